@@ -9,6 +9,10 @@ use rand_xoshiro::rand_core::Rng;
 
 use crate::limits::MAX_COORDINATE;
 
+/// Adding this to a value within ±2^22 leaves the nearest whole number, of either sign, in the lowest 22 bits of the sum.
+/// That is one addition, where a cast takes several instructions.
+pub const ROUNDER: f32 = 12_582_912.0;
+
 /// The lesser of two numbers; `b` if they are equal.
 #[inline(always)]
 pub fn min(a: f32, b: f32) -> f32 {
@@ -55,4 +59,14 @@ pub fn centroid(points: impl Iterator<Item = Vec2>) -> Vec2 {
 pub fn within_limits(point: Vec2) -> Vec2 {
     let limit = |value: f32| max(min(value, MAX_COORDINATE), -MAX_COORDINATE);
     Vec2::new(limit(point.x), limit(point.y))
+}
+
+/// The numbers of the bits that are set, ascending.
+#[inline(always)]
+pub fn members(mut set: u64) -> impl ExactSizeIterator<Item = usize> {
+    (0..set.count_ones()).map(move |_| {
+        let bit = set.trailing_zeros() as usize;
+        set &= set - 1;
+        bit
+    })
 }

@@ -3,13 +3,13 @@
 use glam::{Vec2, Vec3};
 
 use crate::agents::{Activity, Agents, flag};
-use crate::crowd::{Grid, Point};
+use crate::crowd::{Grid, Point, Scratch, Size};
 use crate::error::{Error, ErrorKind, Result, check_point, check_range};
 use crate::exec::Executor;
 use crate::id::AgentId;
 use crate::limits::{MAX_COORDINATE, MAX_QUERY_CORNERS};
 use crate::math::{length, max, min};
-use crate::memory::held;
+use crate::memory::{held, scratch};
 use crate::perception::{AttitudeSet, Attitudes, Team};
 
 /// Farther than any two points of a world lie apart.
@@ -85,11 +85,12 @@ pub struct Index {
     is_fresh: bool,
     slots: Vec<u32>,
     grid: Grid,
+    space: Vec<Scratch>,
 }
 
 impl Index {
     pub fn memory(&self) -> usize {
-        held(&self.slots) + self.grid.memory()
+        held(&self.slots) + held(&self.space) + self.grid.memory()
     }
 
     pub fn invalidate(&mut self) {
@@ -101,10 +102,13 @@ impl Index {
         if !std::mem::replace(&mut self.is_fresh, true) {
             self.slots.clear();
             self.slots.extend(agents.slots().map(|slot| slot as u32));
-            let point = |slot: usize| {
-                Point::new(agents.motions[slot].position, agents.profile(slot).bounding_radius(), 0, false)
+            let point = |slot: usize, _| {
+                let size = Size::new(agents.profile(slot).bounding_radius(), 0, 0);
+                Point { position: agents.motions[slot].position, size }
             };
-            self.grid.build(&self.slots, point, |_, _| {}, &Executor::default());
+            let room = agents.motions.capacity();
+            let space = (scratch(&mut self.space, self.slots.len(), room), room);
+            self.grid.build(&self.slots, point, |_, _| {}, space, &Executor::default());
         }
         self.grid.near(low, high).filter(|&slot| agents.motions[slot].has(flag::ALIVE))
     }

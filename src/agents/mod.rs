@@ -4,6 +4,7 @@ mod def;
 mod profile;
 mod records;
 mod saved;
+mod wake;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -15,7 +16,8 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 pub use def::{Activity, AgentChange, AgentDef, AgentState};
 pub use profile::{Profile, Profiles};
-pub use records::{Identity, Motion, NO_ORDER, Task, Wake, flag};
+pub use records::{Identity, Motion, NO_ORDER, Task, flag};
+pub use wake::{Wake, Wakes};
 
 use crate::behavior::Return;
 use crate::error::{Error, ErrorKind, Result};

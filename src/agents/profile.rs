@@ -6,7 +6,7 @@ use glam::Vec2;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
 use super::AgentDef;
-use crate::crowd::FULL_PERIOD;
+use crate::crowd::{BEATS, Size, tag};
 use crate::error::Result;
 use crate::lockstep::{Splices, require};
 use crate::math::{direction, max, min};
@@ -16,6 +16,11 @@ use crate::slab::Slab;
 const LOOK_AHEAD: f32 = 0.45;
 /// The crowd that presses on an agent grows with its outline, so by default its mass does too.
 const MASS_PER_CM: f32 = 2.5;
+/// An agent that walks more than this part of its radius in a tick would cut too deep into others by planning two.
+const LONGEST_STRIDE: f32 = 0.4;
+/// Pushes never move an agent faster than this times its speed, or than `SLOWEST_PUSH` if that is more.
+const PUSH_FACTOR: f32 = 1.4;
+const SLOWEST_PUSH: f32 = 420.0;
 
 /// An [`AgentDef`] less what each agent has for itself, with what the step derives from it.
 #[derive(Clone)]
@@ -27,17 +32,21 @@ pub struct Profile {
     pub extent: f32,
     pub half_height: f32,
     pub inverse_mass: f32,
-    /// The gap within which it looks for neighbours.
-    pub look: u16,
+    pub size: Size,
+    /// The most speed that it gains and loses in a tick.
+    pub speed_up: f32,
+    pub slow_down: f32,
+    /// The farthest that it moves in a tick, pushes included, unless its pace is raised.
+    max_step: f32,
     /// How far from its centre it may notice another's edge in the next tick, or meet it in a glide.
     pub reach: f32,
     /// The cosine and sine of its greatest turn in a tick.
     pub turn: Vec2,
     /// The cosine and sine of the half angle of its sight.
     pub view: Vec2,
-    pub is_ghost: bool,
-    /// Whether the crowd needs its outline.
-    pub is_special: bool,
+    /// The crowd's tags that it has: always, and besides those while it cruises.
+    pub tags: u32,
+    pub cruising_tags: u32,
     key: u128,
     users: u32,
 }
@@ -49,22 +58,36 @@ impl Profile {
         let look = min(max(LOOK_AHEAD * def.speed, min(3.0 * extent, 120.0)), 10.0 * extent);
         let stride = def.speed * dt;
         let is_ghost = def.layers == 0 && def.mask == 0;
-        let is_plain = extent == def.radius && !def.flying && def.layers & def.mask & 1 != 0;
+        let has_rules = def.flying || def.layers & def.mask & 1 == 0;
+        let specials = (u8::from(extent != def.radius) * Size::ELLIPSE) | (u8::from(has_rules) * Size::RULES);
+        let is_special = specials != 0 && !is_ghost;
+        let size = Size::new(extent, look as u16, if is_special { specials } else { 0 });
+        // One that feels touch needs its contacts on every tick.
+        let may_stride = stride <= LONGEST_STRIDE * def.radius && !def.flying && !def.touch.enable;
         Self {
             axes,
             extent,
             half_height: max(def.half_height, def.radius),
             inverse_mass: 1.0 / if def.mass == 0.0 { MASS_PER_CM * def.radius } else { max(def.mass, 0.001) },
-            look: look as u16,
-            reach: extent + max(look, FULL_PERIOD as f32 * stride) + 2.0 * stride,
+            size: if is_ghost { size.as_ghost() } else { size },
+            speed_up: def.acceleration * dt,
+            slow_down: def.deceleration * dt,
+            max_step: max(PUSH_FACTOR * def.speed, SLOWEST_PUSH) * dt,
+            reach: extent + max(look, BEATS as f32 * stride) + 2.0 * stride,
             turn: direction(min(def.turn_rate * dt, 180.0)),
             view: direction(def.sight.half_angle),
-            is_ghost,
-            is_special: !is_plain && !is_ghost,
+            tags: if is_special { tag::SPECIAL } else { 0 },
+            cruising_tags: if may_stride { tag::MAY_STRIDE } else { 0 },
             def,
             key,
             users: 0,
         }
+    }
+
+    /// The farthest that it moves in a tick, pushes included, while it wants this `speed`.
+    #[inline(always)]
+    pub fn max_step_at(&self, speed: f32, dt: f32) -> f32 {
+        max(PUSH_FACTOR * speed * dt, self.max_step)
     }
 
     /// The radius that holds both the capsule and the avoidance ellipse.

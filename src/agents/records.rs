@@ -14,7 +14,7 @@ pub mod flag {
     /// The slot holds an agent.
     pub const ALIVE: u16 = 1;
     /// It was moved or placed since the last step began.
-    pub const STIRRED: u16 = 1 << 1;
+    pub const STIRRED: u16 = 1 << 10;
     /// It heads for its goal.
     pub const WALKING: u16 = 1 << 2;
     /// It was spawned or teleported since the last step.
@@ -30,9 +30,9 @@ pub mod flag {
     /// Its post follows it until it has braked.
     pub const COASTING: u16 = 1 << 8;
     /// Its move ended at its goal or in the pack around it, so others of the order may end theirs against it.
-    pub const LANDED: u16 = 1 << 9;
+    pub const LANDED: u16 = 1 << 1;
     /// It has attitudes of its own.
-    pub const PERSONAL: u16 = 1 << 10;
+    pub const PERSONAL: u16 = 1 << 9;
     /// It arrived alone on a goal of its own, which stays its post while it brakes.
     pub const BRAKING: u16 = 1 << 11;
     /// Its facing changed in the last step.
@@ -60,13 +60,19 @@ pub struct Motion {
     pub pace: f32,
     /// How far past its goal it must be at rest; negative to stop short.
     pub run_out: f32,
-    /// How much it leans to the right, to join a lane.
-    pub lean: f32,
     pub profile: u32,
     pub team: Team,
     pub flags: u16,
     pub activity: Activity,
-    /// At rest, how often pushes on it have reversed. Walking, how often it has pressed on a pack with no progress.
+    /// How much it leans to the right, to join a lane.
+    pub lean: i8,
+    /// The ticks that are left of its glide. It means nothing unless the agent is gliding or noticed.
+    pub glide: u8,
+    /// How far it turns on the last of them.
+    pub spin: i8,
+    /// How often it has pressed on a pack with no progress.
+    pub presses: u8,
+    /// How often pushes on it have reversed while it was at rest.
     pub strain: u8,
     /// The direction of the last push.
     pub last_push: [i8; 2],
@@ -114,18 +120,4 @@ pub struct Identity {
     pub user: u64,
     /// The state of its random stream.
     pub random: [u8; 16],
-}
-
-/// How much of the next step an agent needs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, bytemuck::CheckedBitPattern, Serialize, Deserialize)]
-#[repr(u8)]
-pub enum Wake {
-    /// None, unless somebody comes near.
-    #[default]
-    Asleep,
-    Awake,
-    /// Only within a step: something may have to be decided about it.
-    Noticed,
-    /// It keeps its velocity until the next full tick, unless somebody awake comes near.
-    Gliding,
 }

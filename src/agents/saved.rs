@@ -8,6 +8,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Activity, Agents, Identity, Motion, Profiles, Task, Wake, flag};
+use crate::crowd::BEATS;
 use crate::error::Result;
 use crate::exec::Executor;
 use crate::limits::{MAX_AGENTS, MAX_COORDINATE};
@@ -28,11 +29,14 @@ record!(Motion {
     previous_z,
     pace,
     run_out,
-    lean,
     profile,
     team,
     flags,
     activity,
+    lean,
+    glide,
+    spin,
+    presses,
     strain,
     last_push
 });
@@ -146,10 +150,11 @@ impl Agents {
         // A body that is pushed out of a wall on the world's edge may stand a little beyond it.
         let places = [motion.position, motion.previous, task.goal, task.asked];
         require(is_within(&places, 2.0 * MAX_COORDINATE), "it is outside the world")?;
-        let pairs = [(motion.z, motion.previous_z), (motion.run_out, motion.lean), (task.way, task.best_way)];
+        let pairs = [(motion.z, motion.previous_z), (motion.run_out, motion.pace), (task.way, task.best_way)];
         let is_bounded = is_within(&pairs.map(Vec2::from), HUGE) && is_within(&[motion.velocity], HUGE);
-        require(is_bounded && (0.0..=HUGE).contains(&motion.pace), "a height, speed or distance is out of range")?;
+        require(is_bounded && motion.pace >= 0.0, "a height, speed or distance is out of range")?;
         require(is_within(&[motion.facing, task.post_facing], 2.0), "a facing is no unit vector")?;
+        require(u32::from(motion.glide) < BEATS, "it glides for too long")?;
         require(self.courses[slot].is_valid(), "its course is out of range")
     }
 

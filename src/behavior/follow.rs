@@ -3,14 +3,14 @@
 use glam::Vec2;
 
 use super::arrival::passing_radius;
-use super::glide::{Glide, is_undisturbed};
+use super::glide::{Glide, is_committed, is_undisturbed};
 use super::order::Orders;
 use super::steer::{Aim, altitude, is_fixed, is_walking};
 use crate::agents::{Activity, Agents, Motion, Profile, Profiles, Task, Wake, flag};
 use crate::clock::Clock;
-use crate::crowd::{Crowd, LOOKAHEAD, Outcome, is_full_tick};
-use crate::exec::Executor;
-use crate::math::{length, max, min, within_limits};
+use crate::crowd::{BEATS, Crowd, LOOKAHEAD, Outcome};
+use crate::exec::{Executor, prefetch};
+use crate::math::{length, max, min};
 use crate::navigation::{Course, Terrain};
 
 const CHUNK: usize = 1024;
@@ -26,9 +26,6 @@ const FIRM_PUSH: f32 = 3.0;
 pub struct Follow<'a> {
     crowd: &'a Crowd,
     orders: &'a Orders,
-    terrain: &'a Terrain,
-    clock: Clock,
-    has_heights: bool,
     glide: Glide<'a>,
 }
 
@@ -40,7 +37,7 @@ struct Agent<'a> {
 
 impl<'a> Follow<'a> {
     pub fn new(crowd: &'a Crowd, orders: &'a Orders, terrain: &'a Terrain, clock: Clock) -> Self {
-        Self { crowd, orders, terrain, clock, has_heights: terrain.has_heights(), glide: Glide::new(terrain, clock) }
+        Self { crowd, orders, glide: Glide::new(terrain, clock) }
     }
 
     /// Updates the agents in `slots`, which ascend.
@@ -62,46 +59,72 @@ impl<'a> Follow<'a> {
         courses: &[Course],
         profiles: &Profiles,
     ) {
+        let count = motions.len();
+        let (tasks, wakes, courses) = (&mut tasks[..count], &mut wakes[..count], &courses[..count]);
         for (place, slot) in slots.iter().map(|&slot| slot as usize).enumerate() {
-            self.crowd.prefetch(slots.get(place + LOOKAHEAD).map_or(slot, |&later| later as usize));
-            let (at, outcome) = (slot % CHUNK, self.crowd.outcome(slot));
-            let motion = &mut motions[at];
-            (motion.previous, motion.previous_z) = (motion.position, motion.z);
-            motion.set(flag::JUMPED_BEFORE, motion.has(flag::JUMPED));
-            motion.set(flag::JUMPED, false);
-            let mut agent = Agent { profile: &profiles[motion.profile], motion, task: &mut tasks[at] };
-            wakes[at] = if is_walking(agent.motion, agent.profile) {
-                let is_steady = self.walk(&mut agent, &outcome);
-                let is_calm = is_steady & outcome.is_calm;
-                // Runs of slots share their turn, which keeps this branch predictable.
-                let is_due = is_calm | self.clock.tick.wrapping_add(slot as u32 / 64).is_multiple_of(REVIEW_PERIOD);
-                if is_steady & (wakes[at] == Wake::Gliding) & !is_full_tick(self.clock.tick) {
-                    Wake::Gliding
-                } else if is_due || !agent.motion.has(flag::CRUISING) {
-                    self.review(&mut agent, &courses[at], is_due, is_calm)
-                } else {
-                    Wake::Awake
+            if let Some(&later) = slots.get(place + LOOKAHEAD) {
+                self.crowd.prefetch(later as usize);
+                prefetch(motions, later as usize % CHUNK);
+                if self.turn(later as usize, 1) <= 1 {
+                    prefetch(tasks, later as usize % CHUNK);
+                    prefetch(courses, later as usize % CHUNK);
                 }
+            }
+            let at = slot % CHUNK;
+            let (motion, wake) = (&mut motions[at], &mut wakes[at]);
+            if motion.glide == 1 && is_committed(motion, *wake) {
+                *wake = self.glide.advance(motion, profiles);
+                continue;
+            }
+            (motion.previous, motion.previous_z) = (motion.position, motion.z);
+            if motion.has(flag::JUMPED | flag::JUMPED_BEFORE) {
+                motion.set(flag::JUMPED_BEFORE, motion.has(flag::JUMPED));
+                motion.set(flag::JUMPED, false);
+            }
+            let (outcome, profile) = (self.crowd.outcome(slot), &profiles[motion.profile]);
+            let agent = Agent { profile, motion, task: &mut tasks[at] };
+            *wake = if is_walking(agent.motion, profile) {
+                self.walk(agent, slot, &courses[at], outcome, *wake)
             } else {
-                self.stand(&mut agent, &outcome, wakes[at])
+                self.stand(agent, outcome, *wake)
             };
         }
     }
 
-    /// Returns whether the walker went on as it did before.
     #[inline(always)]
-    fn walk(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
-        let before = *agent.motion;
-        let unhindered = agent.motion.position + outcome.velocity * self.clock.dt;
-        self.place(agent, outcome.position);
-        let motion = &mut *agent.motion;
-        // What stops a walker takes its speed, so it presses only as hard as it can accelerate.
-        motion.velocity = outcome.velocity + (motion.position - unhindered) * self.clock.rate as f32;
-        (motion.facing, motion.lean) = (outcome.facing, outcome.lean);
-        is_undisturbed(&before, motion)
+    fn walk(&self, mut agent: Agent, slot: usize, course: &Course, outcome: &Outcome, wake: Wake) -> Wake {
+        let Agent { motion, profile, .. } = &mut agent;
+        let is_steady = (outcome.is_calm() | (wake == Wake::Gliding)) && is_undisturbed(motion, outcome);
+        (motion.position, motion.velocity, motion.facing) = (outcome.position, outcome.velocity, outcome.facing);
+        (motion.lean, motion.spin) = (outcome.lean(), outcome.spin());
+        motion.set(flag::STIRRED, outcome.has_moved());
+        if profile.def.flying || self.glide.has_heights {
+            self.place(motion, profile, outcome.position);
+            // The edge of the map stops a flyer as a wall would.
+            motion.velocity += (motion.position - outcome.position) * self.glide.clock.rate as f32;
+        }
+        if is_steady && wake == Wake::Gliding && motion.glide > 1 {
+            motion.glide -= 1;
+            return Wake::Gliding;
+        }
+        motion.glide = outcome.strides().into();
+        let is_calm = is_steady & outcome.is_calm();
+        // A stride covers the turns of two ticks.
+        let is_due = is_calm | (self.turn(slot, motion.glide.into()) <= motion.glide.into());
+        if (is_due || !motion.has(flag::CRUISING)) && self.review(&mut agent, course, is_due, is_calm) {
+            return Wake::Noticed;
+        }
+        if agent.motion.glide > 0 { Wake::Gliding } else { Wake::Awake }
     }
 
-    /// Measures a walker's progress.
+    /// The ticks since the agent's last turn for a review, `later` ticks from now. Runs of slots share their turns, which
+    /// keeps the branches on them predictable.
+    #[inline(always)]
+    fn turn(&self, slot: usize, later: u32) -> u32 {
+        self.glide.clock.tick.wrapping_add(slot as u32 / 64 + later) % REVIEW_PERIOD
+    }
+
+    /// Measures a walker's progress, and returns whether it needs a decision.
     #[inline(always)]
     fn review(
         &self,
@@ -109,8 +132,9 @@ impl<'a> Follow<'a> {
         course: &Course,
         is_due: bool,
         is_calm: bool,
-    ) -> Wake {
-        let (clock, def, aim) = (self.clock, &profile.def, Aim::new(profile, task, course, self.terrain));
+    ) -> bool {
+        let (clock, def, aim) =
+            (self.glide.clock, &profile.def, Aim::new(profile, || task.goal, course, self.glide.terrain));
         let (way, stride) = (aim.way_from(motion.position), def.speed * motion.pace * clock.dt);
         let between_reviews = 1.5 * REVIEW_PERIOD as f32 * stride + def.radius;
         if way > task.way + between_reviews && self.is_long_setback(way - task.way, stride, task) {
@@ -120,22 +144,19 @@ impl<'a> Follow<'a> {
         task.way = way;
         let is_climbing = def.flying && motion.z != motion.previous_z && way < def.radius;
         if aim.is_pending || is_climbing || way < task.best_way - min(0.5 * def.radius, 15.0 * stride) {
-            (task.best_way, task.progress_tick, motion.strain) = (way, clock.tick, 0);
+            (task.best_way, task.progress_tick, motion.presses) = (way, clock.tick, 0);
         }
         let Some(order) = self.orders.slab.get(task.order).filter(|_| motion.activity == Activity::Moving) else {
-            return Wake::Noticed;
+            return true;
         };
         let passing = if motion.has(flag::QUEUED) { passing_radius(profile) } else { 0.0 };
         let near = max(max(order.acceptance(), order.pack_radius(def.radius)), passing);
         motion.set(flag::CRUISING, way > near + between_reviews);
-        let is_stalled = is_due && (clock.since(task.progress_tick) > clock.rate / 4 || motion.strain > 0);
-        if way <= near || is_stalled {
-            Wake::Noticed
-        } else if is_calm && self.glide.may_begin(motion, profile, &aim, way - near - between_reviews) {
-            Wake::Gliding
-        } else {
-            Wake::Awake
+        let is_stalled = is_due && (clock.since(task.progress_tick) > clock.rate / 4 || motion.presses > 0);
+        if is_calm && !is_stalled && self.glide.may_begin(motion, profile, &aim, way - near - between_reviews) {
+            motion.glide = BEATS as u8 - 1;
         }
+        way <= near || is_stalled
     }
 
     /// A short setback is walked off well before the agent would be stuck. Forgiving it would let a route that flips
@@ -143,31 +164,33 @@ impl<'a> Follow<'a> {
     #[cold]
     fn is_long_setback(&self, setback: f32, stride: f32, task: &Task) -> bool {
         let patience = self.orders.slab.get(task.order).map_or(0.0, |order| order.def.stuck_time);
-        setback * self.clock.dt > stride * min(0.25 * patience, SHORT_SETBACK)
+        setback * self.glide.clock.dt > stride * min(0.25 * patience, SHORT_SETBACK)
     }
 
-    #[inline(always)]
-    fn stand(&self, agent: &mut Agent, outcome: &Outcome, wake: Wake) -> Wake {
+    #[inline(never)]
+    fn stand(&self, mut agent: Agent, outcome: &Outcome, wake: Wake) -> Wake {
+        let agent = &mut agent;
+        agent.motion.glide = 0;
         agent.motion.set(flag::TURNED, agent.motion.facing != outcome.facing);
         agent.motion.facing = outcome.facing;
         if !is_fixed(agent.motion, agent.profile) {
             return self.rest(agent, outcome, wake);
         }
         if agent.motion.activity == Activity::Dying {
-            self.place(agent, agent.motion.position);
-            return if self.clock.tick + 1 >= agent.task.progress_tick { Wake::Noticed } else { Wake::Awake };
+            self.place(agent.motion, agent.profile, agent.motion.position);
+            return if self.glide.clock.tick + 1 >= agent.task.progress_tick { Wake::Noticed } else { Wake::Awake };
         }
         if agent.profile.def.host_driven {
             self.drive(agent);
         } else {
-            self.place(agent, agent.motion.position);
+            self.place(agent.motion, agent.profile, agent.motion.position);
         }
         if agent.motion.has(flag::RESTLESS) { Wake::Awake } else { Wake::Asleep }
     }
 
     fn drive(&self, Agent { motion, task, profile }: &mut Agent) {
         (motion.position, motion.velocity) = (task.goal, Vec2::ZERO);
-        motion.z = altitude(profile, self.terrain, task.goal, motion.z + std::mem::take(&mut task.way));
+        motion.z = altitude(profile, self.glide.terrain, task.goal, motion.z + std::mem::take(&mut task.way));
         motion.set(flag::STIRRED, motion.position != motion.previous || motion.z != motion.previous_z);
     }
 
@@ -177,7 +200,7 @@ impl<'a> Follow<'a> {
         if !gives_in && wake == Wake::Asleep && !agent.motion.has(flag::TURNED) {
             return Wake::Asleep;
         }
-        self.place(agent, if gives_in { outcome.position } else { agent.motion.position });
+        self.place(agent.motion, agent.profile, if gives_in { outcome.position } else { agent.motion.position });
         let Agent { motion, task, profile } = agent;
         motion.velocity = if gives_in { outcome.velocity } else { Vec2::ZERO };
         if gives_in && motion.has(flag::PACKING) {
@@ -185,7 +208,7 @@ impl<'a> Follow<'a> {
         }
         if motion.has(flag::WALKING) {
             // The stop latch holds it, and that is not being stuck.
-            task.progress_tick = self.clock.tick;
+            task.progress_tick = self.glide.clock.tick;
         }
         if motion.activity == Activity::Moving || (motion.activity.is_errand() && motion.has(flag::WALKING)) {
             return Wake::Awake;
@@ -204,27 +227,28 @@ impl<'a> Follow<'a> {
     fn slide_with_pack(&self, motion: &Motion, task: &Task) -> Option<Vec2> {
         let order = self.orders.slab.get(task.order).filter(|order| order.walking > 0)?;
         let (out, velocity) =
-            (motion.position - order.shared_goal?, (motion.position - motion.previous) * self.clock.rate as f32);
+            (motion.position - order.shared_goal?, (motion.position - motion.previous) * self.glide.clock.rate as f32);
         (out.dot(velocity) < 0.0 || length(out) < order.pack_reach).then_some(velocity)
     }
 
     /// Moves the agent to `position`, and toward the height that it belongs at there.
     #[inline(always)]
-    fn place(&self, Agent { motion, profile, .. }: &mut Agent, position: Vec2) {
-        motion.position = within_limits(position);
+    fn place(&self, motion: &mut Motion, profile: &Profile, position: Vec2) {
+        motion.position = position;
         if profile.def.flying {
             self.fly(motion, profile);
-        } else if self.has_heights && !profile.def.lock_z {
-            motion.z = self.terrain.height(motion.position);
+        } else {
+            self.glide.keep_to_ground(motion, profile);
         }
         let has_moved = (motion.position.x != motion.previous.x) | (motion.position.y != motion.previous.y);
         motion.set(flag::STIRRED, has_moved | (motion.z != motion.previous_z));
     }
 
     fn fly(&self, motion: &mut Motion, Profile { def, .. }: &Profile) {
-        motion.position = self.terrain.keep_on_map(motion.position, def.radius);
+        motion.position = self.glide.terrain.keep_on_map(motion.position, def.radius);
         if !def.lock_z {
-            let (ground, climb) = (self.terrain.height(motion.position), max(def.speed, 100.0) * self.clock.dt);
+            let (ground, climb) =
+                (self.glide.terrain.height(motion.position), max(def.speed, 100.0) * self.glide.clock.dt);
             motion.z = max(max(min(ground + def.flight_height, motion.z + climb), motion.z - climb), ground);
         }
     }

@@ -61,7 +61,11 @@ pub struct Director<'a> {
 impl Director<'_> {
     /// Decides about an agent that [`Follow`] noticed.
     pub fn attend(&mut self, slot: usize, crowd: &Crowd) {
-        self.agents.wakes[slot] = Wake::Awake;
+        if self.agents.wakes[slot] != Wake::Noticed {
+            return;
+        }
+        // Any decision ends the glide.
+        self.agents.wakes[slot] = if self.agents.motions[slot].glide > 0 { Wake::Gliding } else { Wake::Awake };
         match self.agents.motions[slot].activity {
             Activity::Moving => self.attend_move(slot, crowd),
             Activity::Idle | Activity::Returning => self.attend_idle(slot, crowd),
@@ -81,7 +85,7 @@ impl Director<'_> {
             self.agents.courses[slot].start(goal);
         }
         let (motion, task) = (&mut self.agents.motions[slot], &mut self.agents.tasks[slot]);
-        (motion.pace, motion.run_out, motion.strain) = (pace, run_out, 0);
+        (motion.pace, motion.run_out, motion.strain, motion.presses) = (pace, run_out, 0, 0);
         motion.set(flag::WALKING, true);
         motion.set(flag::CRUISING, false);
         task.goal = goal;
@@ -93,7 +97,7 @@ impl Director<'_> {
     fn halt(&mut self, slot: usize) {
         self.agents.courses[slot].stop();
         let motion = &mut self.agents.motions[slot];
-        (motion.pace, motion.run_out, motion.lean, motion.strain) = (1.0, 0.0, 0.0, 0);
+        (motion.pace, motion.run_out, motion.lean, motion.strain, motion.presses) = (1.0, 0.0, 0, 0, 0);
         motion.set(flag::WALKING | flag::CRUISING, false);
     }
 

@@ -30,7 +30,7 @@ impl Director<'_> {
         }
         let is_inside = task.way <= order.pack_radius(self.agents.profile(slot).def.radius);
         // Where even that is too little room, a second of pressing with no progress shows that the pack is full.
-        let presses = &mut self.agents.motions[slot].strain;
+        let presses = &mut self.agents.motions[slot].presses;
         *presses = presses.saturating_add(1);
         is_inside || u32::from(*presses) > self.clock.rate / super::follow::REVIEW_PERIOD
     }

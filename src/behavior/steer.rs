@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 
-use crate::agents::{Activity, Agents, Motion, Profile, Task, flag};
-use crate::crowd::{Body, Outline, Point, Population, tag};
+use super::glide::is_committed;
+use crate::agents::{Activity, Agents, Motion, Profile, Profiles, flag};
+use crate::crowd::{Body, Intent, LANES, Outline, Point, Population, Size, tag};
 use crate::exec::prefetch;
 use crate::limits::MAX_SPEED;
-use crate::math::{length, max, min};
+use crate::math::{length, min};
 use crate::navigation::{Course, Terrain};
 use crate::perception::{Attitudes, Team};
 
@@ -17,11 +18,6 @@ const IDLE_GIVE: f32 = 24.0;
 const FIGHTING_GIVE: f32 = 0.02;
 /// A pack that is pushed toward its goal slides there, braking with this part of its deceleration.
 const PACK_DRAG: f32 = 0.1;
-/// A walker is confined by a wall that is this many radii beyond its reach.
-const CONFINING_RADII: f32 = 6.0;
-/// Pushes never move an agent faster than this times its speed, or than `SLOWEST_PUSH` if that is more.
-const PUSH_FACTOR: f32 = 1.4;
-const SLOWEST_PUSH: f32 = 420.0;
 
 /// The next stretch of a walk.
 pub struct Aim {
@@ -34,17 +30,18 @@ pub struct Aim {
 
 impl Aim {
     #[inline(always)]
-    pub fn new(profile: &Profile, task: &Task, course: &Course, terrain: &Terrain) -> Self {
+    pub fn new(profile: &Profile, goal: impl Fn() -> Vec2, course: &Course, terrain: &Terrain) -> Self {
         if profile.def.flying {
-            let target = terrain.keep_on_map(task.goal, profile.def.radius);
-            return Self { target, beyond: 0.0, is_pending: false, is_unreachable: target != task.goal };
+            let target = terrain.keep_on_map(goal(), profile.def.radius);
+            return Self { target, beyond: 0.0, is_pending: false, is_unreachable: target != goal() };
         }
         let (is_pending, is_unreachable) = (course.is_pending(), course.is_unreachable());
         Self { target: course.target(), beyond: course.beyond(), is_pending, is_unreachable }
     }
 
+    #[inline(always)]
     pub fn of(agents: &Agents, slot: usize, terrain: &Terrain) -> Self {
-        Self::new(agents.profile(slot), &agents.tasks[slot], &agents.courses[slot], terrain)
+        Self::new(agents.profile(slot), || agents.tasks[slot].goal, &agents.courses[slot], terrain)
     }
 
     #[inline(always)]
@@ -78,11 +75,23 @@ fn speed(motion: &Motion, profile: &Profile) -> f32 {
 /// The farthest that the agent moves in a tick, pushes included.
 #[inline(always)]
 pub fn max_step(motion: &Motion, profile: &Profile, dt: f32) -> f32 {
-    max(PUSH_FACTOR * max(speed(motion, profile), profile.def.speed), SLOWEST_PUSH) * dt
+    profile.max_step_at(speed(motion, profile), dt)
 }
+
+#[cold]
+fn dying(position: Vec2, size: Size) -> Point {
+    Point { position, size: size.as_ghost() }
+}
+
+// These flags go into a tag as they are.
+const _: () = assert!(flag::STIRRED as u32 == tag::STIRRED && flag::PERSONAL as u32 == tag::PERSONAL);
 
 pub struct Steering<'a> {
     agents: &'a Agents,
+    /// Parts of `agents`, which the hot loops then need not look up.
+    motions: &'a [Motion],
+    courses: &'a [Course],
+    profiles: &'a Profiles,
     terrain: &'a Terrain,
     attitudes: &'a Attitudes,
     dt: f32,
@@ -91,92 +100,106 @@ pub struct Steering<'a> {
 
 impl<'a> Steering<'a> {
     pub fn new(agents: &'a Agents, terrain: &'a Terrain, attitudes: &'a Attitudes, dt: f32) -> Self {
-        Self { agents, terrain, attitudes, dt, has_walls: !terrain.is_open() }
+        let Agents { motions, courses, profiles, .. } = agents;
+        Self { agents, motions, courses, profiles, terrain, attitudes, dt, has_walls: !terrain.is_open() }
     }
 
-    fn wall_tags(&self, body: &Body) -> u32 {
-        let reach = body.radius + body.max_step + 1.0;
-        let is_within = |reach: f32| !self.terrain.is_free(body.position, reach);
-        let confined = if body.tag & tag::WALKING == 0 {
-            0
-        } else if is_within(reach + CONFINING_RADII * body.radius) {
-            tag::CONFINED
-        } else {
-            return 0;
-        };
-        confined | if is_within(reach) { tag::NEAR_WALL } else { 0 }
+    /// How readily the agent gives way for its mass, and the tags that say what it does.
+    #[inline(always)]
+    fn role(&self, slot: usize, motion: &Motion, profile: &Profile) -> (f32, u32) {
+        if !is_walking(motion, profile) {
+            return match motion.activity {
+                _ if is_fixed(motion, profile) => (1.0, tag::FIXED),
+                Activity::Chasing => (FIGHTING_GIVE, 0),
+                _ => (IDLE_GIVE, tag::YIELDING),
+            };
+        }
+        if motion.activity != Activity::Moving {
+            return self.role_without_order(slot, motion, profile);
+        }
+        if motion.glide == 1 && is_committed(motion, self.agents.wakes[slot]) {
+            return (1.0, tag::WALKING | tag::COMMITTED);
+        }
+        (1.0, tag::WALKING | if motion.has(flag::CRUISING) { profile.cruising_tags } else { 0 })
+    }
+
+    fn role_without_order(&self, slot: usize, motion: &Motion, profile: &Profile) -> (f32, u32) {
+        // One that its group has pushed far off its goal needs the right of way to get back through them.
+        let off_goal = || length(Aim::of(self.agents, slot, self.terrain).target - motion.position);
+        let is_far_off = motion.has(flag::SETTLING) && off_goal() > 2.0 * profile.def.radius;
+        if is_far_off || matches!(motion.activity, Activity::Chasing | Activity::Patrolling) {
+            return (1.0, tag::WALKING);
+        }
+        (RETURNING_GIVE, tag::WALKING | tag::YIELDING)
     }
 }
 
 impl Population for Steering<'_> {
-    #[inline(always)]
-    fn point(&self, slot: usize) -> Point {
-        let (motion, profile) = (&self.agents.motions[slot], self.agents.profile(slot));
-        let point = Point::new(motion.position, profile.extent, profile.look, profile.is_special);
-        if profile.is_ghost || motion.activity == Activity::Dying { point.as_ghost() } else { point }
+    fn capacity(&self) -> usize {
+        self.agents.motions.capacity()
     }
 
     #[inline(always)]
-    fn prefetch(&self, slot: usize) {
-        prefetch(&self.agents.motions, slot);
+    fn point(&self, slot: usize) -> Point {
+        let (motion, size) = (&self.motions[slot], self.profiles[self.motions[slot].profile].size);
+        if motion.activity == Activity::Dying {
+            return dying(motion.position, size);
+        }
+        Point { position: motion.position, size }
+    }
+
+    #[inline(always)]
+    fn prefetch_body(&self, slot: usize) {
+        prefetch(self.motions, slot);
+    }
+
+    #[inline(always)]
+    fn prefetch_intent(&self, slot: usize) {
+        prefetch(self.motions, slot);
         // A course may straddle two cache lines.
-        prefetch(&self.agents.courses, slot);
-        prefetch(&self.agents.courses, slot + 1);
+        prefetch(self.courses, slot);
+        prefetch(self.courses, slot + 1);
     }
 
     #[inline(always)]
     fn body(&self, slot: usize) -> Body {
-        let (motion, profile) = (&self.agents.motions[slot], self.agents.profile(slot));
-        let (def, bit) = (&profile.def, |flag, tag| if motion.has(flag) { tag } else { 0 });
-        let mut body = Body {
+        let (motion, profile) = (&self.motions[slot], &self.profiles[self.motions[slot].profile]);
+        let (give, role) = self.role(slot, motion, profile);
+        let flags = u32::from(motion.flags) & (tag::STIRRED | tag::PERSONAL);
+        Body {
             position: motion.position,
             velocity: motion.velocity,
-            radius: def.radius,
-            give: profile.inverse_mass,
-            tag: u32::from(motion.team.0) | bit(flag::STIRRED, tag::STIRRED) | bit(flag::PERSONAL, tag::PERSONAL),
+            radius: profile.def.radius,
+            give: profile.inverse_mass * give,
+            tag: u32::from(motion.team.0) | flags | profile.tags | role,
             extent: profile.extent,
-            speed_up: def.acceleration * self.dt,
-            slow_down: def.deceleration * self.dt,
-            max_step: max_step(motion, profile, self.dt),
-            facing: motion.facing,
-            turn: profile.turn,
-            ..Body::default()
-        };
-        if is_walking(motion, profile) {
-            let aim = Aim::new(profile, &self.agents.tasks[slot], &self.agents.courses[slot], self.terrain);
-            (body.to_target, body.run_out) = (aim.target - motion.position, aim.beyond + motion.run_out);
-            (body.speed, body.lean) = (speed(motion, profile), motion.lean);
-            body.tag |= tag::WALKING;
-            if self.has_walls {
-                body.tag |= tag::way(length(body.to_target) + aim.beyond);
-            }
-            // One that its group has pushed far off its goal needs the right of way to get back through them.
-            let is_far_off = motion.has(flag::SETTLING) && length(body.to_target) > 2.0 * def.radius;
-            if !is_far_off && !matches!(motion.activity, Activity::Moving | Activity::Chasing | Activity::Patrolling) {
-                body.tag |= tag::YIELDING;
-                body.give *= RETURNING_GIVE;
-            }
-        } else if is_fixed(motion, profile) {
-            body.tag |= tag::FIXED;
-            body.to_target = self.agents.tasks[slot].post_facing;
-            return body;
-        } else if motion.activity == Activity::Chasing {
-            body.give *= FIGHTING_GIVE;
-            body.to_target = self.agents.tasks[slot].post_facing;
-        } else {
-            body.tag |= tag::YIELDING;
-            body.give *= IDLE_GIVE;
-            if motion.has(flag::PACKING) {
-                body.slow_down *= PACK_DRAG;
-            }
-            body.to_target = self.agents.tasks[slot].post_facing;
         }
-        if self.has_walls && !def.flying {
-            body.tag |= self.wall_tags(&body);
-        }
-        body
     }
 
+    #[inline(always)]
+    fn intent(&self, slot: usize) -> Intent {
+        let (motion, profile) = (&self.motions[slot], &self.profiles[self.motions[slot].profile]);
+        let (&Profile { speed_up, slow_down, turn, .. }, speed) = (profile, speed(motion, profile));
+        let (max_step, facing) = (profile.max_step_at(speed, self.dt), motion.facing);
+        let mut intent = Intent { speed_up, slow_down, max_step, facing, turn, ..Intent::default() };
+        if is_walking(motion, profile) {
+            let aim = Aim::new(profile, || self.agents.tasks[slot].goal, &self.courses[slot], self.terrain);
+            (intent.to_target, intent.run_out) = (aim.target - motion.position, aim.beyond + motion.run_out);
+            (intent.speed, intent.lean) = (speed, motion.lean.into());
+        } else {
+            intent.to_target = self.agents.tasks[slot].post_facing;
+            if motion.has(flag::PACKING) && motion.activity != Activity::Chasing && !is_fixed(motion, profile) {
+                intent.slow_down *= PACK_DRAG;
+            }
+        }
+        intent
+    }
+
+    fn way_left(&self, slot: usize) -> f32 {
+        Aim::of(self.agents, slot, self.terrain).way_from(self.motions[slot].position)
+    }
+
+    #[inline(always)]
     fn outline(&self, slot: usize) -> Outline {
         let (facing, profile) = (self.agents.motions[slot].facing, self.agents.profile(slot));
         let (layers, mask) = (profile.def.layers, profile.def.mask);
@@ -194,6 +217,21 @@ impl Population for Steering<'_> {
 
     fn has_infighting(&self) -> bool {
         self.attitudes.has_infighting()
+    }
+
+    fn has_walls(&self) -> bool {
+        self.has_walls
+    }
+
+    #[inline(always)]
+    fn step_among_walls(&self, slot: usize) -> f32 {
+        let (motion, profile) = (&self.agents.motions[slot], self.agents.profile(slot));
+        if profile.def.flying || is_fixed(motion, profile) { 0.0 } else { max_step(motion, profile, self.dt) }
+    }
+
+    #[inline(always)]
+    fn clearances(&self, points: &[Vec2; LANES], reach: f32) -> Option<[f32; LANES]> {
+        self.terrain.clearances(points, reach)
     }
 
     fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {

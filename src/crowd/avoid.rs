@@ -7,14 +7,16 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::block::{Block, Crowded};
-use super::body::{Drive, tag};
+use super::body::{Intents, tag};
+use super::buckets::INDEX_MASK;
 use super::collide::Contacts;
 use super::gait;
-use super::grid::INDEX_MASK;
-use super::pair::{Pair, Terms};
+use super::outcome::Draft;
+use super::pair::{Pair, Span, Terms};
 use super::scatter::scatter;
-use super::search::{self, IN_STEP, Neighbours};
-use super::simd::{Floats, LANES, Mask, Vectors, has, only, untranspose};
+use super::search::{self, Found, IN_STEP, Neighbours};
+use super::simd::{Floats, LANES, Mask, Vectors, has, only, unpack};
+use super::streams::FULL_LEAN;
 
 /// Collisions are avoided within half a second; this is its inverse.
 const PER_HORIZON: f32 = 2.0;
@@ -24,45 +26,66 @@ const PERSISTENCE: f32 = 0.08;
 const SIDE_BIAS: f32 = 0.05;
 /// The part of a walker's speed at which an idle ally steps out of its way.
 const SIDESTEP: f32 = 0.7;
+/// An agent is jostled while its nearest neighbour is within this [closeness](search::closeness).
+const JOSTLING: f32 = 2.0;
+
+/// What the pass writes for one block.
+pub struct Written<'a> {
+    pub draft: &'a mut Draft,
+    pub contacts: &'a mut Contacts,
+    pub positions: &'a mut [Vec2; LANES],
+}
+
+/// [`advance`] for a block in which all are committed.
+#[inline(always)]
+pub fn coast<S: Simd>(simd: S, crowd: &Crowded, first: usize, out: Written) -> bool {
+    let (seen, dt) = (&crowd.seen.as_chunks::<LANES>().0[first / LANES], crowd.clock.dt);
+    let [x, y, velocity_x, velocity_y] = unpack(simd, seen.each_ref(), 0);
+    let (position, velocity) = (Vectors { x, y }, Vectors { x: velocity_x, y: velocity_y });
+    out.contacts.open(position);
+    (*out.draft, *out.positions) = (Draft::committed(velocity), (position + velocity * dt).to_array());
+    false
+}
 
 /// One block's part of the pass. Returns whether it needs collision passes.
 #[inline(always)]
-pub fn advance<S: Simd>(
-    simd: S,
-    crowd: &Crowded,
-    first: usize,
-    drives: &mut [Drive; LANES],
-    contacts: &mut Contacts,
-    positions: &mut [Vec2; LANES],
-) -> bool {
-    let block = Block::load(simd, crowd, first, drives);
-    let lean = if let Some(streams) = crowd.streams { streams.lean(simd, &block) } else { block.lean };
-    let preferred = gait::preferred_velocity(&block, lean, crowd.dt);
-    let wanted = gait::accelerate(&block, preferred);
+pub fn advance<S: Simd>(simd: S, crowd: &Crowded, first: usize, intents: &Intents, out: Written) -> bool {
+    let (mut block, dt) = (Block::load(simd, crowd, first, intents), crowd.clock.dt);
+    let lean = crowd.streams.lean(simd, &block);
+    let preferred = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
+    let once = Floats::splat(simd, 1.0);
+    let wanted = gait::accelerate(&block, preferred, once);
     let is_steady = (preferred - block.velocity).length_squared().simd_lt(IN_STEP * IN_STEP);
-    let (neighbours, is_calm) = search::nearest(simd, crowd, &block, is_steady);
-
-    contacts.clear();
-    let (mut velocity, mut step, mut collides) = (wanted, wanted * crowd.dt, false);
+    let Found { neighbours, is_calm, meets_standing } = search::nearest(simd, crowd, &block, is_steady);
+    // Those who stand give way tick by tick, which a stride could not count on.
+    block.may_stride &= !meets_standing;
+    // A stride speeds up by two ticks' worth at once, which only a jostling crowd hides.
+    let is_close = block.may_stride & search::closeness(neighbours[0]).simd_lt(JOSTLING);
+    let mut strides = is_close | block.may_stride & (wanted - preferred).length_squared().simd_eq(0.0);
+    let (mut velocity, mut step, mut collides) = (wanted, wanted * dt, false);
+    let is_committed = has(block.tag, tag::COMMITTED);
+    out.contacts.open(block.position);
     if search::is_somebody(neighbours[0]).any_true() {
+        let wanted = gait::accelerate(&block, preferred, only(is_close, once) + once);
         let mut choice = Choice::new(simd, &block, wanted);
-        choice.meet_all(simd, crowd, &block, &neighbours, contacts);
+        choice.meet_all(simd, crowd, &block, &neighbours, out.contacts);
         // Those behind must not hurry an agent that brakes for its goal.
         let top_speed = preferred.length_squared().max(wanted.length_squared()).sqrt();
         velocity = (choice.velocity + (wanted - choice.velocity) * PERSISTENCE).clamp_length(top_speed);
         let (scatter, is_piled) = scatter(simd, crowd, &block, &neighbours);
-        step = ((velocity + choice.sidestep) * crowd.dt + scatter).clamp_length(block.max_step);
-        collides = contacts.close(&block, choice.disturbed & !is_piled);
+        step = ((velocity + choice.sidestep) * dt + scatter).clamp_length(block.max_step);
+        collides = out.contacts.close(&block, choice.disturbed & !(is_piled | is_committed));
+        strides &= !is_piled;
     }
-    *positions = (block.position + step).to_array();
-    crowd.confine(first, block.lanes_near_walls(), positions);
+    if is_committed.any_true() {
+        velocity = Vectors::select(is_committed, block.velocity, velocity);
+        step = Vectors::select(is_committed, block.velocity * dt, step);
+    }
+    *out.positions = (block.position + step).to_array();
+    crowd.confine(first, block.lanes_near_walls(), out.positions);
 
-    let facing = gait::turn(simd, &block, velocity, preferred);
-    let results = untranspose([velocity.x, velocity.y, facing.x, facing.y]);
-    let notes = untranspose([lean, only(is_calm & lean.simd_eq(0.0), Floats::splat(simd, 1.0)), lean, lean]);
-    for ((drive, result), notes) in drives.iter_mut().zip(results).zip(notes) {
-        (drive[0], drive[1]) = (result, notes);
-    }
+    let (facing, has_turned) = gait::turn(simd, &block, velocity, preferred);
+    *out.draft = Draft::new(&block, [velocity, facing], lean, [is_calm, strides & has_turned]);
     collides
 }
 
@@ -90,24 +113,24 @@ impl<S: Simd> Choice<S> {
         neighbours: &Neighbours<S>,
         contacts: &mut Contacts,
     ) {
-        let is_plain = !crowd.has_infighting && crowd.shapes.is_empty();
+        let span = Span::new(block, crowd.clock.dt);
         for &keys in neighbours.iter().rev() {
             let is_there = search::is_somebody(keys);
             if !is_there.any_true() {
                 continue;
             }
             let pair = Pair::load(simd, crowd, block, keys & INDEX_MASK, is_there);
-            if is_plain && pair.are_equals(block) {
+            if !crowd.has_infighting && pair.are_equals(block) {
                 let terms = pair.terms_of_equals(simd, block);
                 self.avoid(simd, block, &pair, &terms, terms.touch);
-                contacts.push(pair.ranks, pair.may_touch(block, &terms, crowd.dt), terms.touch, terms.share);
+                contacts.push(pair.ranks, pair.may_touch(block, &terms, &span), terms.touch, terms.share);
                 continue;
             }
             let terms = pair.terms(simd, crowd, block);
             if terms.avoids.any_true() {
                 self.avoid(simd, block, &pair, &terms, pair.room(simd, crowd, block, &terms));
             }
-            let may_touch = pair.may_touch(block, &terms, crowd.dt);
+            let may_touch = pair.may_touch(block, &terms, &span);
             contacts.push(pair.ranks, may_touch, terms.touch, terms.share);
             self.disturbed |= may_touch & has(pair.other_tag, tag::STIRRED | tag::WALKING);
             if (may_touch & terms.makes_way).any_true() {

@@ -4,30 +4,31 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::Population;
-use super::body::{Drive, Seen, Shape, tag};
+use super::beat::beats;
+use super::body::{Intents, Seen, Shape, tag};
 use super::grid::Grid;
-use super::simd::{Bits, Floats, LANES, Vectors, has, lanes_of, unpack};
+use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, unpack};
 use super::streams::Streams;
+use crate::clock::Clock;
+use crate::math::members;
 
 /// The agents of this tick in the order of the grid, padded to whole blocks. An agent's place in it is its rank.
 pub struct Crowded<'a> {
     pub grid: &'a Grid,
-    pub slots: &'a [u32],
     pub seen: &'a [Seen],
     /// Empty unless somebody needs an outline.
     pub shapes: &'a [Shape],
-    /// Present on full ticks, when agents look for lanes and for room to glide.
-    pub streams: Option<&'a Streams>,
+    pub streams: &'a Streams,
     pub population: &'a dyn Population,
     pub has_infighting: bool,
-    pub dt: f32,
+    pub clock: Clock,
 }
 
 impl Crowded<'_> {
     /// Stops the steps of the agents in `lanes` at walls.
     #[inline(always)]
     pub fn confine(&self, first: usize, lanes: u64, positions: &mut [Vec2; LANES]) {
-        for lane in lanes_of(lanes) {
+        for lane in members(lanes) {
             let [motion, traits] = &self.seen[first + lane];
             let (from, radius) = (Vec2::new(motion.0[0], motion.0[1]), traits.0[0]);
             if positions[lane] != from {
@@ -37,7 +38,7 @@ impl Crowded<'_> {
     }
 }
 
-/// The fields of [`Body`](super::Body), for eight agents.
+/// The fields of [`Body`](super::Body) and [`Intent`](super::Intent), for eight agents.
 pub struct Block<S: Simd> {
     pub first: usize,
     pub rank: Bits<S>,
@@ -56,26 +57,36 @@ pub struct Block<S: Simd> {
     pub lean: Floats<S>,
     pub facing: Vectors<S>,
     pub turn: Vectors<S>,
+    /// The lanes on beat 0.
+    pub looks_far: Mask<S>,
+    /// The lanes that will stride, unless their neighbours forbid it.
+    pub may_stride: Mask<S>,
 }
 
 impl<S: Simd> Block<S> {
     #[inline(always)]
-    pub fn load(simd: S, crowd: &Crowded, first: usize, drives: &[Drive; LANES]) -> Self {
+    pub fn load(simd: S, crowd: &Crowded, first: usize, intents: &Intents) -> Self {
         let seen = crowd.seen.as_chunks::<LANES>().0[first / LANES].each_ref();
-        let drives = drives.each_ref();
         let ([x, y, velocity_x, velocity_y], [radius, give, tag, extent]) =
             (unpack(simd, seen, 0), unpack(simd, seen, 1));
-        let [target_x, target_y, speed, run_out] = unpack(simd, drives, 0);
-        let [speed_up, slow_down, max_step, lean] = unpack(simd, drives, 1);
-        let [facing_x, facing_y, cos, sin] = unpack(simd, drives, 2);
+        let mut rows = [x; 12];
+        for (row, values) in rows.iter_mut().zip(intents) {
+            *row = Floats::simd_from(simd, *values);
+        }
+        let [target_x, target_y, speed, run_out, speed_up, slow_down, max_step, lean, facing_x, facing_y, cos, sin] =
+            rows;
+        let (tag, beats): (Bits<S>, _) = (tag.bitcast(), beats(crowd.clock.tick, y));
+        let terms = tag & (tag::MAY_STRIDE | tag::COMMITTED | tag::HEMMED) | beats & 1;
         Self {
+            looks_far: (beats | tag & tag::COMMITTED).simd_eq(0),
+            may_stride: terms.simd_eq(tag::MAY_STRIDE),
             first,
             rank: Bits::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as u32,
             position: Vectors { x, y },
             velocity: Vectors { x: velocity_x, y: velocity_y },
             radius,
             give,
-            tag: tag.bitcast(),
+            tag,
             extent,
             to_target: Vectors { x: target_x, y: target_y },
             speed,

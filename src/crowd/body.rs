@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::simd::Quad;
+use super::simd::{LANES, Quad};
 
 /// Bits of [`Body::tag`]. The lowest nine hold the team.
 pub mod tag {
@@ -21,19 +21,28 @@ pub mod tag {
     pub const NEAR_WALL: u32 = 1 << 14;
     /// It walks within a few bodies of a wall.
     pub const CONFINED: u32 = 1 << 15;
+    /// It can reach a wall within a round of beats.
+    pub const HEMMED: u32 = 1 << 16;
+    /// It needs an [`Outline`](super::Outline).
+    pub const SPECIAL: u32 = 1 << 17;
+    /// It ends a glide or a stride with this tick, and keeps its velocity whatever happens.
+    pub const COMMITTED: u32 = 1 << 18;
+    /// Nothing about itself keeps it from planning two ticks at once.
+    pub const MAY_STRIDE: u32 = 1 << 19;
     /// The team and all of the above.
     pub const FLAGS: u32 = (1 << WAY_SHIFT) - 1;
     /// The bits from here up hold a walker's way left, in units of `WAY_UNIT` cm, wrapped.
-    pub const WAY_SHIFT: u32 = 16;
-    pub const WAY_UNIT: f32 = 2.0;
+    pub const WAY_SHIFT: u32 = 20;
+    pub const WAY_UNIT: f32 = 4.0;
 
-    /// The bits for a way left, in cm. Adding 2^23 leaves the rounded number in the lowest bits.
+    /// The bits for a way left, in cm.
     #[inline(always)]
     pub fn way(left: f32) -> u32 {
-        (left * (1.0 / WAY_UNIT) + 8_388_608.0).to_bits() << WAY_SHIFT
+        (left * (1.0 / WAY_UNIT) + crate::math::ROUNDER).to_bits() << WAY_SHIFT
     }
 }
 
+/// What neighbours know of an agent.
 #[derive(Clone, Copy, Default)]
 pub struct Body {
     pub position: Vec2,
@@ -44,6 +53,11 @@ pub struct Body {
     pub tag: u32,
     /// The radius of the circle around its avoidance ellipse.
     pub extent: f32,
+}
+
+/// What only the agent itself knows.
+#[derive(Clone, Copy, Default)]
+pub struct Intent {
     /// From the agent to the point that it walks to. If it does not walk, the direction to face, or zero.
     pub to_target: Vec2,
     /// The speed that it wants.
@@ -56,7 +70,7 @@ pub struct Body {
     pub slow_down: f32,
     /// The farthest that it moves in a tick, pushes included.
     pub max_step: f32,
-    /// How much it leans to the right, to join a lane.
+    /// How much it leans to the right, to join a lane, in units of `1 / FULL_LEAN`.
     pub lean: f32,
     pub facing: Vec2,
     /// The cosine and sine of its greatest turn in a tick.
@@ -75,34 +89,33 @@ pub struct Outline {
     pub heights: [f32; 2],
 }
 
-/// What neighbours read: position and velocity, then radius, give, tag and extent.
+/// A [`Body`]: position and velocity, then radius, give, tag and extent.
 pub type Seen = [Quad; 2];
-/// What only the agent itself reads: target, speed and run-out, then its limits and lean, then facing and turn.
-///
-/// The avoidance pass overwrites it with its own results, which saves an array: velocity and facing, then lean and
-/// calm.
-pub type Drive = [Quad; 3];
-/// Facing and axes, then layers, mask and heights.
+/// The [`Intent`]s of a block: a row for each number, in the order of the fields.
+pub type Intents = [[f32; LANES]; 12];
+/// An [`Outline`]: facing and axes, then layers, mask and heights.
 pub type Shape = [Quad; 2];
 
 impl Body {
     #[inline(always)]
-    pub fn pack(&self) -> (Seen, Drive) {
-        let Self { position, velocity, to_target, facing, turn, .. } = *self;
-        let seen = [
-            Quad([position.x, position.y, velocity.x, velocity.y]),
-            Quad([self.radius, self.give, f32::from_bits(self.tag), self.extent]),
-        ];
-        let drive = [
-            Quad([to_target.x, to_target.y, self.speed, self.run_out]),
-            Quad([self.speed_up, self.slow_down, self.max_step, self.lean]),
-            Quad([facing.x, facing.y, turn.x, turn.y]),
-        ];
-        (seen, drive)
+    pub fn pack(&self) -> Seen {
+        let Self { position, velocity, radius, give, tag, extent } = *self;
+        [Quad([position.x, position.y, velocity.x, velocity.y]), Quad([radius, give, f32::from_bits(tag), extent])]
+    }
+}
+
+impl Intent {
+    #[inline(always)]
+    pub fn put(&self, lane: usize, rows: &mut Intents) {
+        let Self { to_target, speed, run_out, speed_up, slow_down, max_step, lean, facing, turn } = *self;
+        let (Vec2 { x, y }, Vec2 { x: cos, y: sin }) = (to_target, turn);
+        let values = [x, y, speed, run_out, speed_up, slow_down, max_step, lean, facing.x, facing.y, cos, sin];
+        rows.iter_mut().zip(values).for_each(|(row, value)| row[lane] = value);
     }
 }
 
 impl Outline {
+    #[inline(always)]
     pub fn pack(&self) -> Shape {
         let bits = |bits: u16| f32::from_bits(bits.into());
         [

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::block::{Block, Crowded};
 use super::body::tag;
 use super::search::NEIGHBOURS;
-use super::simd::{Floats, LANES, Mask, Vectors, has, only, pick};
+use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only, pick};
 
 /// Overlap that is left alone, as a part of the two radii, so that a packed crowd can come to rest.
 const SLOP: f32 = 0.005;
@@ -18,23 +18,37 @@ const CRUSH_START: f32 = 0.05;
 const CRUSH_RATE: f32 = 10.0;
 const DAMPING: f32 = 0.8;
 
+/// The lowest bits of [`Row::terms`], which hold the share as a float with 4 bits of exponent and 7 of fraction.
+const SHARE_MASK: u32 = (1 << 11) - 1;
+/// The share that those bits stand for when they are zero. It counts as none.
+const NO_SHARE: f32 = 1.0 / 32_768.0;
+
 /// One neighbour for each lane.
 #[derive(Clone, Copy, Default)]
 struct Row {
     ranks: [u32; LANES],
-    /// The distance below which they push each other, or zero in lanes with no contact.
-    touch: [f32; LANES],
-    share: [f32; LANES],
+    /// The distance below which they push each other, and the agent's share. Zero in lanes with no contact.
+    terms: [u32; LANES],
 }
 
-/// The neighbours that the agents of one block may touch in this tick.
+impl Row {
+    /// The way from the neighbour, the overlap as a part of that distance, and the share.
+    #[inline(always)]
+    fn measure<S: Simd>(&self, simd: S, position: Vectors<S>, others: &[Vec2]) -> (Vectors<S>, Floats<S>, Floats<S>) {
+        let away = position - Vectors::load(simd, pick(others, Bits::simd_from(simd, self.ranks)));
+        let terms = Bits::simd_from(simd, self.terms);
+        let share = Floats::from_bits(((terms & SHARE_MASK) << 16) + NO_SHARE.to_bits());
+        (away, Floats::from_bits(terms & !SHARE_MASK) / away.length() - 1.0, share)
+    }
+}
+
+/// The neighbours that the agents of one block may touch in this tick, or in the next if they stride.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct Contacts {
-    count: usize,
-    near_walls: u64,
-    /// The part of the two radii down to which overlap is worth another pass.
-    tolerance: f32,
+    count: u8,
+    near_walls: u8,
+    all_walk: bool,
     start: [[f32; LANES]; 2],
     /// Zero in lanes that stay put.
     max_step: [f32; LANES],
@@ -42,32 +56,49 @@ pub struct Contacts {
 }
 
 impl Contacts {
+    /// Begins an empty list for agents that set out from `start`.
     #[inline(always)]
-    pub fn clear(&mut self) {
-        self.count = 0;
+    pub fn open<S: Simd>(&mut self, start: Vectors<S>) {
+        (self.count, self.start) = (0, start.to_rows());
     }
 
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, ranks: [u32; LANES], lanes: Mask<S>, touch: Floats<S>, share: Floats<S>) {
-        let touch = only(lanes, touch * (1.0 - SLOP)).to_array();
-        self.rows[self.count] = Row { ranks, touch, share: share.to_array() };
-        self.count += usize::from(lanes.any_true());
+    pub fn push<S: Simd>(&mut self, ranks: Bits<S>, lanes: Mask<S>, touch: Floats<S>, share: Floats<S>) {
+        let share = (share.max(NO_SHARE).to_bits() - NO_SHARE.to_bits()) >> 16;
+        let terms = ((touch * (1.0 - SLOP)).to_bits() & !SHARE_MASK | share) & lanes.to_vector().cast_unsigned();
+        self.rows[usize::from(self.count)] = Row { ranks: ranks.to_array(), terms: terms.to_array() };
+        self.count += u8::from(lanes.any_true());
     }
 
     /// Ends the list, and returns whether there is anything to resolve. Only the `movable` lanes will be pushed.
     #[inline(always)]
     pub fn close<S: Simd>(&mut self, block: &Block<S>, movable: Mask<S>) -> bool {
-        self.near_walls = block.lanes_near_walls();
-        self.tolerance = if has(block.tag, tag::WALKING).all_true() { WALKING_TOLERANCE } else { STANDING_TOLERANCE };
-        self.start = [block.position.x.to_array(), block.position.y.to_array()];
+        (self.near_walls, self.all_walk) = (block.lanes_near_walls() as u8, has(block.tag, tag::WALKING).all_true());
         self.max_step = only(movable, block.max_step).to_array();
         self.count > 0 && movable.any_true()
     }
 
+    /// Makes the list serve a second tick, and returns whether there is anything to resolve. The lanes that do not
+    /// stride are pushed too, though only to foretell where they will be.
+    #[inline(always)]
+    pub fn restart<S: Simd>(&mut self, start: Vectors<S>, strides: Mask<S>) -> bool {
+        (self.start, self.all_walk) = (start.to_rows(), true);
+        self.count > 0 && strides.any_true()
+    }
+
+    #[inline(always)]
+    pub fn start<S: Simd>(&self, simd: S) -> Vectors<S> {
+        Vectors::from_rows(simd, &self.start)
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> &[Row] {
+        &self.rows[..usize::from(self.count)]
+    }
+
     /// The ranks of the neighbours that are in touch with `lane`, or nearly so.
     pub fn of_lane(&self, lane: usize) -> impl Iterator<Item = usize> + '_ {
-        let rows = self.rows[..self.count].iter();
-        rows.filter(move |row| row.touch[lane] > 0.0).map(move |row| row.ranks[lane] as usize)
+        self.rows().iter().filter(move |row| row.terms[lane] != 0).map(move |row| row.ranks[lane] as usize)
     }
 
     /// One block's part of a pass: pushes `positions` out of the neighbours as they were `before` it. Returns whether
@@ -76,7 +107,7 @@ impl Contacts {
     pub fn relax<S: Simd>(
         &self,
         simd: S,
-        crowd: &Crowded,
+        walls: Option<&Crowded>,
         first: usize,
         before: &[Vec2],
         positions: &mut [Vec2; LANES],
@@ -84,13 +115,11 @@ impl Contacts {
         let position = Vectors::load(simd, positions.each_ref());
         let (mut push, zero) = (Vectors::splat(simd, Vec2::ZERO), Floats::splat(simd, 0.0));
         let (mut shares, mut deepest, mut firmest) = (zero, zero, zero);
-        for row in &self.rows[..self.count] {
-            let away = position - Vectors::load(simd, pick(before, &row.ranks));
-            // The overlap, as a part of the distance.
-            let depth = Floats::simd_from(simd, row.touch) / away.length() - 1.0;
+        for row in self.rows() {
+            let (away, depth, share) = row.measure(simd, position, before);
             // Deep overlap means that the lighter one has nowhere to go, so the heavier one must give too.
-            let (share, crush) = (Floats::simd_from(simd, row.share), ((depth - CRUSH_START) * CRUSH_RATE).min(0.5));
-            let pushes = depth.simd_gt(0.0) & share.simd_gt(0.0);
+            let crush = ((depth - CRUSH_START) * CRUSH_RATE).min(0.5);
+            let pushes = depth.simd_gt(0.0) & share.simd_gt(NO_SHARE);
             let share = only(pushes, share.max(crush));
             push = push + away * (share * depth);
             shares += share;
@@ -104,25 +133,25 @@ impl Contacts {
         }
         // Many pushes at once overshoot, since every neighbour moves too.
         let damping = Floats::splat(simd, 1.0) / (shares * DAMPING).max(1.0);
-        let start = Vectors { x: Floats::simd_from(simd, self.start[0]), y: Floats::simd_from(simd, self.start[1]) };
+        let start = self.start(simd);
         let mut pushed = position + push * damping;
         if firmest.simd_ge(1.0).any_true() {
             pushed = self.clear_of_the_firm(simd, before, pushed);
         }
         let step = (pushed - start).clamp_length(max_step);
         *positions = Vectors::select(is_pushed, start + step, position).to_array();
-        crowd.confine(first, self.near_walls & is_pushed.to_bitmask(), positions);
-        (deepest.simd_gt(self.tolerance) & is_pushed).any_true()
+        if let Some(crowd) = walls {
+            crowd.confine(first, u64::from(self.near_walls) & is_pushed.to_bitmask(), positions);
+        }
+        (deepest.simd_gt(if self.all_walk { WALKING_TOLERANCE } else { STANDING_TOLERANCE }) & is_pushed).any_true()
     }
 
     /// Those who give no ground have the last word, or a crowd's pressure would squeeze its front rank between them.
     #[inline(always)]
     fn clear_of_the_firm<S: Simd>(&self, simd: S, before: &[Vec2], mut position: Vectors<S>) -> Vectors<S> {
-        for row in &self.rows[..self.count] {
-            let away = position - Vectors::load(simd, pick(before, &row.ranks));
-            let depth = Floats::simd_from(simd, row.touch) / away.length() - 1.0;
-            let is_firm = Floats::simd_from(simd, row.share).simd_ge(1.0);
-            position = position + away * only(is_firm & depth.simd_gt(0.0), depth);
+        for row in self.rows() {
+            let (away, depth, share) = row.measure(simd, position, before);
+            position = position + away * only(share.simd_ge(1.0) & depth.simd_gt(0.0), depth);
         }
         position
     }

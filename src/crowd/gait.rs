@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::block::Block;
 use super::body::tag;
-use super::simd::{Floats, Vectors, has, only};
+use super::simd::{Floats, Mask, Vectors, has, only};
 
 /// Straight for the target, as fast as still lets the agent stop in time.
 #[inline(always)]
@@ -17,10 +17,11 @@ pub fn preferred_velocity<S: Simd>(block: &Block<S>, lean: Floats<S>, dt: f32) -
     heading * (block.speed.min(braking).min(room) / heading.length())
 }
 
+/// The velocity after so many `ticks` of changing it.
 #[inline(always)]
-pub fn accelerate<S: Simd>(block: &Block<S>, toward: Vectors<S>) -> Vectors<S> {
+pub fn accelerate<S: Simd>(block: &Block<S>, toward: Vectors<S>, ticks: Floats<S>) -> Vectors<S> {
     let change = toward - block.velocity;
-    let most = change.dot(block.velocity).simd_lt(0.0).select(block.slow_down, block.speed_up);
+    let most = change.dot(block.velocity).simd_lt(0.0).select(block.slow_down, block.speed_up) * ticks;
     let is_within = change.length_squared().simd_le(most * most);
     if is_within.all_true() {
         return toward;
@@ -28,9 +29,9 @@ pub fn accelerate<S: Simd>(block: &Block<S>, toward: Vectors<S>) -> Vectors<S> {
     Vectors::select(is_within, toward, block.velocity + change.clamp_length(most))
 }
 
-/// The facing after this tick.
+/// The facing after this tick, and the lanes whose turn rate did not hold them back.
 #[inline(always)]
-pub fn turn<S: Simd>(simd: S, block: &Block<S>, velocity: Vectors<S>, preferred: Vectors<S>) -> Vectors<S> {
+pub fn turn<S: Simd>(simd: S, block: &Block<S>, velocity: Vectors<S>, preferred: Vectors<S>) -> (Vectors<S>, Mask<S>) {
     // Mixing in where it wants to go, and where it faces now, keeps a jostled walker looking steadily ahead.
     let (facing, going) = (block.facing, velocity + preferred * 0.5);
     let going = going + facing * only(going.dot(facing).simd_gt(0.0), going.dot(facing));
@@ -42,5 +43,5 @@ pub fn turn<S: Simd>(simd: S, block: &Block<S>, velocity: Vectors<S>, preferred:
         facing * block.turn.x + facing.perp() * facing.cross(toward).simd_lt(0.0).select(-block.turn.y, block.turn.y);
     // One Newton step keeps rounding from changing its length.
     let turned = turned * (turned.length_squared() * -0.5 + 1.5);
-    Vectors::select(has_reason, Vectors::select(is_within, toward, turned), facing)
+    (Vectors::select(has_reason, Vectors::select(is_within, toward, turned), facing), is_within | !has_reason)
 }

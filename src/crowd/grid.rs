@@ -7,20 +7,20 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::tier::{Census, GHOST_TIER, Point, TIERS, Tier};
+use super::LOOKAHEAD;
+use super::buckets::{Buckets, INDEX_BITS, index_of};
+use super::simd::Quad;
+use super::tier::{Census, GHOST_TIER, Point, Size, TIERS, Tier};
 use crate::exec::Executor;
-use crate::memory::held;
+use crate::memory::{held, scratch};
 
-/// Bits of an entry that hold the point's index. They cover `MAX_AGENTS`.
-pub const INDEX_BITS: u32 = 21;
-pub const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
-const MAX_BUCKETS_PER_POINT: usize = 6;
-const MAX_DIGIT_BITS: u32 = 11;
 const CHUNK: usize = 2048;
+
+/// What a build needs for each point, and only while it lasts.
+pub type Scratch = [Quad; 2];
 
 #[derive(Default)]
 pub struct Grid {
-    points: Vec<Point>,
     /// One for each chunk of points.
     censuses: Vec<[Census; TIERS]>,
     tiers: [Tier; TIERS],
@@ -28,59 +28,57 @@ pub struct Grid {
     solid_tiers: Vec<Tier>,
     /// The strips from here on are the ghosts'.
     solid_strips: u64,
-    has_specials: bool,
+    /// Those of any point's [`Size`].
+    specials: u8,
     /// A cell's key is `strip * columns + column`.
     columns: u64,
-    /// `key << INDEX_BITS | index`, ascending.
-    entries: Vec<u64>,
-    spare: Vec<u64>,
-    counts: Vec<u32>,
-    /// Where each bucket of `1 << bucket_bits` keys starts among the entries.
-    starts: Vec<u32>,
-    bucket_bits: u32,
+    buckets: Buckets,
 }
 
 impl Grid {
-    /// Sorts the point of each of `indices`, which ascend, and tells `placed` each index with its rank.
+    /// Sorts the point of each of `indices`, which ascend, and tells `placed` each index with its rank. `point` is also
+    /// told an index that it will soon be asked for. `room` is the most points that later builds are likely to have.
     pub fn build(
         &mut self,
         indices: &[u32],
-        point: impl Fn(usize) -> Point + Sync,
-        mut placed: impl FnMut(usize, u32),
+        point: impl Fn(usize, usize) -> Point + Sync,
+        placed: impl Fn(usize, u32) + Sync,
+        (space, room): (&mut [Scratch], usize),
         exec: &Executor,
     ) {
-        self.points.resize(indices.len(), Default::default());
-        self.censuses.resize(indices.len().div_ceil(CHUNK), Default::default());
-        let chunks = self.points.chunks_mut(CHUNK).zip(indices.chunks(CHUNK)).zip(&mut self.censuses);
+        let (points, entries) = space[..indices.len()].as_flattened_mut().split_at_mut(indices.len());
+        let points: &mut [Point] = bytemuck::cast_slice_mut(points);
+        let (entries, spare) = bytemuck::cast_slice_mut(entries).split_at_mut(indices.len());
+        let chunk_count = indices.len().div_ceil(CHUNK);
+        let censuses = scratch(&mut self.censuses, chunk_count, room.div_ceil(CHUNK));
+        let chunks = points.chunks_mut(CHUNK).zip(indices.chunks(CHUNK)).zip(censuses);
         exec.parallel_for(chunks, |((points, indices), census)| {
-            points.iter_mut().zip(indices).for_each(|(to, &index)| *to = point(index as usize));
+            let later = |at: usize| indices[(at + LOOKAHEAD).min(indices.len() - 1)] as usize;
+            points
+                .iter_mut()
+                .zip(indices)
+                .enumerate()
+                .for_each(|(at, (to, &index))| *to = point(index as usize, later(at)));
             *census = Census::take(points);
         });
-        let keys = self.lay_out();
-        self.find_keys(indices, exec);
-        self.count_buckets(keys);
-        if self.bucket_bits == 0 {
-            self.sort_by_bucket(placed);
-        } else {
-            self.sort_by_digits(u64::BITS - keys.leading_zeros());
-            counts_to_starts(&mut self.starts);
-            (0..self.len()).for_each(|rank| placed(self.index(rank), rank as u32));
-        }
+        let keys = self.lay_out(chunk_count);
+        self.find_keys(points, indices, entries, exec);
+        self.buckets.sort((entries, spare), keys, room, placed, exec);
     }
 
     /// Measures the tiers, and returns the number of possible keys.
-    fn lay_out(&mut self) -> u64 {
+    fn lay_out(&mut self, chunks: usize) -> u64 {
         let mut strips = 0;
-        (self.has_specials, self.columns, self.solid_strips) = (false, 1, 0);
+        (self.specials, self.columns, self.solid_strips) = (0, 1, 0);
         self.solid_tiers.clear();
         for (index, tier) in self.tiers.iter_mut().enumerate() {
-            let census = self.censuses.iter().map(|tiers| tiers[index]).fold(Census::default(), Census::and);
+            let census = self.censuses[..chunks].iter().map(|tiers| tiers[index]).fold(Census::default(), Census::and);
             if census.count > 0 {
                 *tier = Tier::new(census, strips);
                 let (strip, column) = tier.last_cell();
                 // An odd width keeps the cells of one column from falling into one set of the cache.
                 (strips, self.columns) = (strip + 1, self.columns.max((column + 1) | 1));
-                self.has_specials |= census.has_specials;
+                self.specials |= census.specials;
                 if index != GHOST_TIER {
                     self.solid_tiers.push(*tier);
                     self.solid_strips = strips;
@@ -90,98 +88,56 @@ impl Grid {
         strips * self.columns
     }
 
-    fn find_keys(&mut self, indices: &[u32], exec: &Executor) {
-        self.entries.resize(indices.len(), Default::default());
-        self.spare.resize(indices.len(), Default::default());
+    fn find_keys(&self, points: &[Point], indices: &[u32], entries: &mut [u64], exec: &Executor) {
         let (tiers, columns) = (&self.tiers, self.columns);
-        let chunks = self.entries.chunks_mut(CHUNK).zip(self.points.chunks(CHUNK).zip(indices.chunks(CHUNK)));
+        let chunks = entries.chunks_mut(CHUNK).zip(points.chunks(CHUNK).zip(indices.chunks(CHUNK)));
         exec.parallel_for(chunks, |(entries, (points, indices))| {
             for ((entry, point), &index) in entries.iter_mut().zip(points).zip(indices) {
-                let (strip, column) = tiers[usize::from(point.tier)].cell(point.position);
+                let (strip, column) = tiers[point.size.tier()].cell(point.position);
                 *entry = (strip * columns + column) << INDEX_BITS | u64::from(index);
             }
         });
     }
 
-    /// A stable radix sort, so that points of one cell stay in the order of their indices.
-    fn sort_by_digits(&mut self, key_bits: u32) {
-        if self.entries.len() < 128 {
-            return self.entries.sort_unstable();
-        }
-        let passes = key_bits.div_ceil(MAX_DIGIT_BITS);
-        let digit_bits = key_bits.div_ceil(passes);
-        self.counts.resize(1 << MAX_DIGIT_BITS, 0);
-        let counts = &mut self.counts[..1 << digit_bits];
-        for pass in 0..passes {
-            let (shift, mask) = (INDEX_BITS + pass * digit_bits, counts.len() - 1);
-            let digit = |entry: u64| (entry >> shift) as usize & mask;
-            counts.fill(0);
-            self.entries.iter().for_each(|&entry| counts[digit(entry)] += 1);
-            counts_to_starts(counts);
-            let spare = &mut self.spare[..];
-            for &entry in &self.entries {
-                let place = &mut counts[digit(entry)];
-                spare[*place as usize] = entry;
-                *place += 1;
-            }
-            std::mem::swap(&mut self.entries, &mut self.spare);
-        }
+    pub fn clear(&mut self) {
+        self.buckets.clear();
     }
 
-    fn count_buckets(&mut self, keys: u64) {
-        let most = MAX_BUCKETS_PER_POINT * self.entries.len() + 1;
-        let bits = u64::BITS - (keys / most as u64).leading_zeros();
-        self.bucket_bits = bits;
-        self.starts.clear();
-        self.starts.reserve(most + 2);
-        self.starts.resize((keys >> bits) as usize + 2, 0);
-        let starts = &mut self.starts[..];
-        self.entries.iter().for_each(|&entry| starts[(entry >> (INDEX_BITS + bits)) as usize] += 1);
-    }
-
-    /// Where each cell has a bucket of its own, one counting sort is enough. It fills each bucket from its end.
-    fn sort_by_bucket(&mut self, mut placed: impl FnMut(usize, u32)) {
-        let (starts, spare, mut total) = (&mut self.starts[..], &mut self.spare[..], 0);
-        for count in &mut *starts {
-            total += *count;
-            *count = total;
-        }
-        for &entry in self.entries.iter().rev() {
-            let place = &mut starts[(entry >> INDEX_BITS) as usize];
-            *place -= 1;
-            spare[*place as usize] = entry;
-            placed((entry as u32 & INDEX_MASK) as usize, *place);
-        }
-        std::mem::swap(&mut self.entries, &mut self.spare);
-    }
-
+    #[inline(always)]
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.buckets.entries().len()
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.points)
-            + held(&self.censuses)
-            + held(&self.entries)
-            + held(&self.spare)
-            + held(&self.counts)
-            + held(&self.starts)
+        held(&self.censuses) + self.buckets.memory()
     }
 
     pub fn has_specials(&self) -> bool {
-        self.has_specials
+        self.specials != 0
+    }
+
+    #[inline(always)]
+    pub fn has_rules(&self) -> bool {
+        self.specials & Size::RULES != 0
     }
 
     /// The index of the point at `rank` in the sorted order.
     #[inline(always)]
     pub fn index(&self, rank: usize) -> usize {
-        (self.entries[rank] as u32 & INDEX_MASK) as usize
+        index_of(self.buckets.entries()[rank])
+    }
+
+    /// The same for those of `ranks` that there are.
+    #[inline(always)]
+    pub fn indices(&self, ranks: Range<usize>) -> impl ExactSizeIterator<Item = usize> + Clone + '_ {
+        let entries = self.buckets.entries();
+        entries[ranks.start.min(entries.len())..ranks.end.min(entries.len())].iter().map(|&entry| index_of(entry))
     }
 
     /// The tier of the first of `ranks`, unless it is a ghost, and how many of them share its strip.
     #[inline(always)]
     pub fn strip_of(&self, ranks: Range<usize>) -> Option<(&Tier, usize)> {
-        let entries = &self.entries[ranks];
+        let entries = &self.buckets.entries()[ranks];
         let strip = (entries[0] >> INDEX_BITS) / self.columns;
         let tier =
             self.solid_tiers.iter().rfind(|tier| tier.first_strip <= strip).filter(|_| strip < self.solid_strips)?;
@@ -198,18 +154,7 @@ impl Grid {
     #[inline(always)]
     pub fn run(&self, strip: u64, columns: &Range<u64>) -> Range<usize> {
         let base = strip * self.columns;
-        self.first_rank(base + columns.start)..self.first_rank(base + columns.end)
-    }
-
-    #[inline(always)]
-    fn first_rank(&self, key: u64) -> usize {
-        let bucket = (key >> self.bucket_bits) as usize;
-        let start = self.starts[bucket] as usize;
-        if self.bucket_bits == 0 {
-            return start;
-        }
-        let entries = &self.entries[start..self.starts[bucket + 1] as usize];
-        start + entries.partition_point(|&entry| entry < key << INDEX_BITS)
+        self.buckets.first_rank(base + columns.start)..self.buckets.first_rank(base + columns.end)
     }
 
     /// The indices of all points whose circles may touch the box, and of some more.
@@ -219,13 +164,6 @@ impl Grid {
             strips.flat_map(move |strip| self.run(strip, &columns))
         });
         ranks.map(|rank| self.index(rank))
-    }
-}
-
-fn counts_to_starts(counts: &mut [u32]) {
-    let mut total = 0;
-    for count in counts {
-        total += std::mem::replace(count, total);
     }
 }
 
@@ -244,17 +182,18 @@ mod tests {
         for (count, half) in [(0, 10.0), (1, 10.0), (50, 500.0), (3000, 4000.0), (3000, 2e6)] {
             let mut point = |_| {
                 let position = Vec2::new(between(-half, half), between(-half, half));
-                Point::new(position, between(1.0, 30.0) * between(1.0, 20.0), 0, false)
+                Point { position, size: Size::new(between(1.0, 30.0) * between(1.0, 20.0), 0, 0) }
             };
             let points: Vec<Point> = (0..count).map(&mut point).collect();
             let mut grid = Grid::default();
             let indices: Vec<u32> = (0..count as u32).collect();
-            grid.build(&indices, |index| points[index], |_, _| {}, &Executor::default());
+            let space = (&mut vec![Scratch::default(); count][..], count);
+            grid.build(&indices, |index, _| points[index], |_, _| {}, space, &Executor::default());
             for probe in (0..50).map(point) {
                 let (low, high) = (probe.position, probe.position + half / 8.0);
                 let touches = |&index: &usize| {
-                    let Point { position, extent, .. } = points[index];
-                    position.distance(position.clamp(low, high)) < extent
+                    let Point { position, size } = points[index];
+                    position.distance(position.clamp(low, high)) < size.extent
                 };
                 let mut found: Vec<usize> = grid.near(low, high).filter(touches).collect();
                 found.sort_unstable();

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::block::{Block, Crowded};
 use super::body::tag;
-use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, lanes_of, only, pick, unpack};
+use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only, pick, unpack};
 
 /// An agent that takes less than this part of an overlap just walks on, and the other makes way.
 const RIGHT_OF_WAY: f32 = 0.2;
@@ -17,12 +17,13 @@ const LAGGARD_DUTY: f32 = 0.7;
 const LAGGARD_SHARE: f32 = 0.1;
 /// At this relative speed, in cm/s, an ellipse's width across the way counts as much as its reach toward the other.
 const PASSING_SPEED: f32 = 150.0;
-/// Pushes may close a gap of this part of an agent's longest step.
+/// Pushes may close a gap of this part of an agent's longest step, in one tick and in two.
 const CONTACT_MARGIN: f32 = 0.5;
+const STRIDE_MARGIN: f32 = 0.75;
 
 /// Each lane's agent with one of its neighbours.
 pub struct Pair<S: Simd> {
-    pub ranks: [u32; LANES],
+    pub ranks: Bits<S>,
     pub is_there: Mask<S>,
     /// From the agent to the neighbour.
     pub offset: Vectors<S>,
@@ -45,11 +46,26 @@ pub struct Terms<S: Simd> {
     pub makes_way: Mask<S>,
 }
 
+/// How far ahead each lane looks for contacts: a tick, or the two of a stride.
+pub struct Span<S: Simd> {
+    twice_seconds: Floats<S>,
+    margin: Floats<S>,
+}
+
+impl<S: Simd> Span<S> {
+    #[inline(always)]
+    pub fn new(block: &Block<S>, dt: f32) -> Self {
+        let extra = only(block.may_stride, Floats::splat(block.tag.simd, 1.0));
+        let margin = block.max_step * (extra * (STRIDE_MARGIN - CONTACT_MARGIN) + CONTACT_MARGIN);
+        Self { twice_seconds: (extra + 1.0) * (2.0 * dt), margin }
+    }
+}
+
 impl<S: Simd> Pair<S> {
     #[inline(always)]
     pub fn load(simd: S, crowd: &Crowded, block: &Block<S>, ranks: Bits<S>, is_there: Mask<S>) -> Self {
-        let ranks = is_there.select(ranks, block.rank).to_array();
-        let others = pick(crowd.seen, &ranks);
+        let ranks = is_there.select(ranks, block.rank);
+        let others = pick(crowd.seen, ranks);
         let [x, y, velocity_x, velocity_y] = unpack(simd, others, 0);
         let [other_radius, other_give, other_tag, _] = unpack(simd, others, 1);
         let offset = Vectors { x, y } - block.position;
@@ -61,7 +77,7 @@ impl<S: Simd> Pair<S> {
     /// Whether all are walkers under orders, each with one of its own mass and team, so that they need few rules.
     #[inline(always)]
     pub fn are_equals(&self, block: &Block<S>) -> bool {
-        const KIND: u32 = tag::FLAGS & !(tag::STIRRED | tag::NEAR_WALL | tag::CONFINED);
+        const KIND: u32 = tag::TEAM | tag::PERSONAL | tag::WALKING | tag::FIXED | tag::YIELDING | tag::SPECIAL;
         let expected = block.tag & tag::TEAM | tag::WALKING;
         let unlike = ((block.tag ^ expected) | (self.other_tag ^ expected)) & KIND;
         (unlike | (block.give.to_bits() ^ self.other_give.to_bits())).simd_eq(0).all_true()
@@ -83,7 +99,7 @@ impl<S: Simd> Pair<S> {
         let plain_share = block.give / (block.give + give);
         let mut share = plain_share + plain_share * (-plain_share + 1.0) * lag * (2.0 * LAGGARD_SHARE);
         let mut is_firm = has(other_tag, tag::FIXED);
-        if !crowd.shapes.is_empty() {
+        if crowd.grid.has_rules() && self.has_specials(block) {
             is_firm |= self.is_ignored_by_other(simd, crowd, block);
         }
         let blocks = self.blocks(simd, crowd, block, other_tag);
@@ -101,13 +117,18 @@ impl<S: Simd> Pair<S> {
         Terms { touch: block.radius + self.other_radius, share, duty, avoids, makes_way }
     }
 
-    /// Whether they may come to touch within this tick.
     #[inline(always)]
-    pub fn may_touch(&self, block: &Block<S>, terms: &Terms<S>, dt: f32) -> Mask<S> {
+    fn has_specials(&self, block: &Block<S>) -> bool {
+        has(block.tag | self.other_tag, tag::SPECIAL).any_true()
+    }
+
+    /// Whether they may come to touch within `span`.
+    #[inline(always)]
+    pub fn may_touch(&self, block: &Block<S>, terms: &Terms<S>, span: &Span<S>) -> Mask<S> {
         // To first order, the squared distance falls by twice the closing speed times the distance.
         let closing = (block.velocity - self.other_velocity).dot(self.offset).max(1e-6);
-        let reach = terms.touch + block.max_step * CONTACT_MARGIN;
-        self.is_there & (self.distance_squared - closing * (2.0 * dt)).simd_lt(reach * reach)
+        let reach = terms.touch + span.margin;
+        self.is_there & (self.distance_squared - closing * span.twice_seconds).simd_lt(reach * reach)
     }
 
     /// Between enemies, each undoes its own advance whatever its mass, so neither is shoved.
@@ -127,18 +148,27 @@ impl<S: Simd> Pair<S> {
         if !crowd.has_infighting {
             to_ask &= has(block.tag ^ other_tag, tag::TEAM) | has(block.tag | other_tag, tag::PERSONAL);
         }
-        let (mut blocking, tags, other_tags) = (0, block.tag.to_array(), other_tag.to_array());
-        for lane in lanes_of(to_ask.to_bitmask()) {
-            let slots = [crowd.slots[block.first + lane], crowd.slots[self.ranks[lane] as usize]];
-            blocking |= u64::from(crowd.population.block(slots, [tags[lane], other_tags[lane]])) << lane;
+        let (mut blocking, mut left) = (0, to_ask.to_bitmask());
+        let kinds = (block.tag & (tag::TEAM | tag::PERSONAL)) << 16 | other_tag & (tag::TEAM | tag::PERSONAL);
+        while left != 0 {
+            let lane = left.trailing_zeros() as usize % LANES;
+            let (kind, ranks) = (kinds[lane], [block.first + lane, self.ranks[lane] as usize]);
+            let tags = [kind >> 16, kind & 0xffff];
+            // One answer serves all lanes with the same two teams.
+            let is_personal = (tags[0] | tags[1]) & tag::PERSONAL != 0;
+            let alike = if is_personal { 1 << lane } else { kinds.simd_eq(kind).to_bitmask() & left };
+            if crowd.population.block([crowd.grid.index(ranks[0]) as u32, crowd.grid.index(ranks[1]) as u32], tags) {
+                blocking |= alike;
+            }
+            left &= !alike;
         }
         Mask::from_bitmask(simd, blocking)
     }
 
     #[inline(always)]
     fn is_ignored_by_other(&self, simd: S, crowd: &Crowded, block: &Block<S>) -> Mask<S> {
-        let [layers, ..] = unpack(simd, pick(crowd.shapes, &block.rank.to_array()), 1);
-        let [_, mask, ..] = unpack(simd, pick(crowd.shapes, &self.ranks), 1);
+        let [layers, ..] = unpack(simd, pick(crowd.shapes, block.rank), 1);
+        let [_, mask, ..] = unpack(simd, pick(crowd.shapes, self.ranks), 1);
         (layers.bitcast::<Bits<S>>() & mask.bitcast::<Bits<S>>()).simd_eq(0)
     }
 
@@ -146,14 +176,14 @@ impl<S: Simd> Pair<S> {
     /// the way of those that pass each other.
     #[inline(always)]
     pub fn room(&self, simd: S, crowd: &Crowded, block: &Block<S>, terms: &Terms<S>) -> Floats<S> {
-        if crowd.shapes.is_empty() {
+        if !self.has_specials(block) {
             return terms.touch;
         }
         let across = (block.velocity - self.other_velocity).perp();
         let across = across * Floats::splat(simd, 1.0).copysign(across.dot(self.offset));
         let way = self.offset + across * (self.offset.length() * (1.0 / PASSING_SPEED));
-        let own = reach(unpack(simd, pick(crowd.shapes, &block.rank.to_array()), 0), way);
-        let other = reach(unpack(simd, pick(crowd.shapes, &self.ranks), 0), way);
+        let own = reach(unpack(simd, pick(crowd.shapes, block.rank), 0), way);
+        let other = reach(unpack(simd, pick(crowd.shapes, self.ranks), 0), way);
         ((own + other) / way.length()).max(terms.touch)
     }
 }

@@ -9,12 +9,13 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::FULL_PERIOD;
+use super::beat::BEATS;
 use super::block::{Block, Crowded};
-use super::grid::INDEX_BITS;
+use super::body::tag;
+use super::buckets::INDEX_BITS;
 use super::simd::{Bits, Floats, LANES, Mask, Quad, Vectors, has, unpack};
 use super::tier::Tier;
-use crate::math::{max, min};
+use crate::math::{ROUNDER, max, min};
 
 /// Neighbours kept for each agent: as many as can touch one of their own size.
 pub const NEIGHBOURS: usize = 6;
@@ -29,8 +30,10 @@ const FARTHEST: f32 = 2047.0;
 const NOBODY: u32 = (FARTHEST as u32) << INDEX_BITS;
 /// A close block searches this many times the mean distance between its agents.
 const SPACINGS: f32 = 1.05;
+/// However close, it searches a gap of this many of its longest steps, which two that stride at each other can close.
+const LEAST_STEPS: f32 = 3.0;
 
-/// The closeness above which agents in step ignore each other for a tick, and until the next full tick.
+/// The closeness above which agents in step ignore each other for a tick, and for a round of beats.
 const MARCHING_ROOM: f32 = 1.04;
 const GLIDING_ROOM: f32 = 1.15;
 
@@ -51,23 +54,31 @@ pub fn is_somebody<S: Simd>(keys: Bits<S>) -> Mask<S> {
 /// The keys of each lane's neighbours, nearest first.
 pub type Neighbours<S> = [Bits<S>; NEIGHBOURS];
 
-/// The nearest neighbours of each lane, and the lanes that are [calm](super::Outcome::is_calm). Agents that are steady
-/// keep their velocities, and so may leave out those who march in step with them.
+pub struct Found<S: Simd> {
+    pub neighbours: Neighbours<S>,
+    /// The lanes that are [calm](super::Outcome::is_calm), walls aside.
+    pub is_calm: Mask<S>,
+    /// The lanes that have somebody near who does not walk.
+    pub meets_standing: Mask<S>,
+}
+
+/// Agents that are steady keep their velocities, and so may leave out those who march in step with them.
 #[inline(always)]
-pub fn nearest<S: Simd>(simd: S, crowd: &Crowded, block: &Block<S>, is_steady: Mask<S>) -> (Neighbours<S>, Mask<S>) {
-    let (mut best, mut is_calm) = ([Bits::splat(simd, u32::MAX); NEIGHBOURS], Mask::splat(simd, false));
+pub fn nearest<S: Simd>(simd: S, crowd: &Crowded, block: &Block<S>, is_steady: Mask<S>) -> Found<S> {
+    let (neighbours, none) = ([Bits::splat(simd, u32::MAX); NEIGHBOURS], Mask::splat(simd, false));
+    let mut found = Found { neighbours, is_calm: none, meets_standing: none };
     let (mut start, end) = (block.first, crowd.grid.len().min(block.first + LANES));
     while start < end {
         let Some((tier, count)) = crowd.grid.strip_of(start..end) else { break };
         let party = Party::new(simd, crowd, block, tier, start..start + count, is_steady);
-        if party.is_marching && crowd.streams.is_some() && party.is_calm() {
-            is_calm |= party.lanes;
-        } else {
-            party.search(tier, &mut best);
+        if party.is_marching && (block.looks_far & party.lanes).any_true() && party.is_calm() {
+            found.is_calm |= party.lanes & block.looks_far;
+        } else if party.search(tier, &mut found.neighbours) {
+            found.meets_standing |= party.lanes;
         }
         start = party.ranks.end;
     }
-    (best, is_calm)
+    found
 }
 
 /// Agents of a block that stand in one strip, near enough to each other to share candidates.
@@ -127,7 +138,7 @@ impl<'a, S: Simd> Party<'a, S> {
     #[inline(always)]
     fn is_calm(&self) -> bool {
         // Whoever is faster than the party looks farther, and wakes it in time.
-        let gap = 2.0 * FULL_PERIOD as f32 * self.max_step;
+        let gap = 2.0 * BEATS as f32 * self.max_step;
         for tier in self.crowd.grid.solid_tiers() {
             let (strips, columns) = self.cells(tier, gap);
             for strip in strips {
@@ -140,32 +151,37 @@ impl<'a, S: Simd> Party<'a, S> {
         true
     }
 
+    /// Returns whether somebody near does not walk.
     #[inline(always)]
-    fn search(&self, own: &Tier, best: &mut Neighbours<S>) {
-        let (grid, least_gap) = (self.crowd.grid, 2.0 * self.max_step);
+    fn search(&self, own: &Tier, best: &mut Neighbours<S>) -> bool {
+        let (grid, least_gap) = (self.crowd.grid, LEAST_STEPS * self.max_step);
         let mut gap = max(own.look, least_gap);
         if self.ranks.len() == LANES {
             // The closer the party stands, the nearer its neighbours are, and the less ground needs searching.
             let spacing = ((self.high.x - self.low.x) * own.height * (1.0 / (LANES - 1) as f32)).sqrt() * SPACINGS;
             gap = min(max(spacing - 2.0 * own.max_extent, least_gap), gap);
         }
+        let mut tags = tag::WALKING;
         for tier in grid.solid_tiers() {
             let (strips, columns) = self.cells(tier, gap);
-            let is_plain = tier.min_extent == tier.max_extent && !grid.has_specials();
             for strip in strips {
                 let run = grid.run(strip, &columns);
-                if run.len() > LONGEST_RUN {
-                    self.scan(run, best);
-                } else if self.is_marching && self.marches_clear_of(tier, run.clone(), MARCHING_ROOM) {
-                } else if !is_plain {
-                    self.scan(run, best);
-                } else if run.contains(&self.ranks.start) {
-                    self.scan_plain::<true>(tier, run, best);
-                } else {
-                    self.scan_plain::<false>(tier, run, best);
+                let may_skip = self.is_marching && run.len() <= LONGEST_RUN;
+                if run.is_empty() || (may_skip && self.marches_clear_of(tier, run.clone(), MARCHING_ROOM)) {
+                    continue;
                 }
+                tags &= if own.has_rules || tier.has_rules || run.len() > LONGEST_RUN {
+                    self.scan(run, best)
+                } else if tier.min_extent != tier.max_extent {
+                    self.scan_mixed(run, best)
+                } else if run.contains(&self.ranks.start) {
+                    self.scan_plain::<true>(tier, run, best)
+                } else {
+                    self.scan_plain::<false>(tier, run, best)
+                };
             }
         }
+        tags == 0
     }
 
     /// Whether all of `run` keep the party's velocity, at a [`closeness`] above `room`. That takes a third of a scan.
@@ -192,23 +208,35 @@ impl<'a, S: Simd> Party<'a, S> {
         (Floats::from_bits(nearest), drift)
     }
 
-    /// The usual case: candidates of one size, which everybody meets.
+    /// The usual case: candidates of one size, which everybody meets. Each scan returns the tags that all of them have.
     #[inline(always)]
-    #[allow(clippy::explicit_counter_loop, reason = "the counter is a vector")]
-    fn scan_plain<const OWN: bool>(&self, tier: &Tier, run: Range<usize>, best: &mut Neighbours<S>) {
+    fn scan_plain<const OWN: bool>(&self, tier: &Tier, run: Range<usize>, best: &mut Neighbours<S>) -> u32 {
         let (mut rank, scale) = (Bits::splat(self.simd, run.start as u32), self.scale(tier.max_extent));
-        let mut found = *best;
-        for [motion, _] in &self.crowd.seen[run] {
+        let (mut found, mut tags) = (*best, u32::MAX);
+        for [motion, traits] in &self.crowd.seen[run] {
             insert(&mut found, self.distance_squared(motion) * scale, self.unless_own::<OWN>(rank, rank));
-            rank += 1;
+            (rank, tags) = (rank + 1, tags & traits.0[2].to_bits());
         }
         *best = found;
+        tags
+    }
+
+    #[inline(always)]
+    fn scan_mixed(&self, run: Range<usize>, best: &mut Neighbours<S>) -> u32 {
+        let (mut rank, mut found, mut tags) = (Bits::splat(self.simd, run.start as u32), *best, u32::MAX);
+        for [motion, traits] in &self.crowd.seen[run] {
+            let steps = self.distance_squared(motion) * self.scale(traits.0[3]);
+            insert(&mut found, steps, self.unless_own::<true>(rank, rank));
+            (rank, tags) = (rank + 1, tags & traits.0[2].to_bits());
+        }
+        *best = found;
+        tags
     }
 
     #[inline(always)]
     #[allow(clippy::manual_map, reason = "a closure does not inherit the instruction set")]
-    fn scan(&self, run: Range<usize>, best: &mut Neighbours<S>) {
-        let (simd, stride) = (self.simd, run.len() / LONGEST_RUN + 1);
+    fn scan(&self, run: Range<usize>, best: &mut Neighbours<S>) -> u32 {
+        let (simd, stride, mut tags) = (self.simd, run.len() / LONGEST_RUN + 1, u32::MAX);
         let shapes = self.crowd.shapes.get(self.block.first..).and_then(<[_]>::first_chunk::<LANES>);
         let rules = if let Some(shapes) = shapes { Some(unpack(simd, shapes.each_ref(), 1)) } else { None };
         for other in run.step_by(stride) {
@@ -221,7 +249,9 @@ impl<'a, S: Simd> Party<'a, S> {
             }
             let steps = self.distance_squared(motion) * self.scale(traits.0[3]);
             insert(best, steps, rank | ignored.to_vector().cast_unsigned());
+            tags &= traits.0[2].to_bits();
         }
+        tags
     }
 
     /// `bits`, but all ones in the lane whose agent has that `rank`.
@@ -245,8 +275,7 @@ impl<'a, S: Simd> Party<'a, S> {
 /// Sorts a candidate in. A `rank` of all ones leaves it out.
 #[inline(always)]
 fn insert<S: Simd>(best: &mut [Bits<S>; NEIGHBOURS], steps: Floats<S>, rank: Bits<S>) {
-    // Adding 2^23 leaves the rounded number in the lowest bits.
-    let mut key = (steps.min(FARTHEST) + 8_388_608.0).to_bits() << INDEX_BITS | rank;
+    let mut key = (steps.min(FARTHEST) + ROUNDER).to_bits() << INDEX_BITS | rank;
     for best in best {
         (*best, key) = (best.min(key), best.max(key));
     }

@@ -8,6 +8,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8, mask32x8, u32x8};
 use glam::Vec2;
 
+pub use crate::exec::pick;
+
 pub const LANES: usize = 8;
 
 pub type Floats<S> = f32x8<S>;
@@ -15,8 +17,8 @@ pub type Bits<S> = u32x8<S>;
 pub type Mask<S> = mask32x8<S>;
 
 /// Four values of one agent, which load as one vector.
-#[derive(Clone, Copy, Default)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(16))]
 pub struct Quad(pub [f32; 4]);
 
 /// Turns one quad for each lane into one vector for each of the four values.
@@ -47,13 +49,6 @@ fn flip<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
     [x, y, z, w]
 }
 
-/// `items[indices[lane]]` for each lane.
-#[inline(always)]
-pub fn pick<'a, T>(items: &'a [T], indices: &[u32; LANES]) -> [&'a T; LANES] {
-    let at = |lane: usize| &items[indices[lane] as usize];
-    [at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)]
-}
-
 /// One of the quads that each lane's agent has, transposed.
 #[inline(always)]
 pub fn unpack<S: Simd, const N: usize>(simd: S, records: [&[Quad; N]; LANES], at: usize) -> [Floats<S>; 4] {
@@ -71,16 +66,6 @@ pub fn has<S: Simd>(tags: Bits<S>, flags: u32) -> Mask<S> {
 #[inline(always)]
 pub fn only<S: Simd>(mask: Mask<S>, value: Floats<S>) -> Floats<S> {
     (value.bitcast::<Bits<S>>() & mask.to_vector().bitcast::<Bits<S>>()).bitcast()
-}
-
-/// The numbers of the lanes whose bits are set.
-#[inline(always)]
-pub fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
 }
 
 /// A vector in each lane.
@@ -113,6 +98,16 @@ impl<S: Simd> Vectors<S> {
     pub fn to_array(self) -> [Vec2; LANES] {
         let (low, high) = self.x.interleave(self.y);
         bytemuck::cast([low.to_array(), high.to_array()])
+    }
+
+    #[inline(always)]
+    pub fn from_rows(simd: S, [x, y]: &[[f32; LANES]; 2]) -> Self {
+        Self { x: Floats::simd_from(simd, *x), y: Floats::simd_from(simd, *y) }
+    }
+
+    #[inline(always)]
+    pub fn to_rows(self) -> [[f32; LANES]; 2] {
+        [self.x.to_array(), self.y.to_array()]
     }
 
     #[inline(always)]

@@ -3,9 +3,11 @@
 
 mod float_mode;
 mod host;
+mod pick;
 mod pool;
 mod prefetch;
 mod priority;
+mod shares;
 mod simd;
 mod thread;
 
@@ -13,13 +15,20 @@ use std::sync::{Mutex, PoisonError};
 
 pub use float_mode::FloatMode;
 pub use host::ParallelFor;
+pub use pick::pick;
 use pool::Pool;
 pub use prefetch::prefetch;
 pub use priority::lower_thread_priority;
+use shares::Shares;
 pub use simd::SimdLevel;
 pub use thread::Thread;
 
 use crate::error::Result;
+
+/// The least numbers of agents for which each kind of pass uses threads.
+const FEWEST_AGENTS: usize = 1500;
+const FEWEST_IN_CROWD: usize = 4000;
+const FEWEST_FOR_LIGHT_WORK: usize = 8000;
 
 /// Runs the parallel passes of one world.
 #[derive(Default)]
@@ -37,25 +46,29 @@ impl Executor {
 
     /// This executor, or a serial one if so few agents would not repay waking a thread.
     pub fn for_agents(&self, count: usize) -> &Self {
-        static SERIAL: Executor = Executor { pool: None, host: None };
-        if count < 1500 { &SERIAL } else { self }
+        self.if_worth_it(count >= FEWEST_AGENTS)
     }
 
     /// The same for the crowd's passes, which hand their arrays to each other and so from core to core.
     pub fn for_crowd(&self, count: usize) -> &Self {
-        self.for_agents(count * 3 / 8)
+        self.if_worth_it(count >= FEWEST_IN_CROWD)
     }
 
     /// The same for a pass that does little but copy. Until the agents outgrow a core's cache, handing them to another
     /// core costs more than the pass does.
     pub fn for_light_work(&self, count: usize) -> &Self {
-        self.for_agents(count / 10)
+        self.if_worth_it(count >= FEWEST_FOR_LIGHT_WORK)
+    }
+
+    fn if_worth_it(&self, is_worth_it: bool) -> &Self {
+        static SERIAL: Executor = Executor { pool: None, host: None };
+        if is_worth_it { self } else { &SERIAL }
     }
 
     /// Calls `work` once for each chunk, in any order and on any thread, and allocates nothing.
     ///
     /// Chunks are typically `slice.chunks_mut(n).enumerate()`. Their boundaries must not depend on the thread count.
-    pub fn parallel_for<I>(&self, chunks: I, work: impl Fn(I::Item) + Sync)
+    pub fn parallel_for<I>(&self, mut chunks: I, work: impl Fn(I::Item) + Sync)
     where
         I: ExactSizeIterator<Item: Send> + Send,
     {
@@ -63,14 +76,23 @@ impl Executor {
             return host::run(&mut host, chunks, &work);
         }
         let count = chunks.len();
-        let chunks = Mutex::new(chunks);
-        let next = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let drain = || std::iter::from_fn(next).for_each(&work);
         match &self.pool {
-            Some(pool) if count > 1 => pool.run(count - 1, &drain),
-            _ => drain(),
+            Some(pool) if count > 1 => share(pool, count, &mut chunks, &work),
+            _ => chunks.for_each(work),
         }
     }
+}
+
+#[inline(never)]
+fn share<T: Send>(pool: &Pool, count: usize, chunks: &mut (dyn Iterator<Item = T> + Send), work: &(dyn Fn(T) + Sync)) {
+    if count <= shares::MOST {
+        let mut shares = Shares::new();
+        shares.fill(chunks);
+        return pool.run(count - 1, &|| shares.drain(pool.current_thread(), pool.threads(), work));
+    }
+    let chunks = Mutex::new(chunks);
+    let next = || chunks.lock().unwrap_or_else(PoisonError::into_inner).next();
+    pool.run(count - 1, &|| std::iter::from_fn(next).for_each(work));
 }
 
 #[cfg(test)]

@@ -106,6 +106,16 @@ impl Pool {
         Ok(Self { mailbox, turn: Mutex::new(()), pool, _threads: threads })
     }
 
+    /// The number of threads, the caller's among them.
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads() + 1
+    }
+
+    /// The number of this thread among them. The caller's is 0.
+    pub fn current_thread(&self) -> usize {
+        self.pool.current_thread_index().map_or(0, |index| index + 1)
+    }
+
     /// Runs `task` on this thread and on up to `helpers` others, and returns when all have left it.
     pub fn run(&self, helpers: usize, task: Task<'_>) {
         let Ok(turn) = self.turn.try_lock() else { return task() };

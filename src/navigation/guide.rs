@@ -14,8 +14,9 @@ use super::routes::ledger::MOST_STEPS;
 use super::routes::planner::{Planner, Walker};
 use super::terrain::shape::Line;
 use super::terrain::space::Space;
-use crate::exec::Executor;
-use crate::math::max;
+use crate::exec::{Executor, prefetch};
+use crate::math::{max, members};
+use crate::memory::scratch;
 
 /// Work a tick for finding routes, for choosing targets on them, and for checking whole lines of sight.
 const SEARCH_BUDGET: i64 = 210_000;
@@ -47,7 +48,9 @@ const BACKLOG_TICKS: [u32; 2] = [30, 75];
 const MOST_WAITS: u32 = 32;
 /// For each course that finds its field ready, this many more may be tried in vain.
 const WAITS_PER_SUCCESS: u32 = 8;
-const CHUNK: usize = 2048;
+pub(super) const CHUNK: usize = 2048;
+/// Courses are fetched this many agents early.
+const AHEAD: usize = 24;
 
 /// What the watch found.
 struct Demand {
@@ -165,6 +168,27 @@ fn spaces(ground: &Ground) -> [Space<'_>; 2] {
     [ground.space(false), ground.space(true)]
 }
 
+/// Those of `awake` that lie in the chunk which begins at the slot `first`.
+fn in_chunk(awake: &[u32], first: usize) -> &[u32] {
+    let [from, to] = [first, first + CHUNK].map(|edge| awake.partition_point(|&slot| (slot as usize) < edge));
+    &awake[from..to]
+}
+
+/// On open ground, every goal is in plain sight.
+fn straighten(awake: &[u32], courses: &mut [Course], epoch: u8, exec: &Executor) {
+    let used = awake.last().map_or(0, |&slot| slot as usize + 1);
+    exec.parallel_for(courses[..used].chunks_mut(CHUNK).enumerate(), |(chunk, courses)| {
+        let awake = in_chunk(awake, chunk * CHUNK);
+        for (place, &slot) in awake.iter().enumerate() {
+            prefetch(courses, awake[(place + AHEAD).min(awake.len() - 1)] as usize % CHUNK);
+            let course = &mut courses[slot as usize % CHUNK];
+            if course.flags > ACTIVE || course.turn > 0 {
+                course.go_straight(epoch);
+            }
+        }
+    });
+}
+
 impl Navigation {
     /// Updates the courses of the agents in `awake`, which lists ascending slots. `body` gives the position and the
     /// radius of the agent in a slot. Call it once a tick, before steering.
@@ -180,12 +204,7 @@ impl Navigation {
         self.clock.epoch = self.clock.epoch.wrapping_add(std::mem::take(&mut self.clock.terrain_changed));
 
         if self.ground.terrain.is_open() && self.ground.blockers.is_empty() {
-            for &slot in awake {
-                let course = &mut courses[slot as usize];
-                if course.flags > ACTIVE || course.turn > 0 {
-                    course.go_straight(self.clock.epoch as u8);
-                }
-            }
+            straighten(awake, courses, self.clock.epoch as u8, exec.for_light_work(awake.len()));
         } else {
             let demand = self.watch(tick, awake, courses, &body, exec);
             let kept_up = self.serve(tick, awake, courses, &body, demand);
@@ -215,7 +234,7 @@ impl Navigation {
     }
 
     fn watch(
-        &self,
+        &mut self,
         tick: u32,
         awake: &[u32],
         courses: &mut [Course],
@@ -227,24 +246,33 @@ impl Navigation {
         let (epoch, blockers_changed) = (self.clock.epoch as u8, self.clock.blocker_age < RETRY_INTERVAL);
         let has_leisure = self.clock.ticks_behind == 0;
         let used = awake.last().map_or(0, |&slot| slot as usize + 1);
-        exec.parallel_for(courses[..used].chunks_mut(CHUNK).enumerate(), |(chunk, courses)| {
-            let first = chunk * CHUNK;
-            let [from, to] = [first, first + CHUNK].map(|edge| awake.partition_point(|&slot| (slot as usize) < edge));
-            let allowance = per_agent * (to - from) as u32;
+        let sets = scratch(&mut self.needy_sets, used.div_ceil(CHUNK), courses.len().div_ceil(CHUNK));
+        exec.parallel_for(courses[..used].chunks_mut(CHUNK).zip(&mut *sets).enumerate(), |(chunk, (courses, set))| {
+            let awake = in_chunk(awake, chunk * CHUNK);
+            let allowance = per_agent * awake.len() as u32;
             let mut watch =
                 Watch { spaces: spaces(&self.ground), tick, epoch, blockers_changed, has_leisure, allowance };
             let mut counts = [0, 0];
-            for &slot in &awake[from..to] {
-                let course = &mut courses[slot as usize - first];
+            set.fill(0);
+            for &slot in awake {
+                let course = &mut courses[slot as usize % CHUNK];
                 if course.has(ACTIVE) {
                     watch.watch(course, slot, body);
-                    counts[usize::from(course.has(LOST))] += u32::from(course.has(LOST | DUE | STALE));
+                }
+                if course.has(LOST | DUE | STALE) {
+                    counts[usize::from(course.has(LOST))] += 1;
+                    set[slot as usize % CHUNK / 64] |= 1 << (slot % 64);
                 }
             }
             for (total, count) in totals.iter().zip([counts[0], counts[1], watch.work()]) {
                 total.fetch_add(count, Ordering::Relaxed);
             }
         });
+        self.needy.clear();
+        self.needy.reserve_exact(courses.len().next_multiple_of(CHUNK));
+        for (first, &set) in (0..).step_by(64).zip(sets.as_flattened()) {
+            self.needy.extend(members(set).map(|bit| first + bit as u32));
+        }
         let [walking, lost, work] = totals.map(AtomicU32::into_inner);
         Demand { walking, lost, work }
     }
@@ -274,7 +302,7 @@ impl Navigation {
             last_room: None,
         };
 
-        let mut queue = Queue { planner: &mut planner, awake, courses, body, kept_up: true };
+        let mut queue = Queue { planner: &mut planner, needy: &self.needy, courses, body, kept_up: true };
         let [walking, oldest, next] = &mut self.clock.cursors;
         if demand.walking > 0 {
             let budget = LOOK_BUDGET + TURN_BUDGET_PER_AGENT * awake.len() as i64;
@@ -313,7 +341,8 @@ enum Turn {
 
 struct Queue<'a, 'b, Body> {
     planner: &'a mut Planner<'b>,
-    awake: &'a [u32],
+    /// The slots that the watch found in need.
+    needy: &'a [u32],
     courses: &'a mut [Course],
     body: &'a Body,
     kept_up: bool,
@@ -323,7 +352,7 @@ impl<Body: Fn(usize) -> (Vec2, f32)> Queue<'_, '_, Body> {
     /// Serves the courses whose turn it is, going round from the slot `first`. Gives the first slot that
     /// had to wait, and the slot to resume at.
     fn serve(&mut self, first: u32, turn: Turn) -> (Option<u32>, u32) {
-        let (before, after) = self.awake.split_at(self.awake.partition_point(|&slot| slot < first));
+        let (before, after) = self.needy.split_at(self.needy.partition_point(|&slot| slot < first));
         let (mut waiting, mut patience, lost) = (None, MOST_WAITS, !matches!(turn, Turn::Walking { .. }));
         for &slot in after.iter().chain(before) {
             let course = &mut self.courses[slot as usize];

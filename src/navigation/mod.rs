@@ -26,6 +26,7 @@ pub use self::terrain::map::{CellPatch, MapDef};
 use self::terrain::shape::{Area, Corner, bounds, grown};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_COORDINATE;
+use crate::memory::held;
 
 /// The counters that pace route work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
@@ -53,8 +54,10 @@ pub struct Navigation {
     next_blockers: Option<Vec<Blocker>>,
     /// Of the blockers in force, and of the latest.
     blocker_digests: [u64; 2],
-    /// Scratch space of the planner.
+    /// Scratch space: the planner's, and the slots whose courses need the planner, as sets and as a list.
     candidates: Vec<u64>,
+    needy_sets: Vec<[u64; guide::CHUNK / 64]>,
+    needy: Vec<u32>,
 }
 
 fn digest_blockers(blockers: &[Blocker]) -> u64 {
@@ -74,6 +77,8 @@ impl Navigation {
             next_blockers: None,
             blocker_digests: [digest_blockers(&[]); 2],
             candidates: vec![],
+            needy_sets: vec![],
+            needy: vec![],
         }
     }
 
@@ -147,7 +152,7 @@ impl Navigation {
 
     /// About how many bytes are in use, the cache among them.
     pub fn memory(&self) -> usize {
-        self.ground.memory() + self.ledger.memory() + self.cache.memory()
+        self.ground.memory() + self.ledger.memory() + self.cache.memory() + held(&self.needy_sets) + held(&self.needy)
     }
 
     fn obstacle_changed(&mut self, corners: &[Corner], sign: i32) -> Area {

@@ -1,109 +1,111 @@
 //! Picks the agents that take part in a step: those awake, and those at rest or gliding that one of them may touch.
 
-use super::tiles::Tiles;
-use crate::agents::{Agents, Motion, Profiles, Wake, flag};
+use super::tiles::{Cover, Tiles};
+use crate::agents::{Agents, Motion, Profiles, Wake, Wakes, flag};
 use crate::behavior::Glide;
-use crate::clock::Clock;
-use crate::crowd::is_full_tick;
-use crate::exec::Executor;
-use crate::memory::held;
+use crate::exec::{Executor, prefetch};
+use crate::math::members;
+use crate::memory::{held, scratch};
 
-/// Slots that share a word of `Roster::is_present`.
-const WORD: usize = 64;
-const CHUNK: usize = 32 * WORD;
+const WORD: usize = Wakes::SLOTS;
+const CHUNK_WORDS: usize = 32;
+/// Motions are fetched this many slots early.
+const AHEAD: usize = 24;
+const CHUNK: usize = CHUNK_WORDS * WORD;
 
 /// The lists hold ascending slots.
 #[derive(Default)]
 pub struct Roster {
-    /// All that are not asleep.
+    /// All that were not asleep when the step began.
     pub active: Vec<u32>,
     pub present: Vec<u32>,
-    is_present: Vec<u64>,
+    /// A bit for each slot: first of those awake, and then of all present.
+    sets: Vec<u64>,
     busy: Tiles,
 }
 
 impl Roster {
     /// Draws up the lists, and moves the gliders that stay out of the crowd.
-    pub fn call(&mut self, agents: &mut Agents, glide: &Glide, clock: Clock, exec: &Executor) {
-        let leads = |wake: Wake| wake != Wake::Asleep && (wake != Wake::Gliding || is_full_tick(clock.tick));
-        list(&mut self.active, agents, |wake| wake != Wake::Asleep);
-        list(&mut self.present, agents, leads);
-        let others = agents.count() - self.present.len();
-        if others == 0 || self.active.is_empty() {
+    pub fn call(&mut self, agents: &mut Agents, glide: &Glide, exec: &Executor) {
+        let room = agents.motions.capacity();
+        for list in [&mut self.active, &mut self.present] {
+            list.clear();
+            list.reserve_exact(room);
+        }
+        let sets = scratch(&mut self.sets, agents.wakes.len().div_ceil(WORD), room.div_ceil(WORD));
+        let mut leading = 0;
+        for ((first, wakes), set) in (0..).step_by(WORD).zip(agents.wakes.chunks(WORD).map(Wakes::of)).zip(&mut *sets) {
+            append(&mut self.active, first, wakes.active());
+            (*set, leading) = (wakes.leading(), leading + wakes.leading().count_ones() as usize);
+        }
+        if self.active.is_empty() {
             return;
         }
-        if others * 4 < self.present.len() {
-            self.present.clear();
+        let exec = exec.for_light_work(agents.count());
+        // Where nearly all are awake, it costs less to take the rest in than to sift them.
+        if (agents.count() - leading) * 16 < leading {
             return self.present.extend(agents.slots().map(|slot| slot as u32));
         }
-        let reach = |slot: usize| (agents.motions[slot].position, agents.profile(slot).reach);
-        self.busy.cover(self.present.iter().map(|&slot| reach(slot as usize)));
-
-        let Agents { motions, wakes, profiles, .. } = agents;
-        self.is_present.resize(wakes.len().div_ceil(WORD), 0);
-        let chunks = motions.chunks_mut(CHUNK).zip(wakes.chunks(CHUNK)).zip(self.is_present.chunks_mut(CHUNK / WORD));
-        exec.for_light_work(others).parallel_for(chunks, |((motions, wakes), words)| {
-            for ((motions, wakes), word) in motions.chunks_mut(WORD).zip(wakes.chunks(WORD)).zip(words) {
-                *word = sift(motions, wakes, leads, (&self.busy, profiles, glide));
+        let (busy, Agents { motions, wakes, profiles, .. }) = (self.busy.clear(agents.count()), agents);
+        exec.parallel_for(motions.chunks(CHUNK).zip(sets.chunks(CHUNK_WORDS)), |(motions, sets)| {
+            for (word, &set) in sets.iter().enumerate() {
+                members(sets.get(word + 1).map_or(0, |&next| next))
+                    .for_each(|bit| prefetch(motions, (word + 1) * WORD + bit));
+                mark(&motions[word * WORD..], set, busy, profiles);
             }
         });
-        self.present.clear();
-        for (first, &word) in (0..).step_by(WORD).zip(&self.is_present) {
-            append(&mut self.present, first, word);
-        }
+        let chunks = motions.chunks_mut(CHUNK).zip(wakes.chunks_mut(CHUNK)).zip(sets.chunks_mut(CHUNK_WORDS));
+        exec.parallel_for(chunks, |((motions, wakes), sets)| {
+            for ((motions, wakes), set) in motions.chunks_mut(WORD).zip(wakes.chunks_mut(WORD)).zip(sets) {
+                *set |= sift(motions, wakes, !*set, busy, profiles, glide);
+            }
+        });
+        (0..).step_by(WORD).zip(&*sets).for_each(|(first, &set)| append(&mut self.present, first, set));
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.active) + held(&self.present) + held(&self.is_present) + self.busy.memory()
+        held(&self.active) + held(&self.present) + held(&self.sets) + self.busy.memory()
     }
 }
 
-/// A bit for each of the agents that takes part. The gliders among the rest move on.
-#[inline(always)]
+/// Marks the ground on which the agents of `set` may meet somebody.
+#[inline(never)]
+fn mark(motions: &[Motion], set: u64, busy: Cover, profiles: &Profiles) {
+    for motion in members(set).map(|bit| &motions[bit]) {
+        busy.mark(motion.position, profiles[motion.profile].reach);
+    }
+}
+
+/// Those of the `others` that take part. The gliders among the rest move on.
+#[inline(never)]
 fn sift(
     motions: &mut [Motion],
-    wakes: &[Wake],
-    leads: impl Fn(Wake) -> bool,
-    (busy, profiles, glide): (&Tiles, &Profiles, &Glide),
+    wakes: &mut [Wake],
+    others: u64,
+    busy: Cover,
+    profiles: &Profiles,
+    glide: &Glide,
 ) -> u64 {
-    let mut word = 0;
-    for (bit, (motion, &wake)) in motions.iter_mut().zip(wakes).enumerate() {
-        if leads(wake) {
-            word |= 1 << bit;
-        } else if motion.has(flag::ALIVE) {
-            let profile = &profiles[motion.profile];
-            if busy.may_touch(motion.position, profile.extent) {
-                word |= 1 << bit;
-            } else if wake == Wake::Gliding {
-                glide.advance(motion, profile);
-            }
+    let (wakes, mut drawn) = (&mut wakes[..motions.len()], 0);
+    for bit in members(others & u64::MAX >> (WORD - motions.len())) {
+        prefetch(motions, bit + AHEAD);
+        let (motion, wake) = (&mut motions[bit], &mut wakes[bit]);
+        if !motion.has(flag::ALIVE) {
+        } else if busy.may_touch(motion.position, profiles[motion.profile].extent) {
+            drawn |= 1 << bit;
+        } else if *wake == Wake::Gliding {
+            *wake = glide.advance(motion, profiles);
         }
     }
-    word
-}
-
-#[inline(always)]
-fn list(slots: &mut Vec<u32>, agents: &Agents, belongs: impl Fn(Wake) -> bool) {
-    slots.clear();
-    slots.reserve(agents.count());
-    for (first, wakes) in (0..).step_by(WORD).zip(agents.wakes.chunks(WORD)) {
-        match usize::from(wakes.iter().map(|&wake| u8::from(belongs(wake))).sum::<u8>()) {
-            0 => {}
-            WORD => append(slots, first, u64::MAX),
-            _ => append(slots, first, wakes.iter().rfold(0, |word, &wake| word << 1 | u64::from(belongs(wake)))),
-        }
-    }
+    drawn
 }
 
 /// Appends the slot of each bit that is set.
 #[inline(always)]
-fn append(slots: &mut Vec<u32>, first: u32, mut word: u64) {
-    if word == u64::MAX {
-        return slots.extend(first..first + u64::BITS);
+fn append(slots: &mut Vec<u32>, first: u32, set: u64) {
+    match set {
+        0 => {}
+        u64::MAX => slots.extend(first..first + u64::BITS),
+        _ => slots.extend(members(set).map(|bit| first + bit as u32)),
     }
-    slots.extend((0..word.count_ones()).map(|_| {
-        let bit = word.trailing_zeros();
-        word &= word - 1;
-        first + bit
-    }));
 }

@@ -1,13 +1,14 @@
 //! One tick, as a list of passes.
 
 use super::World;
-use crate::agents::Wake;
+use crate::agents::Wakes;
 use crate::behavior::{Follow, Glide, Steering};
 use crate::error::Result;
 use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::FormationHandle;
 use crate::id::AgentId;
+use crate::math::members;
 
 /// What a call of [`World::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +59,7 @@ impl World {
         let next_tick = self.clock.tick + 1;
         self.perception.prepare(&mut self.agents);
         let glide = Glide::new(self.navigation.terrain(), self.clock);
-        self.roster.call(&mut self.agents, &glide, self.clock, &self.exec);
+        self.roster.call(&mut self.agents, &glide, &self.exec);
         self.watch.lap("roster");
         self.find_routes();
         self.watch.lap("routes");
@@ -115,10 +116,9 @@ impl World {
     fn decide(&mut self) {
         let (mut director, roster, crowd) = self.direct();
         director.index.invalidate();
-        for slot in roster.present.iter().map(|&slot| slot as usize) {
-            if director.agents.wakes[slot] == Wake::Noticed {
-                director.attend(slot, crowd);
-            }
+        for first in (0..director.agents.wakes.len()).step_by(Wakes::SLOTS) {
+            members(Wakes::of(&director.agents.wakes[first..]).noticed())
+                .for_each(|bit| director.attend(first + bit, crowd));
         }
         director.match_speeds(&roster.active);
     }

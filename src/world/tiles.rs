@@ -1,65 +1,108 @@
 //! A coarse bitmap of the ground that some circles cover. It errs only toward more.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use glam::Vec2;
 
+use crate::math::ROUNDER;
 use crate::memory::held;
 
 const TILE: f32 = 256.0;
-/// The tiles wrap around.
-const SIDE: usize = 256;
-const WORDS: usize = SIDE / 64;
-/// Most circles mark and test only the tile of their centre, since the marks are then widened by a tile. That covers a
-/// marked radius and a tested radius of up to these.
+/// The least and the most tiles along each side, after which they wrap around.
+const SIDES: [usize; 2] = [64, 1024];
+/// Most circles mark and test only the tile of their centre, since a mark covers the tiles around it too. That is enough
+/// for a marked radius and a tested radius of up to these.
 const FREE_MARKED: f32 = TILE - FREE_TESTED;
 const FREE_TESTED: f32 = 56.0;
 
 #[derive(Default)]
+struct Tile {
+    is_marked: AtomicBool,
+    is_covered: AtomicBool,
+}
+
+#[derive(Default)]
 pub struct Tiles {
-    marks: Vec<[u64; WORDS]>,
-    rows: Vec<[u64; WORDS]>,
+    tiles: Vec<Tile>,
+}
+
+/// The tiles, for any number of threads to mark or to test.
+#[derive(Clone, Copy)]
+pub struct Cover<'a> {
+    /// A power of two.
+    side: u32,
+    tiles: &'a [Tile],
 }
 
 impl Tiles {
-    /// Covers these centres and radii, and nothing from before.
-    pub fn cover(&mut self, circles: impl Iterator<Item = (Vec2, f32)>) {
-        self.marks.clear();
-        self.marks.resize(SIDE, [0; WORDS]);
-        for (centre, radius) in circles {
-            any_tile(centre, radius - FREE_MARKED, |column, row| {
-                self.marks[row][column / 64] |= 1 << (column % 64);
-                false
-            });
-        }
-        self.rows.clear();
-        self.rows.extend((0..SIDE).map(|row| {
-            let [above, own, below] = [SIDE - 1, 0, 1].map(|offset| &self.marks[(row + offset) % SIDE]);
-            let tall = |word: usize| above[word % WORDS] | own[word % WORDS] | below[word % WORDS];
-            std::array::from_fn(|word| {
-                tall(word) | tall(word) << 1 | tall(word) >> 1 | tall(word + WORDS - 1) >> 63 | tall(word + 1) << 63
-            })
-        }));
-    }
-
-    #[inline(always)]
-    pub fn may_touch(&self, centre: Vec2, radius: f32) -> bool {
-        any_tile(centre, radius - FREE_TESTED, |column, row| self.rows[row][column / 64] >> (column % 64) & 1 != 0)
+    /// Covers nothing, on about as much ground as so many `agents` spread over.
+    pub fn clear(&mut self, agents: usize) -> Cover<'_> {
+        let side = (agents.isqrt() * 3 / 4).clamp(SIDES[0], SIDES[1]).next_power_of_two();
+        self.tiles.clear();
+        self.tiles.resize_with(side * side, Tile::default);
+        Cover { side: side as u32, tiles: &self.tiles }
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.marks) + held(&self.rows)
+        held(&self.tiles)
     }
 }
 
-/// Whether `test` holds for the tile of `centre`, or for any within `reach` of it.
-#[inline(always)]
-fn any_tile(centre: Vec2, reach: f32, mut test: impl FnMut(usize, usize) -> bool) -> bool {
-    // Adding 1.5 times 2^23 leaves a rounded number of either sign in the lowest bits.
-    let tile = |at: f32| (at * (1.0 / TILE) + 12_582_912.0).to_bits() as usize;
-    if reach <= 0.0 {
-        return test(tile(centre.x) % SIDE, tile(centre.y) % SIDE);
+impl Cover<'_> {
+    #[inline(always)]
+    pub fn mark(self, centre: Vec2, radius: f32) {
+        if radius > FREE_MARKED {
+            self.any_within(centre, radius - FREE_MARKED, |column, row| {
+                self.mark_tile(column, row);
+                false
+            });
+        } else {
+            self.mark_tile(number(centre.x), number(centre.y));
+        }
     }
-    let span = |at: f32| (tile(at - reach)..tile(at + reach) + 1).take(SIDE);
-    span(centre.y).any(|row| span(centre.x).any(|column| test(column % SIDE, row % SIDE)))
+
+    #[inline(always)]
+    fn mark_tile(self, column: u32, row: u32) {
+        if !self.tile(column, row).is_marked.load(Relaxed) {
+            self.cover_around(column, row);
+        }
+    }
+
+    #[inline(never)]
+    fn cover_around(self, column: u32, row: u32) {
+        self.tile(column, row).is_marked.store(true, Relaxed);
+        for row in row - 1..row + 2 {
+            (column - 1..column + 2).for_each(|column| self.tile(column, row).is_covered.store(true, Relaxed));
+        }
+    }
+
+    #[inline(always)]
+    pub fn may_touch(self, centre: Vec2, radius: f32) -> bool {
+        let is_covered = |column, row| self.tile(column, row).is_covered.load(Relaxed);
+        if radius > FREE_TESTED {
+            return self.any_within(centre, radius - FREE_TESTED, is_covered);
+        }
+        is_covered(number(centre.x), number(centre.y))
+    }
+
+    #[inline(always)]
+    fn tile(&self, column: u32, row: u32) -> &Tile {
+        &self.tiles
+            [(row.wrapping_mul(self.side) | column & (self.side - 1)) as usize & self.tiles.len().wrapping_sub(1)]
+    }
+
+    #[inline(never)]
+    fn any_within(self, centre: Vec2, reach: f32, mut test: impl FnMut(u32, u32) -> bool) -> bool {
+        let span = |at: f32| number(at - reach)..(number(at + reach) + 1).min(number(at - reach) + self.side);
+        let (columns, mut rows) = (span(centre.x), span(centre.y));
+        rows.any(|row| columns.clone().any(|column| test(column, row)))
+    }
+}
+
+/// The column or row of a coordinate, plus a large constant.
+#[inline(always)]
+fn number(at: f32) -> u32 {
+    (at * (1.0 / TILE) + ROUNDER).to_bits()
 }
 
 #[cfg(test)]
@@ -78,7 +121,8 @@ mod tests {
         for _ in 0..2000 {
             let centre = Vec2::new(between(-2e6, 2e6), between(-2e6, 2e6));
             let (marked, tested, way) = (between(1.0, 600.0), between(1.0, 150.0), direction(between(0.0, 360.0)));
-            tiles.cover([(centre, marked)].into_iter());
+            let tiles = tiles.clear(between(0.0, 200_000.0) as usize);
+            tiles.mark(centre, marked);
             assert!(tiles.may_touch(centre + way * (marked + tested - 1.0), tested));
             assert!(!tiles.may_touch(centre + way * 2500.0, tested));
         }

@@ -2,6 +2,7 @@
 
 pub mod area_tree;
 mod bits;
+mod clearance;
 pub mod grid;
 pub mod map;
 mod screen;
@@ -63,7 +64,7 @@ impl Terrain {
     /// Whether a body is on the map and in no wall, rounding aside.
     #[inline]
     pub fn is_free(&self, position: Vec2, radius: f32) -> bool {
-        // Every walker asks on every tick, and most are nowhere near a wall.
+        // Most bodies are nowhere near a wall.
         let area = grown((position, position), radius);
         let near_cells = self.grid.as_ref().is_some_and(|grid| {
             !grid.is_far_from_walls(position, radius) && (grid.may_touch(area) || !overlap(grid.area, area))

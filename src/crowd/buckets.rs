@@ -1,0 +1,165 @@
+//! Sorts entries by their keys, and tells where any key would stand among them.
+//!
+//! The keys are dealt into a few groups by their high bits, and each group is then sorted by counting. The groups work
+//! in parallel, and one that holds nothing needs no table, so empty ground costs next to nothing.
+
+use crate::exec::Executor;
+use crate::memory::{held, scratch};
+
+/// Bits of an entry that hold an index, below the key. They cover `MAX_AGENTS`.
+pub const INDEX_BITS: u32 = 21;
+pub const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
+const MOST_GROUPS: usize = 256;
+const ENTRIES_PER_GROUP: usize = 64;
+/// Groups in one piece of parallel work.
+const CHUNK: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+struct Group {
+    first_rank: u32,
+    first_bucket: u32,
+    /// Picks a bucket within the group. It is 0 for an empty one.
+    mask: u32,
+}
+
+#[derive(Default)]
+pub struct Buckets {
+    /// `key << INDEX_BITS | index`, ascending.
+    entries: Vec<u64>,
+    len: usize,
+    /// Each covers `1 << group_bits` keys. The last one only marks the end.
+    groups: Vec<Group>,
+    group_bits: u32,
+    /// The first rank of each bucket of `1 << bucket_bits` keys.
+    starts: Vec<u32>,
+    bucket_bits: u32,
+}
+
+/// The most buckets for so many entries. Large tables get fewer for each, since they are most of the grid's memory.
+fn most_buckets(entries: usize) -> usize {
+    (12 * entries).min(1 << 20).max(entries * 7 / 2)
+}
+
+impl Buckets {
+    /// Sorts `unsorted`, whose indices ascend and whose keys are below `keys`. Tells `placed` each index with its rank.
+    pub fn sort(
+        &mut self,
+        (unsorted, spare): (&[u64], &mut [u64]),
+        keys: u64,
+        room: usize,
+        placed: impl Fn(usize, u32) + Sync,
+        exec: &Executor,
+    ) {
+        self.len = unsorted.len();
+        self.deal(unsorted, spare, keys);
+        let buckets = self.share_out_buckets();
+        let (groups, shift) = (&self.groups[..], INDEX_BITS + self.bucket_bits);
+        let mut entries = scratch(&mut self.entries, self.len, room);
+        let mut starts = scratch(&mut self.starts, buckets + 1, most_buckets(room) + MOST_GROUPS + 1);
+        starts[buckets] = self.len as u32;
+        let chunks = (0..groups.len() - 1).step_by(CHUNK).map(|first| {
+            let groups = &groups[first..groups.len().min(first + CHUNK + 1)];
+            let (first, end) = (groups[0], groups[groups.len() - 1]);
+            let entries = entries.split_off_mut(..(end.first_rank - first.first_rank) as usize);
+            let starts = starts.split_off_mut(..(end.first_bucket - first.first_bucket) as usize);
+            (groups, entries.unwrap_or_default(), starts.unwrap_or_default())
+        });
+        exec.parallel_for(chunks, |(groups, mut entries, mut starts)| {
+            for (group, next) in groups.iter().zip(&groups[1..]) {
+                let dealt = &spare[group.first_rank as usize..next.first_rank as usize];
+                let entries = entries.split_off_mut(..dealt.len()).unwrap_or_default();
+                let starts = starts.split_off_mut(..group.mask as usize + 1).unwrap_or_default();
+                sort_group(dealt, entries, starts, shift, group.first_rank);
+                entries
+                    .iter()
+                    .enumerate()
+                    .for_each(|(at, &entry)| placed(index_of(entry), group.first_rank + at as u32));
+            }
+        });
+    }
+
+    /// Copies `entries` to `dealt`, group by group.
+    fn deal(&mut self, entries: &[u64], dealt: &mut [u64], keys: u64) {
+        let most = (entries.len() / ENTRIES_PER_GROUP).clamp(1, MOST_GROUPS - 1);
+        self.group_bits = u64::BITS - (keys / most as u64).leading_zeros();
+        let (shift, mut places, mut total) = (INDEX_BITS + self.group_bits, [0u32; MOST_GROUPS], 0);
+        entries.iter().for_each(|&entry| places[(entry >> shift) as usize % MOST_GROUPS] += 1);
+        self.groups.clear();
+        self.groups.reserve(MOST_GROUPS + 1);
+        for place in &mut places[..(keys >> self.group_bits) as usize + 2] {
+            self.groups.push(Group { first_rank: total, ..Group::default() });
+            total += std::mem::replace(place, total);
+        }
+        for &entry in entries {
+            let place = &mut places[(entry >> shift) as usize % MOST_GROUPS];
+            dealt[*place as usize] = entry;
+            *place += 1;
+        }
+    }
+
+    /// Makes the buckets as fine as their number allows, and returns that.
+    fn share_out_buckets(&mut self) -> usize {
+        let used = self.groups.windows(2).filter(|pair| pair[0].first_rank < pair[1].first_rank).count();
+        let bits = (most_buckets(self.len) / used.max(1)).max(1).ilog2().min(self.group_bits);
+        self.bucket_bits = self.group_bits - bits;
+        let mut total = 0;
+        for index in 1..self.groups.len() {
+            let is_empty = self.groups[index - 1].first_rank == self.groups[index].first_rank;
+            self.groups[index - 1].mask = if is_empty { 0 } else { (1 << bits) - 1 };
+            total += self.groups[index - 1].mask + 1;
+            self.groups[index].first_bucket = total;
+        }
+        total as usize
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub fn entries(&self) -> &[u64] {
+        &self.entries[..self.len]
+    }
+
+    /// The number of entries with a lesser key.
+    #[inline(always)]
+    pub fn first_rank(&self, key: u64) -> usize {
+        let group = self.groups[(key >> self.group_bits) as usize];
+        let bucket = (group.first_bucket + ((key >> self.bucket_bits) as u32 & group.mask)) as usize;
+        let start = self.starts[bucket] as usize;
+        if self.bucket_bits == 0 {
+            return start;
+        }
+        let entries = &self.entries[start..self.starts[bucket + 1] as usize];
+        start + entries.partition_point(|&entry| entry < key << INDEX_BITS)
+    }
+
+    pub fn memory(&self) -> usize {
+        held(&self.entries) + held(&self.groups) + held(&self.starts)
+    }
+}
+
+#[inline(always)]
+pub fn index_of(entry: u64) -> usize {
+    (entry as u32 & INDEX_MASK) as usize
+}
+
+/// A stable counting sort, which fills each bucket from its end. There is a power of two of `starts`.
+#[inline(always)]
+fn sort_group(dealt: &[u64], sorted: &mut [u64], starts: &mut [u32], shift: u32, first_rank: u32) {
+    let (Some(mask), mut total) = (starts.len().checked_sub(1), first_rank) else { return };
+    starts.fill(0);
+    dealt.iter().for_each(|&entry| starts[(entry >> shift) as usize & mask] += 1);
+    for count in &mut *starts {
+        total += *count;
+        *count = total;
+    }
+    for &entry in dealt.iter().rev() {
+        let place = &mut starts[(entry >> shift) as usize & mask];
+        *place -= 1;
+        sorted[(*place - first_rank) as usize] = entry;
+    }
+    if shift > INDEX_BITS {
+        sorted.chunk_by_mut(|a, b| a >> shift == b >> shift).for_each(<[u64]>::sort_unstable);
+    }
+}
