@@ -137,7 +137,7 @@ impl Outbox {
     pub fn deliver(&mut self, scene: &Scene, events: &mut Events) {
         for News { slot, kind, sense: Sense(sense), other } in self.news.drain(..) {
             let agent = scene.agents.id(slot as usize);
-            events.report_pair(scene.clock.tick, kind, [agent, other], sense.into());
+            events.report_pair(scene.clock.tick, kind, [agent, other], sense);
         }
     }
 }

@@ -1,12 +1,15 @@
 //! What happened, in a fixed order, until the host drains it.
 
-use std::collections::VecDeque;
+mod queue;
+
+pub use queue::Events;
 
 use crate::id::AgentId;
 
 /// What an [`Event`] reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::CheckedBitPattern)]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum EventKind {
     /// The agent entered the world. `value` is its user value.
     Spawned,
@@ -94,56 +97,4 @@ pub struct Event {
     pub value: u64,
     /// The peer and the sequence number of the packet that raised it as it applied, if one did.
     pub sender: Option<(u32, u32)>,
-}
-
-/// The events that the host has not drained.
-pub struct Events {
-    queue: VecDeque<Event>,
-    cap: usize,
-    dropped: u64,
-    /// Of the packet that is being applied.
-    pub sender: Option<(u32, u32)>,
-}
-
-impl Events {
-    pub fn new(cap: usize) -> Self {
-        Self { queue: VecDeque::new(), cap, dropped: 0, sender: None }
-    }
-
-    fn push(&mut self, event: Event) {
-        if self.queue.len() < self.cap {
-            self.queue.push_back(event);
-        } else {
-            self.dropped += 1;
-        }
-    }
-
-    pub fn report(&mut self, tick: u32, kind: EventKind, agent: AgentId, value: u64) {
-        self.report_pair(tick, kind, [agent, AgentId::NULL], value);
-    }
-
-    pub fn report_pair(&mut self, tick: u32, kind: EventKind, [agent, other]: [AgentId; 2], value: u64) {
-        self.push(Event { tick, kind, agent, other, value, sender: self.sender });
-    }
-
-    /// Makes room for `count` events in all, so that steps need not allocate.
-    pub fn reserve(&mut self, count: usize) {
-        self.queue.reserve(count.min(self.cap).saturating_sub(self.queue.len()));
-    }
-
-    pub fn len(&self) -> usize {
-        self.queue.len()
-    }
-
-    pub fn memory(&self) -> usize {
-        self.queue.capacity() * size_of::<Event>()
-    }
-
-    pub fn dropped(&self) -> u64 {
-        self.dropped
-    }
-
-    pub fn drain(&mut self, most: usize) -> impl ExactSizeIterator<Item = Event> + '_ {
-        self.queue.drain(..most.min(self.queue.len()))
-    }
 }
