@@ -68,6 +68,7 @@ impl Director<'_> {
         if !self.agents.profile(slot).def.flying {
             self.agents.courses[slot].retarget(goal);
         }
+        self.note_stride(slot);
         if is_stalled && !self.errands.pursuits[slot].in_range {
             self.back_off(slot);
         }

@@ -35,7 +35,7 @@ pub use move_def::MoveDef;
 pub use order::Orders;
 pub use return_def::{ReturnDef, ReturnPhase, ReturnState};
 pub use returning::Return;
-pub use steer::{Steering, altitude};
+pub use steer::{Steering, altitude, max_step};
 
 use crate::agents::{Activity, Agents, NO_ORDER, Wake, flag};
 use crate::clock::Clock;
@@ -88,6 +88,7 @@ impl Director<'_> {
         task.way = crate::math::length(goal - motion.position);
         (task.best_way, task.progress_tick) = (task.way, self.clock.tick);
         self.agents.wakes[slot] = Wake::Awake;
+        self.note_stride(slot);
     }
 
     fn halt(&mut self, slot: usize) {

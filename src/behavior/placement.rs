@@ -115,6 +115,7 @@ impl Director<'_> {
             task.goal = position;
         }
         self.agents.stir(slot);
+        self.perception.unsettle();
     }
 
     /// Says where a host-driven agent will be after the next step, so that the crowd sees it coming.
@@ -130,6 +131,7 @@ impl Director<'_> {
                 (motion.facing, task.post_facing) = (facing, Vec2::ZERO);
             }
             self.agents.stir(slot);
+            self.note_stride(slot);
         }
     }
 

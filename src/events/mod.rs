@@ -2,7 +2,7 @@
 
 mod queue;
 
-pub use queue::Events;
+pub use queue::{Events, Packed};
 
 use crate::id::AgentId;
 

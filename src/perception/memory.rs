@@ -1,12 +1,15 @@
 //! What one listener knows, and the events that changes to it raise.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x4};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Scene, Sense};
-use crate::agents::AgentDef;
-use crate::events::EventKind;
+use super::{Scene, Sense, bits};
+use crate::agents::{AgentDef, Agents};
+use crate::events::{EventKind, Packed};
 use crate::id::AgentId;
+use crate::limits::MAX_SEEN;
 
 /// What a listener knows of one source through one sense.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::NoUninit, Serialize, Deserialize)]
@@ -36,106 +39,163 @@ pub struct Found {
     pub position: Vec3,
 }
 
-/// An event that waits for its turn.
-#[derive(Clone, Copy)]
-pub struct News {
-    pub slot: u32,
-    pub kind: EventKind,
-    pub sense: Sense,
-    pub other: AgentId,
+impl Found {
+    #[inline]
+    pub fn of(agents: &Agents, slot: usize) -> Self {
+        Self { other: agents.id(slot), position: agents.position(slot) }
+    }
 }
 
 /// A listener's memories, open for change.
 pub struct Mind<'a> {
-    pub slot: usize,
+    pub agent: AgentId,
     pub def: &'a AgentDef,
     pub tick: u32,
+    /// The past ones, oldest first, and then the current ones.
     pub memories: &'a mut Vec<Memory>,
-    pub news: &'a mut Vec<News>,
+    pub news: &'a mut Vec<Packed>,
 }
 
-impl News {
-    #[inline]
-    fn new(slot: usize, kind: EventKind, memory: &Memory) -> Self {
-        Self { slot: slot as u32, kind, sense: memory.sense, other: memory.other }
+impl Memory {
+    #[inline(always)]
+    fn event(&self, kind: EventKind, agent: AgentId) -> Packed {
+        Packed::pair(kind, [agent, self.other], self.sense.0)
     }
 }
 
 /// Those of `memories` that `sense` has at present.
 #[inline]
 pub fn current(memories: &[Memory], sense: Sense) -> impl Iterator<Item = &Memory> {
-    memories.iter().filter(move |memory| memory.is_current & (memory.sense == sense))
+    memories.iter().rev().take_while(|memory| memory.is_current).filter(move |memory| memory.sense == sense)
+}
+
+/// A hash of the memories of the listener in `slot`, or 0 if it has none.
+///
+/// Every check needs one, and for so few bytes this takes a third of the time of XXH3, whose mixing step it uses.
+#[inline]
+pub fn digest(memories: &[Memory], slot: usize) -> u64 {
+    const KEYS: [u64; 4] = [0xa076_1d64_78bd_642f, 0xe703_7ed1_a0b4_28db, 0x8ebc_6af0_9c88_c6e3, 0x5899_65cc_7537_4cc3];
+    let mix = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let sum = memories.iter().fold(0u64, |sum, &memory| {
+        let [a, b, c, d] = bytemuck::cast::<_, [u64; 4]>(memory);
+        sum.rotate_left(7).wrapping_add(mix(a ^ KEYS[0], b ^ KEYS[1]) ^ mix(c ^ KEYS[2], d ^ KEYS[3]))
+    });
+    mix(sum, KEYS[0] ^ slot as u64)
+}
+
+/// A bit for each of `ids` that is `id`.
+#[inline(always)]
+fn places_of<S: Simd>(simd: S, ids: &[[u64; 4]], id: AgentId) -> u64 {
+    let mut places = 0;
+    for (quad, &ids) in ids.iter().enumerate() {
+        places |= u64x4::simd_from(simd, ids).simd_eq(id.0).to_bitmask() << (4 * quad);
+    }
+    places
 }
 
 impl Mind<'_> {
     /// Makes `found`, which are at most 64, all that a continuous sense has at present.
-    pub fn observe(&mut self, sense: Sense, found: &[Found]) {
-        if found.is_empty() && self.memories.is_empty() {
+    #[inline]
+    pub fn observe(&mut self, level: Level, sense: Sense, found: &[Found]) {
+        if found.is_empty() && current(self.memories, sense).next().is_none() {
             return;
         }
-        // A search of `found` for each memory would cost their product. Chains by a hash of the slot are short.
-        const END: u8 = u8::MAX;
-        let (mut heads, mut nexts, mut known) = ([END; 128], [END; 64], 0u64);
-        let chain_of = |other: AgentId| (other.slot() as u32).wrapping_mul(0x9e37_79b1) as usize >> 25;
-        for (place, found) in found.iter().enumerate() {
-            nexts[place] = std::mem::replace(&mut heads[chain_of(found.other)], place as u8);
+        dispatch!(level, simd => {
+            let known = match found.len() {
+                ..=8 => self.take_out::<_, 2>(simd, sense, found),
+                _ => self.take_out::<_, { MAX_SEEN as usize / 4 }>(simd, sense, found),
+            };
+            let past = self.lose(sense);
+            self.trim(past);
+            self.add(sense, found, known);
+        });
+    }
+
+    /// Drops the memories that `found` renews, with no branch on who they are. Gives a bit for each that was current.
+    #[inline(always)]
+    fn take_out<S: Simd, const QUADS: usize>(&mut self, simd: S, sense: Sense, found: &[Found]) -> u64 {
+        let mut ids = [[u64::MAX; 4]; QUADS];
+        for (place, id) in ids.as_flattened_mut().iter_mut().enumerate() {
+            *id = found.get(place).map_or(u64::MAX, |found| found.other.0);
         }
-        for memory in self.memories.iter_mut().filter(|memory| memory.sense == sense) {
-            let mut place = usize::from(heads[chain_of(memory.other)]);
-            while found.get(place).is_some_and(|found| found.other != memory.other) {
-                place = usize::from(nexts[place]);
-            }
-            let is_found = place < found.len();
-            if is_found {
-                (memory.position, memory.tick, known) = (found[place].position, self.tick, known | 1 << place);
-            }
-            if memory.is_current != is_found {
-                (memory.is_current, memory.tick) = (is_found, self.tick);
-                let kind = if memory.is_current { EventKind::Sensed } else { EventKind::Lost };
-                self.news.push(News::new(self.slot, kind, memory));
+        let (memories, mut kept, mut known) = (&mut self.memories[..], 0, 0);
+        // The past is seldom found again, and until it is nothing has to move.
+        while memories.get(kept).is_some_and(|it| !it.is_current) && places_of(simd, &ids, memories[kept].other) == 0 {
+            kept += 1;
+        }
+        let (first, all) = (kept, u64::MAX.unbounded_shr(64 - found.len() as u32));
+        for place in first..memories.len() {
+            let memory = &memories[place];
+            let matches = places_of(simd, &ids, memory.other) & if memory.sense == sense { all } else { 0 };
+            known |= if memory.is_current { matches } else { 0 };
+            memories[kept] = memories[place];
+            kept += usize::from(matches == 0);
+        }
+        self.memories.truncate(kept);
+        known
+    }
+
+    /// Makes all that `sense` has past. Gives the number of past memories.
+    #[inline(always)]
+    fn lose(&mut self, sense: Sense) -> usize {
+        let memories = &mut self.memories[..];
+        let first = memories.iter().rposition(|memory| !memory.is_current).map_or(0, |last| last + 1);
+        let mut past = first;
+        for place in first..memories.len() {
+            let memory = &mut memories[place];
+            if memory.sense == sense {
+                (memory.is_current, memory.tick) = (false, self.tick);
+                self.news.push(memory.event(EventKind::Lost, self.agent));
+                if past < place {
+                    memories.swap(past, place);
+                }
+                past += 1;
             }
         }
-        self.trim();
-        let mut new = !known & u64::MAX.unbounded_shr(64 - found.len() as u32);
-        while new != 0 {
-            let Found { other, position } = found[new.trailing_zeros() as usize];
-            new &= new - 1;
-            let memory = Memory { other, position, tick: self.tick, strength: 1.0, tag: 0, sense, is_current: true };
-            self.news.push(News::new(self.slot, EventKind::Sensed, &memory));
-            self.memories.push(memory);
-        }
+        past
+    }
+
+    /// Remembers `found`, and tells of those that have no bit in `known`.
+    #[inline(always)]
+    fn add(&mut self, sense: Sense, found: &[Found], known: u64) {
+        let (agent, tick) = (self.agent, self.tick);
+        let memory = |&Found { other, position }| Memory {
+            other,
+            position,
+            tick,
+            strength: 1.0,
+            tag: 0,
+            sense,
+            is_current: true,
+        };
+        self.memories.extend(found.iter().map(memory));
+        let new = !known & u64::MAX.unbounded_shr(64 - found.len() as u32);
+        self.news.extend(bits(new).map(|place| memory(&found[place]).event(EventKind::Sensed, agent)));
     }
 
     /// Notes a reported stimulus, in place of any earlier one of its source and sense.
     pub fn note(&mut self, memory: Memory) {
-        self.news.push(News::new(self.slot, EventKind::Sensed, &memory));
+        self.news.push(memory.event(EventKind::Sensed, self.agent));
         self.memories.retain(|old| (old.other, old.sense) != (memory.other, memory.sense));
-        self.memories.push(memory);
-        self.trim();
+        let past = self.past_count();
+        self.memories.insert(past, memory);
+        self.trim(past + 1);
     }
 
-    /// Forgets the oldest of the past, for which there is no room.
-    fn trim(&mut self) {
-        if self.memories.len() <= self.def.memory as usize {
-            return;
-        }
-        let past = self.memories.iter().filter(|memory| !memory.is_current).count();
-        let mut excess = past.saturating_sub(self.def.memory as usize);
-        // A check loses several at once, so each round takes all of one age.
-        while excess > 0 {
-            let age = |memory: &Memory| if memory.is_current { u32::MAX } else { memory.tick };
-            let (oldest, mut kept) = (self.memories.iter().map(age).fold(u32::MAX, u32::min), 0);
-            let memories = &mut self.memories[..];
-            for place in 0..memories.len() {
-                let memory = memories[place];
-                if (excess > 0) & !memory.is_current & (memory.tick == oldest) {
-                    self.news.push(News::new(self.slot, EventKind::Forgotten, &memory));
-                    excess -= 1;
-                } else {
-                    (memories[kept], kept) = (memory, kept + 1);
-                }
-            }
-            self.memories.truncate(kept);
+    fn past_count(&self) -> usize {
+        self.memories.partition_point(|memory| !memory.is_current)
+    }
+
+    /// Forgets the oldest of so many `past` memories, for which there is no room.
+    #[inline(always)]
+    fn trim(&mut self, past: usize) {
+        let (agent, excess) = (self.agent, past.saturating_sub(self.def.memory as usize));
+        if excess > 0 {
+            self.news.extend(self.memories[..excess].iter().map(|memory| memory.event(EventKind::Forgotten, agent)));
+            self.memories.drain(..excess);
         }
     }
 
@@ -143,25 +203,27 @@ impl Mind<'_> {
     pub fn shed(&mut self) {
         let senses = self.def.senses();
         self.forget_where(|memory| !senses.contains(memory.sense));
-        self.trim();
+        self.trim(self.past_count());
     }
 
     /// Forgets what has grown too old, and agents that are gone.
+    #[inline]
     pub fn age(&mut self, scene: &Scene) {
-        let (def, tick, has_max_age) = (self.def, self.tick, !self.memories.is_empty() && self.def.has_max_age());
+        let (def, tick, has_max_age) = (self.def, self.tick, self.def.has_max_age());
         let is_gone = |other| scene.agents.slot(other).is_none() && other != AgentId::NULL;
-        let is_old = |memory: &Memory| has_max_age && expiry(memory, def, scene) <= tick;
-        self.forget_where(|memory| (is_gone(memory.other) || is_old(memory)) && !memory.is_current);
+        let is_over = |memory: &Memory| is_gone(memory.other) || (has_max_age && expiry(memory, def, scene) <= tick);
+        if self.memories.iter().take_while(|memory| !memory.is_current).any(is_over) {
+            self.forget_where(|memory| !memory.is_current && is_over(memory));
+        }
     }
 
-    #[inline]
     fn forget_where(&mut self, is_over: impl Fn(&Memory) -> bool) {
         self.memories.retain(|memory| {
             if !is_over(memory) {
                 return true;
             }
-            self.news.extend(memory.is_current.then(|| News::new(self.slot, EventKind::Lost, memory)));
-            self.news.push(News::new(self.slot, EventKind::Forgotten, memory));
+            self.news.extend(memory.is_current.then(|| memory.event(EventKind::Lost, self.agent)));
+            self.news.push(memory.event(EventKind::Forgotten, self.agent));
             false
         });
     }

@@ -1,23 +1,31 @@
 //! Who is hostile to whom, and who notices whom. `docs/perception.md` describes the whole.
 //!
-//! After the agents have moved, the listeners that are due are checked in parallel, page by page. Each page collects
-//! its own news, and the pages are then read out in order, which fixes the order of events.
+//! After the agents have moved, the listeners that are due are checked in parallel, a few pages to a task. Each task
+//! collects its own news, and those are then read out in order, which fixes the order of events.
 
 mod attitude;
+mod lines;
 mod listeners;
 mod memory;
+mod muster;
 mod nearest;
+mod page;
 mod pass;
 mod personal;
+mod probe;
+mod ranks;
 mod relay;
 mod saved;
-mod search;
+mod scout;
 mod sense;
 mod sight;
+mod squad;
 mod stimulus;
 mod touch;
 mod tree;
+mod turns;
 mod view;
+mod walk;
 
 pub use attitude::{Attitude, AttitudeSet, AttitudeTable, Attitudes, Team};
 pub use listeners::Perception;
@@ -26,9 +34,25 @@ pub use personal::AgentAttitudes;
 pub use sense::{CustomSenseDef, HearingDef, Sense, SenseDef, SenseSet, SightDef, TeamSenseDef};
 pub use stimulus::Stimulus;
 
-use crate::agents::{Activity, Agents};
+use crate::agents::{Activity, Agents, Motion, flag};
 use crate::clock::Clock;
 use crate::navigation::Terrain;
+
+/// The places of the bits that are set, ascending.
+#[inline(always)]
+fn bits(mut word: u64) -> impl ExactSizeIterator<Item = usize> + Clone {
+    (0..word.count_ones()).map(move |_| {
+        let place = word.trailing_zeros() % u64::BITS;
+        word &= word.wrapping_sub(1);
+        place as usize
+    })
+}
+
+/// Whether a slot holds an agent that is not dying.
+#[inline(always)]
+fn is_living(motion: &Motion) -> bool {
+    motion.has(flag::ALIVE) & (motion.activity != Activity::Dying)
+}
 
 /// What the senses read.
 #[derive(Clone, Copy)]

@@ -3,12 +3,11 @@
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 
-use super::search::key;
 use crate::limits::MAX_SEEN;
 use crate::math::max;
 
 /// A newcomer must be nearer by this many cm to take the place of an agent that is already sensed.
-const LOYALTY: f32 = 20.0;
+pub const LOYALTY: f32 = 20.0;
 
 /// More than any key.
 pub const NOBODY: u64 = f64::MAX.to_bits();
@@ -24,6 +23,12 @@ impl Default for Nearest {
     fn default() -> Self {
         Self { keys: [[f64::MAX; 4]; MAX_SEEN as usize / 4], most: 1 }
     }
+}
+
+/// Orders agents by their squared distance, then by slot.
+#[inline(always)]
+pub fn key(distance_squared: f32, slot: u32) -> u64 {
+    u64::from(distance_squared.to_bits()) << 32 | u64::from(slot)
 }
 
 /// The key of an agent that is already sensed.

@@ -3,11 +3,14 @@
 use fearless_simd::Level;
 use glam::Vec2;
 
-use super::listeners::{ALERTED, Outbox, PAGE, Page, Perception, RUN, ticks_to_turn};
+use super::listeners::{CHUNK, Outbox, Perception};
 use super::memory::Memory;
+use super::muster::Sightings;
+use super::page::{PAGE, Page};
 use super::sight::Eye;
-use super::{Scene, Sense, touch};
-use crate::agents::{Activity, Agents, Motion, Profile, Wake};
+use super::turns::{ALERTED, Turn};
+use super::{Scene, Sense, bits, touch};
+use crate::agents::{Agents, Profile, Wake};
 use crate::crowd::Crowd;
 use crate::events::Events;
 use crate::exec::{Executor, prefetch};
@@ -15,58 +18,46 @@ use crate::math::max;
 
 /// The agents that turned are gathered into this many boxes, which bounds the work for each listener.
 const BOXES: usize = 32;
-/// Pages in one piece of parallel work.
-const CHUNK: usize = 4;
 /// A check takes about as long as this many agents' steps.
 pub const CHECK_WEIGHT: usize = 4;
 
 impl Page {
-    /// Writes the places of the listeners that are due on `tick`.
-    fn due_on<'a>(&self, tick: u32, places: &'a mut [u8; PAGE]) -> &'a [u8] {
-        let mut count = 0;
-        for (first, dues) in (0..).step_by(RUN).zip(self.due.as_chunks::<RUN>().0) {
-            if dues.iter().fold(false, |any, &due| any | (due <= tick)) {
-                for (place, &due) in (first..).zip(dues) {
-                    places[count] = place as u8;
-                    count += usize::from(due <= tick);
-                }
+    /// Plans the next check of each listener that is `due`. Gives those that look now, and those that feel.
+    fn call(&mut self, scene: &Scene, first: usize, due: u64, outbox: &mut Outbox) -> (u64, u64) {
+        let (mut lookers, mut feelers, mut last) = (0, 0, None);
+        bits(due).for_each(|place| prefetch(&scene.agents.motions, first + place));
+        for place in bits(due) {
+            let (slot, is_alerted) = (first + place, self.due(place) == ALERTED);
+            let turn = Turn::of(scene, slot, is_alerted, &mut last);
+            lookers |= u64::from(turn.looks) << place;
+            feelers |= u64::from(turn.feels) << place;
+            if turn.relays {
+                outbox.relays.push((slot as u32, 0));
             }
+            self.set_due(place, turn.next);
         }
-        &places[..count]
+        (lookers, feelers)
     }
 
-    fn prefetch_memories(&self, place: u8) {
-        let memories = self.listeners[usize::from(place)].as_ref().map_or(&[][..], |listener| &listener.memories);
-        (0..memories.len()).step_by(2).for_each(|line| prefetch(memories, line));
-    }
-
-    fn check(&mut self, scene: &Scene, first: usize, eye: &mut Eye, crowd: Option<&Crowd>, outbox: &mut Outbox) {
-        let (clock, mut places) = (scene.clock, [0; PAGE]);
-        let places = self.due_on(clock.tick, &mut places);
-        for place in places.iter().map(|&place| usize::from(place)) {
-            prefetch(&scene.agents.motions, first + place);
-            prefetch(&self.listeners, place);
-        }
-        places.iter().take(2).for_each(|&place| self.prefetch_memories(place));
-        for (index, &place) in places.iter().enumerate() {
-            places.get(index + 2).inspect(|&&later| self.prefetch_memories(later));
-            let slot = first + usize::from(place);
-            let is_alerted = self.due[slot - first] == ALERTED;
-            let has_turn = |interval| is_alerted || ticks_to_turn(clock, clock.tick, slot, interval) == 0;
-            self.visit(scene, slot, clock.tick + 1, &mut outbox.news, |mind| {
-                if mind.def.sight.enable && has_turn(mind.def.sight.interval) {
-                    let seen = eye.look(slot, mind.memories);
-                    mind.observe(Sense::SIGHT, seen);
+    fn check(&mut self, first: usize, eye: &mut Eye, crowd: Option<&Crowd>, outbox: &mut Outbox) {
+        let (scene, level, mut sightings) = (eye.scene, eye.level, Sightings::default());
+        let due = self.due_on(scene.clock.tick);
+        let (lookers, feelers) = self.call(scene, first, due, outbox);
+        sightings.gather(eye, self, first, lookers);
+        // Most of an army sees nobody and remembers nothing, and is done.
+        for place in bits(due & self.remembering() | lookers & !sightings.blank() | feelers) {
+            self.visit(scene, first + place, scene.clock.tick + 1, &mut outbox.news, |mind| {
+                if lookers >> place & 1 != 0 {
+                    let seen = sightings.of(eye, first + place, mind.memories);
+                    mind.observe(level, Sense::SIGHT, seen);
                 }
                 if mind.def.touch.enable {
-                    touch::feel(scene, crowd, mind);
-                }
-                if mind.def.team_sense.enable && has_turn(mind.def.team_sense.interval) {
-                    outbox.relays.push((slot as u32, 0));
+                    touch::feel(scene, crowd, level, mind);
                 }
                 mind.age(scene);
             });
         }
+        self.find_soonest();
     }
 }
 
@@ -86,23 +77,21 @@ impl Perception {
             }
         }
         let has_turned = |memory: &Memory| self.turned.binary_search(&(memory.other.slot() as u32)).is_ok();
-        for (first, page) in (0..).step_by(PAGE).zip(&mut self.pages).filter_map(|(at, p)| Some((at, p.as_mut()?))) {
-            for (slot, (due, listener)) in (first..).zip(page.due.iter_mut().zip(&page.listeners)) {
-                let Some(listener) = listener else { continue };
-                let (at, def) = (agents.motions[slot].position, &agents.profile(slot).def);
+        for (first, page) in (0..).step_by(PAGE).zip(&mut self.pages) {
+            for place in page.places() {
+                let (at, def) = (agents.motions[first + place].position, &agents.profile(first + place).def);
                 let sight = if def.sight.enable { def.sight.radius } else { 0.0 };
                 let reach = max(sight, if def.touch.enable { def.radius + touch::LARGE_NEIGHBOUR } else { 0.0 });
                 let is_near = |&(low, high): &(Vec2, Vec2)| at.cmpge(low - reach).all() && at.cmple(high + reach).all();
                 if self.is_upset
                     || def.team_sense.enable
                     || boxes[..box_count].iter().any(is_near)
-                    || listener.memories.iter().any(|memory| memory.is_current && has_turned(memory))
+                    || page.memories(place).iter().any(|memory| memory.is_current && has_turned(memory))
                 {
-                    // The visit in this same step seals it.
-                    *due = ALERTED;
+                    page.set_due(place, ALERTED);
                     if def.touch.enable {
                         // Only agents that take part in the step have contacts.
-                        agents.wakes[slot] = Wake::Awake;
+                        agents.wakes[first + place] = Wake::Awake;
                     }
                 }
             }
@@ -119,33 +108,32 @@ impl Perception {
         (exec, level): (&Executor, Level),
         events: &mut Events,
     ) {
-        let (agents, tick) = (scene.agents, scene.clock.tick);
-        let pages = || (0..).step_by(PAGE).zip(&self.pages).filter_map(|(first, page)| Some((first, page.as_deref()?)));
-        let due =
-            pages().map(|(_, page)| page.due.iter().map(|&due| u32::from(due <= tick)).sum::<u32>() as usize).sum();
+        let (tick, mut due, mut looks) = (scene.clock.tick, 0, 0);
+        let pages = || self.pages.iter().filter(|page| page.may_be_due(tick));
+        pages().for_each(Page::prefetch_due);
+        for page in pages() {
+            let places = page.due_on(tick);
+            (due, looks) = (due + places.count_ones() as usize, looks + (places & page.eyes()).count_ones() as usize);
+        }
+        if looks > 0 {
+            let is_visible = |_, profile: &Profile| profile.def.sources.contains(Sense::SIGHT);
+            self.tree.follow(scene, is_visible, looks, exec);
+        } else {
+            self.tree.unsettle();
+        }
         if due == 0 {
             return;
         }
-        let has_sight = |slot| agents.profile(slot).def.sight.enable;
-        let looks = |(first, page): (usize, &Page)| {
-            page.due_on(tick, &mut [0; PAGE]).iter().any(|&place| has_sight(first + usize::from(place)))
-        };
-        if pages().any(looks) {
-            let is_visible = |_, motion: &Motion, profile: &Profile| {
-                motion.activity != Activity::Dying && profile.def.sources.contains(Sense::SIGHT)
-            };
-            self.tree.update(agents, is_visible, due, (exec, level));
-        }
-        let chunks = self.pages.chunks_mut(CHUNK).zip(self.outboxes.chunks_mut(CHUNK)).enumerate();
-        exec.for_agents(CHECK_WEIGHT * due).parallel_for(chunks, |(chunk, (pages, outboxes))| {
+        let chunks = self.pages.chunks_mut(CHUNK).zip(&mut self.outboxes).enumerate();
+        exec.for_agents(CHECK_WEIGHT * due).parallel_for(chunks, |(chunk, (pages, outbox))| {
             let mut eye = Eye::new(scene, &self.tree, level);
-            for ((index, page), outbox) in (chunk * CHUNK..).zip(pages).zip(outboxes) {
-                if let Some(page) = page {
-                    page.check(scene, index * PAGE, &mut eye, crowd, outbox);
-                }
+            for (index, page) in (chunk * CHUNK..).zip(pages).filter(|(_, page)| page.may_be_due(tick)) {
+                page.check(index * PAGE, &mut eye, crowd, outbox);
             }
+            outbox.opened = eye.opened;
         });
+        self.tree.charge(self.outboxes.iter().map(|outbox| outbox.opened).sum());
         self.relay(scene, exec, level);
-        self.outboxes.iter_mut().for_each(|outbox| outbox.deliver(scene, events));
+        self.outboxes.iter_mut().for_each(|outbox| outbox.deliver(tick, events));
     }
 }

@@ -4,11 +4,12 @@
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 
-use super::listeners::{Outbox, Perception};
+use super::listeners::{CHUNK, Outbox, Perception};
 use super::memory::{Found, current};
-use super::nearest::{Nearest, loyal_key, slot_of};
+use super::nearest::{Nearest, key, loyal_key, slot_of};
+use super::page::PAGE;
 use super::pass::CHECK_WEIGHT;
-use super::search::{Probe, Seeker, key};
+use super::probe::{Probe, Seeker};
 use super::view::Cone;
 use super::{Scene, Sense, Team};
 use crate::exec::Executor;
@@ -61,10 +62,12 @@ impl Perception {
         if due == 0 {
             return;
         }
-        let (mut tree, mut outboxes) = (std::mem::take(&mut self.tree), std::mem::take(&mut self.outboxes));
-        let sees = |slot, _: &_, _: &_| current(self.memories(slot), Sense::SIGHT).next().is_some();
-        tree.update(scene.agents, sees, due, (exec, level));
-        self.tree = tree;
+        let (mut tree, mut outboxes) = (std::mem::take(&mut self.informants), std::mem::take(&mut self.outboxes));
+        let sees = |slot: usize, _: &_| {
+            self.pages.get(slot / PAGE).is_some_and(|page| page.seeing() >> (slot % PAGE) & 1 != 0)
+        };
+        tree.refit(scene, sees, due, exec);
+        self.informants = tree;
         let exec = exec.for_agents(CHECK_WEIGHT * due);
         exec.parallel_for(outboxes.iter_mut(), |Outbox { relays, relayed, .. }| {
             for (slot, count) in relays {
@@ -73,13 +76,14 @@ impl Perception {
                 *count = (relayed.len() - before) as u32;
             }
         });
-        exec.parallel_for(self.pages.iter_mut().zip(&mut outboxes), |(page, Outbox { news, relays, relayed })| {
-            let Some(page) = page else { return };
+        exec.parallel_for(self.pages.chunks_mut(CHUNK).zip(&mut outboxes), |(pages, outbox)| {
+            let Outbox { news, relays, relayed, .. } = outbox;
             let mut rest = &relayed[..];
             for (slot, count) in relays.drain(..) {
                 let own;
                 (own, rest) = rest.split_at(count as usize);
-                page.visit(scene, slot as usize, scene.clock.tick + 1, news, |mind| mind.observe(Sense::TEAM, own));
+                let (page, from) = (&mut pages[slot as usize / PAGE % CHUNK], scene.clock.tick + 1);
+                page.visit(scene, slot as usize, from, news, |mind| mind.observe(level, Sense::TEAM, own));
             }
             relayed.clear();
         });
@@ -95,8 +99,9 @@ impl Perception {
         let horizon = key(range * range, u32::MAX);
         let mut informants = Informants { perception: self, scene, slot, horizon, nearest: Nearest::default() };
         informants.nearest.restart(INFORMANTS);
-        let teams = self.tree.mask(|team| team == motion.team);
-        self.tree.search(simd, &Probe { eye: motion.position, cone: Cone::all_round(), teams }, &mut informants);
+        let teams = self.informants.mask(|team| team == motion.team);
+        let probe = Probe { eye: motion.position, cone: Cone::all_round(), teams };
+        probe.search(simd, &self.informants, &scene.agents.motions, &mut informants);
 
         let sightings = || informants.nearest.slots().flat_map(|teammate| informants.sightings(teammate));
         let mut chosen = Nearest::default();

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::listeners::PAGE;
 use super::memory::current;
+use super::page::Page;
 use super::relay::MOST_RELAYED;
 use super::touch::MOST_TOUCHED;
 use super::{Memory, Perception, Sense};
@@ -46,6 +46,7 @@ fn suit(memories: &[Memory], def: &AgentDef) -> bool {
             && !memories[..place].iter().any(|old| (old.other, old.sense) == (memory.other, memory.sense))
     };
     memories.len() <= (MAX_SEEN + MAX_MEMORY) as usize + MOST_TOUCHED + MOST_RELAYED
+        && memories.is_sorted_by_key(|memory| memory.is_current)
         && limits.into_iter().all(|(sense, most)| memories.len() <= most || current(memories, sense).count() <= most)
         && memories.iter().enumerate().all(is_sound)
 }
@@ -53,8 +54,7 @@ fn suit(memories: &[Memory], def: &AgentDef) -> bool {
 impl Perception {
     /// When each listener is due, and its memories.
     fn listeners(&self) -> impl Iterator<Item = (u32, &[Memory])> {
-        let places = self.pages.iter().flatten().flat_map(|page| page.due.iter().zip(&page.listeners));
-        places.filter_map(|(&due, listener)| Some((due, &listener.as_ref()?.memories[..])))
+        self.pages.iter().flat_map(Page::listeners)
     }
 
     pub fn save(&self, out: &mut Writer) {
@@ -79,9 +79,7 @@ impl Perception {
             let SavedListener { due, memory_count } = listener.ok_or_else(|| damaged("a listener is missing"))?;
             let saved = memories.split_off(..memory_count as usize).filter(|saved| suit(saved, def));
             let saved = saved.ok_or_else(|| damaged("a listener's memories are missing, or do not suit its senses"))?;
-            let page = perception.admit(slot, def);
-            page.listeners[slot % PAGE].iter_mut().for_each(|own| own.memories.extend_from_slice(saved));
-            page.seal(slot, due);
+            perception.admit(slot, def).restore(slot, due, saved);
         }
         require(listeners.len() + memories.len() == 0, "some senses or memories are nobody's").map(|()| perception)
     }

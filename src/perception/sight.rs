@@ -1,4 +1,4 @@
-//! One listener's look around.
+//! One listener's look around, whatever its settings and the walls about it.
 
 use std::hint::select_unpredictable;
 
@@ -7,12 +7,13 @@ use fearless_simd::{Level, dispatch, u32x8};
 use glam::Vec2;
 
 use super::memory::{Found, Memory, current};
-use super::nearest::{NOBODY, Nearest, loyal_key, slot_of};
-use super::search::{Probe, Seeker, key};
+use super::nearest::{NOBODY, Nearest, key, loyal_key, slot_of};
+use super::probe::{Probe, Seeker};
 use super::tree::Tree;
 use super::view::{Cone, Shadows};
 use super::{AttitudeSet, Scene, Sense, SightDef, Team};
 use crate::agents::{Motion, flag};
+use crate::exec::prefetch;
 use crate::limits::MAX_SEEN;
 use crate::math::max;
 
@@ -20,9 +21,11 @@ const MOST: usize = MAX_SEEN as usize;
 
 /// The scratch space of the looks of one step.
 pub struct Eye<'a> {
-    scene: &'a Scene<'a>,
-    tree: &'a Tree,
-    level: Level,
+    pub scene: &'a Scene<'a>,
+    pub tree: &'a Tree,
+    pub level: Level,
+    /// The leaves of the tree that looks have opened.
+    pub opened: usize,
     nearest: Nearest,
     shadows: Shadows,
     /// The slots that were seen at the last check. They are judged apart from the search, on kinder terms.
@@ -50,25 +53,25 @@ impl<'a> Eye<'a> {
     pub fn new(scene: &'a Scene<'a>, tree: &'a Tree, level: Level) -> Self {
         let (nearest, shadows, known) = Default::default();
         let found = [Found::default(); MOST];
-        Self { scene, tree, level, nearest, shadows, known, known_count: 0, found, last_mask: None }
+        Self { scene, tree, level, opened: 0, nearest, shadows, known, known_count: 0, found, last_mask: None }
     }
 
-    /// Whom the agent in `slot` sees now, nearest first.
-    pub fn look(&mut self, slot: usize, memories: &[Memory]) -> &[Found] {
-        let (scene, tree, level) = (self.scene, self.tree, self.level);
+    /// Whom the agent in `slot` sees now, nearest first. It is quicker if told that a wall hides somebody near.
+    pub fn look(&mut self, slot: usize, memories: &[Memory], is_screened: bool) -> &[Found] {
+        let (scene, level) = (self.scene, self.level);
         let (motion, profile) = (&scene.agents.motions[slot], scene.agents.profile(slot));
         let def = &profile.def.sight;
+        current(memories, Sense::SIGHT).for_each(|memory| prefetch(&scene.agents.motions, memory.other.slot()));
         let teams = self.mask(motion, slot, def.detect);
         let probe = Probe { eye: motion.position, cone: Cone::new(motion.facing, profile.view, def.radius), teams };
         let has_walls = def.line_of_sight && !profile.def.flying && !scene.terrain.is_open();
         let horizon = key(def.radius * def.radius, u32::MAX);
-        let mut look = Look { eye: self, scene, slot, motion, def, horizon, has_walls, is_careful: false };
+        let mut look = Look { eye: self, scene, slot, motion, def, horizon, has_walls, is_careful: is_screened };
         let assumed = dispatch!(level, simd => look.choose(simd, &probe, memories));
 
         let mut count = 0;
         for (found, other) in self.found.iter_mut().zip(self.nearest.slots()) {
-            let spot = &tree.spots[other];
-            *found = Found { other: scene.agents.id(other), position: spot.position.extend(spot.z) };
+            *found = Found::of(scene.agents, other);
             count += 1;
         }
         if assumed != 0 {
@@ -81,7 +84,9 @@ impl<'a> Eye<'a> {
         &self.found[..count]
     }
 
-    fn mask(&mut self, motion: &Motion, slot: usize, detect: AttitudeSet) -> u32 {
+    /// The mask that finds the teams which the agent in `slot` detects.
+    #[inline]
+    pub fn mask(&mut self, motion: &Motion, slot: usize, detect: AttitudeSet) -> u32 {
         let (attitudes, terms) = (self.scene.attitudes, (motion.team, detect));
         let work_out = || self.tree.mask(|team| detect.contains(attitudes.toward_team(motion, slot, team)));
         match self.last_mask {
@@ -119,14 +124,14 @@ impl Look<'_, '_> {
         self.eye.nearest.restart(self.def.max_seen as usize);
         self.eye.shadows.clear();
         let assumed = self.recall(simd, probe, memories);
-        let recalled = self.has_walls.then(|| self.eye.nearest.clone());
+        let recalled = (self.has_walls && !self.is_careful).then(|| self.eye.nearest.clone());
         // Lines of sight are dear and mostly clear, so at first only those of the finalists are tested.
         loop {
             if self.motion.has(flag::PERSONAL) {
                 self.try_grudges(simd, probe);
             }
-            let tree = self.eye.tree;
-            tree.search(simd, probe, self);
+            let opened = probe.search(simd, self.eye.tree, &self.scene.agents.motions, self);
+            self.eye.opened += opened;
             match &recalled {
                 Some(recalled) if !self.is_careful && !self.has_lines_to_newcomers() => {
                     (self.eye.nearest, self.is_careful) = (recalled.clone(), true);
@@ -145,16 +150,11 @@ impl Look<'_, '_> {
         for (place, memory) in current(memories, Sense::SIGHT).enumerate() {
             let Some(other) = scene.agents.slot(memory.other) else { continue };
             self.eye.learn(other);
-            let spot = self.eye.tree.spots[other];
-            let attitude = if self.motion.has(flag::PERSONAL) {
-                scene.attitudes.of_agent(scene.agents, self.slot, other)
-            } else {
-                scene.attitudes.between(self.motion.team, spot.team())
-            };
-            if !spot.can_be_found() || !def.detect.contains(attitude) {
+            if !scene.admits(self.slot, other, Sense::SIGHT, def.detect) {
                 continue;
             }
-            let (offset, strayed) = (spot.position - probe.eye, spot.position - memory.position.truncate());
+            let position = scene.agents.motions[other].position;
+            let (offset, strayed) = (position - probe.eye, position - memory.position.truncate());
             let square = offset.length_squared();
             let mut is_seen = (square <= lose_radius * lose_radius) & probe.cone.contains(offset, square);
             if self.has_walls && is_seen {

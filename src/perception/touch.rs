@@ -1,5 +1,7 @@
 //! Touch, from the contacts of the collision passes.
 
+use fearless_simd::Level;
+
 use super::memory::{Found, Mind, current};
 use super::{Scene, Sense};
 use crate::agents::flag;
@@ -13,8 +15,8 @@ pub const LARGE_NEIGHBOUR: f32 = 1000.0;
 const BEGINS: f32 = 5.0;
 const LASTS: f32 = 15.0;
 
-pub fn feel(scene: &Scene, crowd: Option<&Crowd>, mind: &mut Mind) {
-    let (agents, slot) = (scene.agents, mind.slot);
+pub fn feel(scene: &Scene, crowd: Option<&Crowd>, level: Level, mind: &mut Mind) {
+    let (agents, slot) = (scene.agents, mind.agent.slot());
     let is_touching = |other: usize, gap: f32| {
         let (motion, profile) = (&agents.motions[other], || agents.profile(other));
         motion.has(flag::ALIVE)
@@ -28,9 +30,9 @@ pub fn feel(scene: &Scene, crowd: Option<&Crowd>, mind: &mut Mind) {
     let (mut found, mut count) = ([Found::default(); MOST_TOUCHED], 0);
     for other in old.filter(|&other| is_touching(other, LASTS)).chain(new) {
         if count < MOST_TOUCHED && !found[..count].iter().any(|found| found.other.slot() == other) {
-            found[count] = Found { other: agents.id(other), position: agents.position(other) };
+            found[count] = Found::of(agents, other);
             count += 1;
         }
     }
-    mind.observe(Sense::TOUCH, &found[..count]);
+    mind.observe(level, Sense::TOUCH, &found[..count]);
 }

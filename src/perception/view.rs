@@ -21,8 +21,31 @@ fn support(normal: Vec2, low: Vec2, high: Vec2) -> f32 {
 }
 
 #[inline(always)]
-fn support_each<S: Simd>(normal: Vec2, low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> f32x8<S> {
-    (low[0] * normal.x).max(high[0] * normal.x) + (low[1] * normal.y).max(high[1] * normal.y)
+fn support_each<S: Simd>([x, y]: [f32x8<S>; 2], low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> f32x8<S> {
+    (low[0] * x).max(high[0] * x) + (low[1] * y).max(high[1] * y)
+}
+
+#[inline(always)]
+pub fn splat<S: Simd>(simd: S, point: Vec2) -> [f32x8<S>; 2] {
+    [f32x8::splat(simd, point.x), f32x8::splat(simd, point.y)]
+}
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, points: [Vec2; 8]) -> [f32x8<S>; 2] {
+    let [low, high] = bytemuck::cast::<_, [[f32; 8]; 2]>(points);
+    f32x8::simd_from(simd, low).deinterleave(f32x8::simd_from(simd, high)).into()
+}
+
+#[inline(always)]
+pub fn minus<S: Simd>(a: [f32x8<S>; 2], b: [f32x8<S>; 2]) -> [f32x8<S>; 2] {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+/// The squared distances to boxes that are given relative to the eye.
+#[inline(always)]
+pub fn gaps<S: Simd>(low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> f32x8<S> {
+    let (x, y) = (low[0].max(-high[0]).max(0.0), low[1].max(-high[1]).max(0.0));
+    x * x + y * y
 }
 
 pub struct Cone {
@@ -68,7 +91,49 @@ impl Cone {
 
     /// Whether each of eight boxes may reach into it.
     #[inline(always)]
-    pub fn may_touch<S: Simd>(&self, low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> mask32x8<S> {
+    pub fn may_touch<S: Simd>(&self, simd: S, low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> mask32x8<S> {
+        let left = support_each(splat(simd, self.normals[0]), low, high).simd_ge(self.slack);
+        let right = support_each(splat(simd, self.normals[1]), low, high).simd_ge(self.slack);
+        if self.is_wide { left | right } else { left & right }
+    }
+}
+
+/// The cones of eight eyes with the same settings.
+pub struct Cones<S: Simd> {
+    facing: [f32x8<S>; 2],
+    threshold: f32x8<S>,
+    normals: [[f32x8<S>; 2]; 2],
+    is_wide: bool,
+    slack: f32,
+}
+
+impl<S: Simd> Cones<S> {
+    /// [`Cone::new`] in each lane.
+    #[inline(always)]
+    pub fn new([x, y]: [f32x8<S>; 2], half_angle: Vec2, radius: f32) -> Self {
+        let (along, across) = ([x * half_angle.y, y * half_angle.y], [-y * half_angle.x, x * half_angle.x]);
+        let Cone { threshold, is_wide, slack, .. } = Cone::new(Vec2::X, half_angle, radius);
+        let normals = [[along[0] - across[0], along[1] - across[1]], [along[0] + across[0], along[1] + across[1]]];
+        Self { facing: [x, y], threshold: (x * x + y * y) * threshold, normals, is_wide, slack }
+    }
+
+    /// [`Cone::contains`] in each lane, with the same rounding.
+    #[inline(always)]
+    pub fn contain(&self, [x, y]: [f32x8<S>; 2], squares: f32x8<S>) -> mask32x8<S> {
+        let ahead = x * self.facing[0] + y * self.facing[1];
+        (ahead * ahead.abs()).simd_ge(squares * self.threshold)
+    }
+
+    /// The same for eight offsets from the eye in one lane.
+    #[inline(always)]
+    pub fn one_contains(&self, lane: usize, [x, y]: [f32x8<S>; 2], squares: f32x8<S>) -> mask32x8<S> {
+        let ahead = x * self.facing[0][lane] + y * self.facing[1][lane];
+        (ahead * ahead.abs()).simd_ge(squares * self.threshold[lane])
+    }
+
+    /// Whether a box, given relative to each eye, may reach into its cone.
+    #[inline(always)]
+    pub fn may_touch(&self, low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> mask32x8<S> {
         let left = support_each(self.normals[0], low, high).simd_ge(self.slack);
         let right = support_each(self.normals[1], low, high).simd_ge(self.slack);
         if self.is_wide { left | right } else { left & right }

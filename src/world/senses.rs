@@ -109,6 +109,13 @@ impl Director<'_> {
         }
     }
 
+    /// Must follow whenever an agent is driven, or its pace may have risen above 1.
+    #[inline]
+    pub(crate) fn note_stride(&mut self, slot: usize) {
+        let scene = Scene { agents: self.agents, attitudes: self.attitudes, terrain: self.terrain, clock: self.clock };
+        self.perception.note_stride(&scene, slot);
+    }
+
     /// [`Director::change`], with all that follows for the senses.
     pub(super) fn change_all(&mut self, slot: usize, def: &AgentDef) {
         let (old, old_team) = (&self.agents.profile(slot).def, self.agents.motions[slot].team);

@@ -1,5 +1,6 @@
 //! Attitudes, senses, chases and patrols, through the public API.
 
+mod armies;
 mod attitudes;
 mod chase;
 mod reference;

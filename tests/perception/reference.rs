@@ -16,10 +16,14 @@ const HALF: f32 = 2000.0;
 /// A pair this near to a limit, in cm or degrees, may fall either way by rounding.
 const BLUR: f32 = 0.05;
 
-struct Dice(Xoshiro128PlusPlus);
+pub struct Dice(Xoshiro128PlusPlus);
 
 impl Dice {
-    fn below(&mut self, count: usize) -> usize {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro128PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
         self.0.next_u32() as usize % count
     }
 
@@ -27,11 +31,11 @@ impl Dice {
         low + (high - low) * self.below(1 << 20) as f32 / (1 << 20) as f32
     }
 
-    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
     }
 
-    fn point(&mut self) -> Vec2 {
+    pub fn point(&mut self) -> Vec2 {
         Vec2::new(self.between(-HALF, HALF), self.between(-HALF, HALF))
     }
 
@@ -90,7 +94,7 @@ fn expected(
     ranked
 }
 
-fn build_walls(field: &mut Field, dice: &mut Dice, seed: u64) -> Vec<(Vec2, Vec2)> {
+pub fn build_walls(field: &mut Field, dice: &mut Dice, seed: u64) -> Vec<(Vec2, Vec2)> {
     let mut map = MapDef::default();
     (map.origin, map.cell_size, map.size, map.costs) = (Vec2::splat(-3000.0), 100.0, [60, 60], vec![1; 3600]);
     let mut walls = Vec::new();
@@ -131,44 +135,68 @@ fn stir_up(field: &mut Field, dice: &mut Dice, teams: usize) {
     field.spawn_all(&dice.agent(teams + 2), [dice.point(), dice.point(), dice.point(), dice.point()]);
 }
 
+/// Follows the events of listeners that look on every tick, and counts what it could compare with the reference.
+#[derive(Default)]
+pub struct Witness {
+    told: BTreeMap<AgentId, BTreeSet<AgentId>>,
+    pub looks: usize,
+    pub sightings: usize,
+}
+
+impl Witness {
+    /// Gets ready for another world.
+    pub fn forget(&mut self) {
+        self.told.clear();
+    }
+
+    pub fn step(&mut self, field: &mut Field, walls: &[(Vec2, Vec2)]) {
+        let (before, told) = (self.told.clone(), &mut self.told);
+        for event in field.run(1) {
+            match event.kind {
+                EventKind::Sensed => assert!(told.entry(event.agent).or_default().insert(event.other)),
+                EventKind::Lost => assert!(told.entry(event.agent).or_default().remove(&event.other)),
+                _ => {}
+            }
+        }
+        let living = field.world.agent_ids().filter(|&id| field.world.agent(id).unwrap().activity != Activity::Dying);
+        let describe = |id| Seen { id, position: field.position(id), def: field.world.agent_def(id).unwrap() };
+        let all: Vec<Seen> = living.map(describe).collect();
+        for eye in all.iter().filter(|eye| eye.def.sight.enable) {
+            let memories = field.world.memories(eye.id).unwrap();
+            let seen: BTreeSet<_> = memories.iter().filter(|it| it.is_current).map(|it| it.other).collect();
+            assert_eq!(&seen, told.entry(eye.id).or_default(), "the events do not add up");
+            let (old, most) = (before.get(&eye.id).cloned().unwrap_or_default(), eye.def.sight.max_seen as usize);
+            let [strict, lax] = [-BLUR, BLUR].map(|blur| expected(field, walls, &all, eye, &old, blur));
+            let is_tied = lax.get(most).is_some_and(|next| next.0 - lax[most - 1].0.max(0.0) < BLUR);
+            if strict == lax && !is_tied {
+                let nearest: BTreeSet<_> = lax.iter().take(most).map(|&(_, id)| id).collect();
+                assert_eq!(seen, nearest, "tick {}, agent {:?}", field.world.tick(), eye.id);
+                (self.looks, self.sightings) = (self.looks + 1, self.sightings + seen.len());
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Witness {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{} looks and {} sightings", self.looks, self.sightings)
+    }
+}
+
 #[test]
 fn sight_and_its_events_agree_with_trying_every_pair() {
-    let (mut exact, mut sightings) = (0, 0);
+    let mut witness = Witness::default();
     for seed in 0..12 {
-        let (mut field, mut dice) = (Field::new(), Dice(Xoshiro128PlusPlus::seed_from_u64(seed)));
+        let (mut field, mut dice) = (Field::new(), Dice::new(seed));
         let (walls, teams) = (build_walls(&mut field, &mut dice, seed), [2, 3, 5, 70][seed as usize % 4]);
         for _ in 0..200 {
             field.spawn_all(&dice.agent(teams), [dice.point()]);
         }
-        let mut told: BTreeMap<AgentId, BTreeSet<AgentId>> = BTreeMap::new();
-        for tick in 0..12 {
+        witness.forget();
+        for _ in 0..12 {
             stir_up(&mut field, &mut dice, teams);
-            let before = told.clone();
-            for event in field.run(1) {
-                match event.kind {
-                    EventKind::Sensed => assert!(told.entry(event.agent).or_default().insert(event.other)),
-                    EventKind::Lost => assert!(told.entry(event.agent).or_default().remove(&event.other)),
-                    _ => {}
-                }
-            }
-            let living =
-                field.world.agent_ids().filter(|&id| field.world.agent(id).unwrap().activity != Activity::Dying);
-            let describe = |id| Seen { id, position: field.position(id), def: field.world.agent_def(id).unwrap() };
-            let all: Vec<Seen> = living.map(describe).collect();
-            for eye in all.iter().filter(|eye| eye.def.sight.enable) {
-                let memories = field.world.memories(eye.id).unwrap();
-                let seen: BTreeSet<_> = memories.iter().filter(|it| it.is_current).map(|it| it.other).collect();
-                assert_eq!(&seen, told.entry(eye.id).or_default(), "the events do not add up");
-                let (old, most) = (before.get(&eye.id).cloned().unwrap_or_default(), eye.def.sight.max_seen as usize);
-                let [strict, lax] = [-BLUR, BLUR].map(|blur| expected(&field, &walls, &all, eye, &old, blur));
-                let is_tied = lax.get(most).is_some_and(|next| next.0 - lax[most - 1].0.max(0.0) < BLUR);
-                if strict == lax && !is_tied {
-                    let nearest: BTreeSet<_> = lax.iter().take(most).map(|&(_, id)| id).collect();
-                    assert_eq!(seen, nearest, "seed {seed}, tick {tick}, agent {:?}", eye.id);
-                    (exact, sightings) = (exact + 1, sightings + seen.len());
-                }
-            }
+            witness.step(&mut field, &walls);
         }
     }
-    assert!(exact > 15_000 && sightings > 50_000, "only {exact} looks and {sightings} sightings were compared");
+    assert!(witness.looks > 15_000 && witness.sightings > 50_000, "only {witness} were compared");
 }
