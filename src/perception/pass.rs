@@ -45,7 +45,7 @@ impl Page {
         let (lookers, feelers) = self.call(scene, first, due, outbox);
         sightings.gather(eye, self, first, lookers);
         // Most of an army sees nobody and remembers nothing, and is done.
-        for place in bits(due & self.remembering() | lookers & !sightings.blank() | feelers) {
+        for place in bits((due & self.remembering()) | (lookers & !sightings.blank()) | feelers) {
             self.visit(scene, first + place, scene.clock.tick + 1, &mut outbox.news, |mind| {
                 if lookers >> place & 1 != 0 {
                     let seen = sightings.of(eye, first + place, mind.memories);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::stride::stride;
+use super::stride::{slack, stride};
 use super::{Bounds, FAN, LEAF, Leaf, Tree, entry, mask};
 use crate::agents::Profile;
 use crate::exec::{Executor, prefetch};
@@ -82,6 +82,7 @@ impl Tree {
                 above[0][index / FAN].set(index % FAN, node.whole());
             }
         }
+        self.slack = slack(&self.levels[self.levels.len() - 1][0].whole());
     }
 
     /// Whether everybody who should be found has the right bit, and is within `drift` of the right box.

@@ -31,8 +31,9 @@ pub struct Tree {
     pub levels: Vec<Vec<Node>>,
     /// How far outside its box an agent may be, along each axis.
     pub drift: f32,
-    /// What a step may add to that.
+    /// What a step may add to that, in two parts.
     stride: f32,
+    slack: f32,
     /// The most drift before a refit. Without a limit, each search might open all the leaves of a dense pile.
     leeway: f32,
     /// Whether steps alone have changed the agents since the last refit, and all of those are in `drift`.
@@ -66,7 +67,7 @@ impl Tree {
         searches: usize,
         exec: &Executor,
     ) {
-        self.drift += self.stride;
+        self.drift += self.stride + self.slack;
         if self.is_settled && self.drift <= self.leeway && self.drift_waste < scene.agents.motions.len() as f32 {
             debug_assert!(self.holds(scene, is_wanted), "an agent changed, or outran its stride, unknown to the tree");
         } else {

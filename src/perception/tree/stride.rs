@@ -3,28 +3,34 @@
 
 use glam::Vec2;
 
+use super::Bounds;
 use crate::agents::{Motion, Profile};
 use crate::behavior::max_step;
 use crate::limits::MAX_COORDINATE;
 use crate::math::max;
 use crate::perception::Scene;
 
-/// Covers rounding, and what sliding along walls adds: so many cm, and this share of the coordinates.
-const SLACK: f32 = 1.0;
-const FAR_SLACK: f32 = 4e-6;
+#[inline(always)]
+fn size(vector: Vec2) -> f32 {
+    max(vector.x.abs(), vector.y.abs())
+}
 
-/// At least how far the agent moves along an axis in any step, until it is put somewhere, driven or given a new pace.
+/// How far the agent can move along an axis in a step, until it is put somewhere, driven or given a new pace.
 #[inline(always)]
 pub fn stride(scene: &Scene, slot: usize, motion: &Motion, profile: &Profile) -> f32 {
-    let (dt, Motion { position, velocity, .. }) = (scene.clock.dt, *motion);
-    let size = |vector: Vec2| max(vector.x.abs(), vector.y.abs());
     let leap = if profile.def.host_driven {
-        size(scene.agents.tasks[slot].goal - position)
+        size(scene.agents.tasks[slot].goal - motion.position)
     } else if profile.def.flying {
-        size(scene.terrain.keep_on_map(position, profile.def.radius) - position)
+        size(scene.terrain.keep_on_map(motion.position, profile.def.radius) - motion.position)
     } else {
         0.0
     };
-    let outside = max(size(position) - MAX_COORDINATE, 0.0);
-    max(max_step(motion, profile, dt), size(velocity) * dt) + leap + outside + SLACK + FAR_SLACK * size(position)
+    // A glider keeps the velocity of an earlier pace.
+    max(max_step(motion, profile, scene.clock.dt), size(motion.velocity) * scene.clock.dt) + leap
+}
+
+/// What rounding, sliding along walls and the edge of the world can add to the stride of an agent within `bounds`.
+pub fn slack(bounds: &Bounds) -> f32 {
+    let farthest = if bounds.mask == 0 { 0.0 } else { max(size(bounds.low), size(bounds.high)) };
+    1.0 + 4e-6 * farthest + max(farthest - MAX_COORDINATE, 0.0)
 }
