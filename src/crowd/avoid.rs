@@ -52,13 +52,13 @@ pub fn coast<S: Simd>(simd: S, crowd: &Crowded, first: usize, out: Written) -> b
 pub fn advance<S: Simd>(simd: S, crowd: &Crowded, first: usize, intents: &Intents, out: Written) -> bool {
     let (mut block, dt) = (Block::load(simd, crowd, first, intents), crowd.clock.dt);
     let lean = crowd.streams.lean(simd, &block);
-    let preferred = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
+    let (preferred, has_room) = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
     let once = Floats::splat(simd, 1.0);
     let wanted = gait::accelerate(&block, preferred, once);
     let is_steady = (preferred - block.velocity).length_squared().simd_lt(IN_STEP * IN_STEP);
     let Found { neighbours, is_calm, meets_standing } = search::nearest(simd, crowd, &block, is_steady);
     // Those who stand give way tick by tick, which a stride could not count on.
-    block.may_stride &= !meets_standing;
+    block.may_stride &= has_room & !meets_standing;
     // A stride speeds up by two ticks' worth at once, which only a jostling crowd hides.
     let is_close = block.may_stride & search::closeness(neighbours[0]).simd_lt(JOSTLING);
     let mut strides = is_close | block.may_stride & (wanted - preferred).length_squared().simd_eq(0.0);

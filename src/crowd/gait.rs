@@ -6,15 +6,17 @@ use super::block::Block;
 use super::body::tag;
 use super::simd::{Floats, Mask, Vectors, has, only};
 
-/// Straight for the target, as fast as still lets the agent stop in time.
+/// Straight for the target, as fast as still lets the agent stop in time. Also the lanes that need not brake
+/// within two ticks.
 #[inline(always)]
-pub fn preferred_velocity<S: Simd>(block: &Block<S>, lean: Floats<S>, dt: f32) -> Vectors<S> {
+pub fn preferred_velocity<S: Simd>(block: &Block<S>, lean: Floats<S>, dt: f32) -> (Vectors<S>, Mask<S>) {
     let room = (block.to_target.length() + block.run_out).max(1e-6) * (1.0 / dt);
     // The speed whose braking steps, each `slow_down` slower than the last, add up to the room.
     let (half_step, twice_area) = (block.slow_down * 0.5, block.slow_down * room * 2.0);
     let braking = twice_area / ((half_step * half_step + twice_area).sqrt() + half_step);
     let heading = block.to_target + block.to_target.perp() * lean;
-    heading * (block.speed.min(braking).min(room) / heading.length())
+    let has_room = (room - block.speed * 2.0).simd_gt(block.speed * (block.speed / (block.slow_down * 2.0) + 0.5));
+    (heading * (block.speed.min(braking).min(room) / heading.length()), has_room)
 }
 
 /// The velocity after so many `ticks` of changing it.

@@ -179,9 +179,12 @@ mod tests {
     fn finds_every_circle_that_touches_a_box_once() {
         let mut random = Xoshiro128PlusPlus::seed_from_u64(1);
         let mut between = |low, high| draw(&mut random, low, high);
-        for (count, half) in [(0, 10.0), (1, 10.0), (50, 500.0), (3000, 4000.0), (3000, 2e6)] {
-            let mut point = |_| {
-                let position = Vec2::new(between(-half, half), between(-half, half));
+        let spreads = [(0, 10.0), (1, 10.0), (50, 500.0), (3000, 4000.0), (3000, 2e6)];
+        let camps = [(3000, 4000.0, 1e4), (3000, 4000.0, 1.9e6)];
+        for (count, half, apart) in spreads.map(|(count, half)| (count, half, 0.0)).into_iter().chain(camps) {
+            let mut point = |index: usize| {
+                let camp = if index.is_multiple_of(2) { apart } else { -apart };
+                let position = Vec2::new(between(-half, half), between(-half, half)) + camp;
                 Point { position, size: Size::new(between(1.0, 30.0) * between(1.0, 20.0), 0, 0) }
             };
             let points: Vec<Point> = (0..count).map(&mut point).collect();

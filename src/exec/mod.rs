@@ -104,11 +104,11 @@ mod tests {
 
     #[test]
     fn every_chunk_runs_once() {
-        for threads in [1, 2, 7] {
+        for (threads, chunk) in [(1, 7), (2, 7), (7, 7), (7, 300), (2, 3), (7, 3)] {
             let executor = Executor::new(threads).unwrap();
             let mut counts = vec![0; 1000];
             for _ in 0..500 {
-                executor.parallel_for(counts.chunks_mut(7), |chunk| chunk.iter_mut().for_each(|count| *count += 1));
+                executor.parallel_for(counts.chunks_mut(chunk), |chunk| chunk.iter_mut().for_each(|count| *count += 1));
             }
             assert!(counts.iter().all(|&count| count == 500));
         }

@@ -111,6 +111,68 @@ fn a_calm_march_is_stopped_by_a_new_wall_a_spawn_or_a_halted_comrade() {
     }
 }
 
+/// Two blocks that swap places along `way`, through `center`.
+fn counterflow(sim: &mut Sim, center: Vec2, way: Vec2) -> Vec<AgentId> {
+    let armies = [-1.0, 1.0].map(|side| {
+        let army = sim.spawn(def!(AgentDef { speed: 300.0 }), &block(center + way * side * 900.0, [10, 10], 120.0));
+        sim.advance(&army, way * side * -3000.0);
+        army
+    });
+    armies.concat()
+}
+
+/// The ground is cut into bands that take turns, and one of their edges lies at a Y of 2,176.
+#[test]
+fn armies_pass_through_each_other_within_a_band_along_its_edge_and_across_it() {
+    for (center, way) in [(at(0, 0), Vec2::X), (at(0, 2176), Vec2::X), (at(0, 2176), Vec2::Y)] {
+        let mut sim = Sim::new();
+        let agents = counterflow(&mut sim, center, way);
+        sim.watch(45, |sim| {
+            assert_in!(sim.overlap(), ..0.2);
+            assert_in!(greatest(agents.iter().map(|&agent| sim.speed(agent))), ..421.0);
+        });
+        sim.all_ended(&agents, Arrived);
+    }
+}
+
+/// In a melee, walkers plan two ticks at once. A command between the two must cancel the second.
+#[test]
+fn a_hold_or_a_new_wall_stops_a_planned_step() {
+    for phase in 0..2 {
+        let mut sim = Sim::new();
+        let agents = counterflow(&mut sim, at(0, 0), Vec2::X);
+        sim.run(3 * SECOND + phase);
+        let holders: Vec<AgentId> = agents.iter().copied().step_by(7).collect();
+        let wall = rectangle(at(300, -900), at(310, 900));
+        sim.build(wall.clone());
+        sim.hold(&holders);
+        let posts = sim.positions(&holders);
+        for _ in 0..SECOND {
+            sim.step();
+            assert_eq!(sim.positions(&holders), posts);
+            assert!(sim.positions(&agents).into_iter().all(|position| distance_to(&wall, position) > 39.5));
+        }
+    }
+}
+
+#[test]
+fn walkers_in_a_melee_move_and_turn_on_every_tick() {
+    let mut sim = Sim::new();
+    let agents = counterflow(&mut sim, at(0, 0), Vec2::X);
+    sim.run(2 * SECOND);
+    let (mut walked, mut turned) = ([0.0; 2], [0.0; 2]);
+    for tick in 0..2 * SECOND as usize {
+        let before: Vec<Vec2> = agents.iter().map(|&agent| sim.world.agent_def(agent).unwrap().facing).collect();
+        sim.step();
+        for (&agent, before) in agents.iter().zip(before) {
+            walked[tick % 2] += sim.speed(agent);
+            turned[tick % 2] += sim.world.agent_def(agent).unwrap().facing.distance(before);
+        }
+    }
+    assert_in!(walked[0] / walked[1], 0.95..1.05);
+    assert_in!(turned[0] / turned[1], 0.3..3.0);
+}
+
 /// The hashes of a clash that has every kind of agent, and enough of them for the passes to run in parallel.
 fn hashes(thread_count: u32, simd: SimdLevel) -> Vec<u64> {
     let mut sim = Sim::of(def!(WorldDef { thread_count, simd, seed: 5 }));

@@ -63,3 +63,39 @@ fn gaps_to<const N: usize>(shape: Shape, points: &[Vec2; N]) -> [f32; N] {
     }
     gaps
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use rand_xoshiro::Xoshiro128PlusPlus;
+    use rand_xoshiro::rand_core::SeedableRng;
+
+    use super::super::grid::Grid;
+    use super::*;
+    use crate::math::{direction, draw};
+    use crate::navigation::MapDef;
+
+    #[test]
+    fn a_clearance_is_free_and_not_much_less_than_the_distance() {
+        const REACH: f32 = 300.0;
+        let mut random = Xoshiro128PlusPlus::seed_from_u64(1);
+        let mut between = |low, high| draw(&mut random, low, high);
+        let costs = (0..100 * 100).map(|_| u8::from(between(0.0, 1.0) > 0.005)).collect();
+        let map = MapDef { origin: Vec2::splat(-5000.0), cell_size: 100.0, size: [100; 2], costs, ..MapDef::default() };
+        let mut terrain = Terrain { grid: Some(Grid::new(Arc::new(map))), ..Terrain::default() };
+        for id in 0..20 {
+            let (centre, turn) = (Vec2::new(between(-5e3, 5e3), between(-5e3, 5e3)), between(0.0, 90.0));
+            let corners = [0.0, 90.0, 180.0, 270.0].map(|angle| centre + direction(turn + angle) * 400.0);
+            terrain.add_obstacle(id, &corners).unwrap();
+        }
+        for spread in [50.0, 200.0, 900.0].repeat(300) {
+            let centre = Vec2::new(between(-4e3, 4e3), between(-4e3, 4e3));
+            let points = [(); 8].map(|()| centre + Vec2::new(between(-spread, spread), between(-spread, spread)));
+            for (point, clearance) in points.into_iter().zip(terrain.clearances(&points, REACH).unwrap_or([REACH; 8])) {
+                assert!(clearance == 0.0 || terrain.is_free(point, min(clearance, REACH)), "{point}: {clearance}");
+                assert!(clearance >= REACH || !terrain.is_free(point, 1.42 * clearance + 1.0), "{point}: {clearance}");
+            }
+        }
+    }
+}
