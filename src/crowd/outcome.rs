@@ -15,6 +15,8 @@ use crate::math::ROUNDER;
 pub const SPIN_UNIT: f32 = 1.0 / 512.0;
 /// A facing has settled when it turns by less than this, in radians a tick.
 const SETTLED: f32 = 0.001;
+/// A walker that is pushed faster than this, in cm/s, may meet somebody who is not on its list, and so does not stride.
+const THROWN: f32 = 200.0;
 
 /// Bits of a note. The lowest byte is the lean, and the next the spin.
 mod note {
@@ -126,13 +128,16 @@ impl Draft {
         let Vectors { x, y } = Vectors::load(simd, positions.each_ref());
         let (x, y) = (x.min(MAX_COORDINATE).max(-MAX_COORDINATE), y.min(MAX_COORDINATE).max(-MAX_COORDINATE));
         let (start, position, notes) = (contacts.start(simd), Vectors { x, y }, Bits::simd_from(simd, self.notes));
-        let (chosen, strides) = (Vectors::from_rows(simd, &self.velocity), has(notes, note::STRIDES));
-        let carried = chosen + hindrance(start, chosen, position, clock);
+        let chosen = Vectors::from_rows(simd, &self.velocity);
+        let hindrance = hindrance(start, chosen, position, clock);
+        let carried = chosen + hindrance;
+        let is_thrown = hindrance.length_squared().simd_gt(THROWN * THROWN);
+        let notes = notes & !bit(is_thrown, note::STRIDES);
         let velocity = Vectors::select(has(notes, note::WALKING), carried, chosen);
         self.velocity = velocity.to_rows();
         self.notes = (notes | bit(!(x.simd_eq(start.x) & y.simd_eq(start.y)), note::MOVED)).to_array();
         *positions = (position + velocity * clock.dt).to_array();
-        contacts.restart(position, strides)
+        contacts.restart(position, has(notes, note::STRIDES))
     }
 
     /// Writes the outcomes of agents that are at `position` after this tick, and would be at `ends` after the next.

@@ -19,7 +19,7 @@ const LAGGARD_SHARE: f32 = 0.1;
 const PASSING_SPEED: f32 = 150.0;
 /// Pushes may close a gap of this part of an agent's longest step, in one tick and in two.
 const CONTACT_MARGIN: f32 = 0.5;
-const STRIDE_MARGIN: f32 = 0.75;
+const STRIDE_MARGIN: f32 = 1.0;
 
 /// Each lane's agent with one of its neighbours.
 pub struct Pair<S: Simd> {

@@ -20,7 +20,7 @@ pub const FULL_LEAN: f32 = 127.0;
 /// The distances ahead at which it samples, in cm.
 const LOOKS: [f32; 3] = [450.0, 900.0, 1350.0];
 /// The lean for each walker more that goes its way on the right than on the left.
-const GAIN: f32 = 0.35 * FULL_LEAN;
+const GAIN: f32 = 0.5 * FULL_LEAN;
 /// A unit heading in a cell's whole numbers.
 const UNIT: f32 = 64.0;
 /// Adding this leaves a rounded number of either sign in the lowest 16 bits, and none that a world has becomes zero.
@@ -103,6 +103,8 @@ impl Streams {
             is_opposed |= is_on_way & (right.simd_lt(-0.5) | left.simd_lt(-0.5));
             rightward += only(is_on_way, right - left);
         }
-        block.looks_far.select(only(is_opposed, (rightward * GAIN).min(FULL_LEAN).max(-FULL_LEAN)), block.lean)
+        // Between walls there is room for two lanes at most, and both sides must agree which is whose.
+        let lean = has(block.tag, tag::CONFINED).select(Floats::splat(simd, FULL_LEAN), rightward * GAIN);
+        block.looks_far.select(only(is_opposed, lean.min(FULL_LEAN).max(-FULL_LEAN)), block.lean)
     }
 }

@@ -135,6 +135,24 @@ fn armies_pass_through_each_other_within_a_band_along_its_edge_and_across_it() {
     }
 }
 
+/// Lanes that form by chance jam a corridor about one time in four.
+#[test]
+fn two_crowds_that_fill_a_corridor_keep_right_and_get_through() {
+    for shift in 0..6 {
+        let (mut sim, middle) = (Sim::new(), at(0, 50 * shift));
+        for side in [-1, 1] {
+            sim.build(rectangle(middle + at(-2000, 300 * side), middle + at(2000, 26_000 * side)));
+        }
+        let armies = [-1, 1].map(|side| {
+            let army = sim.spawn(def!(AgentDef { speed: 400.0 }), &block(middle + at(3200 * side, 0), [10, 10], 110.0));
+            sim.advance(&army, at(-6400 * side, 0));
+            army
+        });
+        let is_out = |sim: &Sim, army, side: f32| sim.positions(army).iter().all(|at| at.x * side > 2000.0);
+        sim.until(40, |sim| is_out(sim, &armies[0], 1.0) && is_out(sim, &armies[1], -1.0));
+    }
+}
+
 /// In a melee, walkers plan two ticks at once. A command between the two must cancel the second.
 #[test]
 fn a_hold_or_a_new_wall_stops_a_planned_step() {
