@@ -27,7 +27,7 @@ fn a_steady_step_allocates_nothing() {
     assert!(report.contains("1 passed"), "{report}");
 }
 
-/// Armies that are large enough for threads march, clash, arrive, and shove guards who walk back.
+/// Armies that are large enough for threads march, see each other, clash, arrive, and shove guards who walk back.
 fn allocations(thread_count: u32, has_walls: bool) -> usize {
     let mut sim = Sim::of(def!(WorldDef { thread_count }));
     if has_walls {
@@ -36,19 +36,23 @@ fn allocations(thread_count: u32, has_walls: bool) -> usize {
     }
     let return_to_goal = def!(ReturnDef { enable: true, acceptance_radius: 10.0, check_goal_space: true });
     sim.spawn(def!(AgentDef { return_to_goal }), &block(at(-1000, 2000), [8, 10], 130.0));
+    let sight = def!(SightDef { enable: true });
     for (team, side) in [(0, -1), (1, 1)] {
-        let army = sim.spawn(def!(AgentDef { team: Team(team) }), &block(at(2700 * side, 0), [16, 50], 130.0));
+        let army = sim.spawn(def!(AgentDef { team: Team(team), sight }), &block(at(2700 * side, 0), [16, 50], 130.0));
         sim.send(&army, at(-6000 * side, 0));
     }
     let scouts = sim.spawn(def!(AgentDef { radius: 90.0, avoidance: at(150, 90) }), &block(at(0, 6000), [3, 3], 400.0));
     sim.send(&scouts, at(2500, 6000));
     sim.run(3 * SECOND);
 
-    let region = Region::new(ALLOCATOR);
+    let (region, awaited, mut counts) = (Region::new(ALLOCATOR), [EventKind::Arrived, EventKind::Sensed], [0; 2]);
     for _ in 0..3 * SECOND {
         assert_eq!(sim.world.step(), Ok(Step::Done));
+        for event in sim.world.drain_events(usize::MAX) {
+            counts.iter_mut().zip(awaited).for_each(|(count, kind)| *count += usize::from(event.kind == kind));
+        }
     }
     let change = region.change();
-    assert!(sim.world.drain_events(usize::MAX).any(|event| event.kind == EventKind::Arrived));
+    assert!(counts.iter().all(|&count| count > 0));
     change.allocations + change.reallocations
 }
