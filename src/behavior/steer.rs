@@ -7,7 +7,7 @@ use crate::agents::{Activity, Agents, Motion, Profile, Profiles, flag};
 use crate::crowd::{Body, Intent, LANES, Outline, Point, Population, Size, tag};
 use crate::exec::prefetch;
 use crate::limits::MAX_SPEED;
-use crate::math::{length, min};
+use crate::math::{length, max, min};
 use crate::navigation::{Course, Terrain};
 use crate::perception::{Attitudes, Team};
 
@@ -120,7 +120,9 @@ impl<'a> Steering<'a> {
         if motion.glide == 1 && is_committed(motion, self.agents.wakes[slot]) {
             return (1.0, tag::WALKING | tag::COMMITTED);
         }
-        (1.0, tag::WALKING | if motion.has(flag::CRUISING) { profile.cruising_tags } else { 0 })
+        // The second tick of a stride would report a jump once more.
+        let is_cruising = motion.flags & (flag::CRUISING | flag::JUMPED) == flag::CRUISING;
+        (1.0, tag::WALKING | if is_cruising { profile.cruising_tags } else { 0 })
     }
 
     fn role_without_order(&self, slot: usize, motion: &Motion, profile: &Profile) -> (f32, u32) {
@@ -226,7 +228,9 @@ impl Population for Steering<'_> {
     #[inline(always)]
     fn step_among_walls(&self, slot: usize) -> f32 {
         let (motion, profile) = (&self.agents.motions[slot], self.agents.profile(slot));
-        if profile.def.flying || is_fixed(motion, profile) { 0.0 } else { max_step(motion, profile, self.dt) }
+        // One whose speed was just lowered goes faster than that until it has braked.
+        let step = max(max_step(motion, profile, self.dt), length(motion.velocity) * self.dt);
+        if profile.def.flying || is_fixed(motion, profile) { 0.0 } else { step }
     }
 
     #[inline(always)]

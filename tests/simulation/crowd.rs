@@ -84,6 +84,44 @@ fn other_tick_rates_and_the_worlds_far_corner_give_the_same_walk() {
     }
 }
 
+#[test]
+fn a_runner_that_is_slowed_just_before_a_wall_does_not_coast_into_it() {
+    for gap in (50..400).step_by(25) {
+        let mut sim = Sim::new();
+        let sight = def!(SightDef { enable: true });
+        sim.spawn_one(def!(AgentDef { team: Team(1), sight }), at(0, 2500));
+        let runner = sim.spawn_one(def!(AgentDef { speed: 4000.0, acceleration: 1e5 }), at(0, 0));
+        sim.send(&[runner], at(90_000, 90_000));
+        sim.run(10);
+        let (ahead, along) = (sim.position(runner) + at(gap, gap), Vec2::new(0.924, 0.383) * 3000.0);
+        let wall = vec![ahead - along, ahead + along, ahead + along + at(0, 5), ahead - along + at(0, 5)];
+        sim.build(wall.clone());
+        sim.change(runner, def!(AgentChange { speed: Some(100.0) }));
+        let side = |sim: &Sim| along.perp_dot(sim.position(runner) - ahead) > 0.0;
+        let first_side = side(&sim);
+        for _ in 0..10 {
+            sim.step();
+            assert!(distance_to(&wall, sim.position(runner)) > 39.5 && side(&sim) == first_side, "at a gap of {gap}");
+        }
+    }
+}
+
+#[test]
+fn a_short_teleport_of_a_walker_is_reported_for_one_step() {
+    for phase in 0..2 {
+        let mut sim = Sim::new();
+        let walker = sim.spawn_one(def!(AgentDef { speed: 300.0 }), at(0, 0));
+        sim.send(&[walker], at(9000, 0));
+        sim.run(SECOND + phase);
+        sim.teleport(walker, sim.position(walker) + at(10, 0));
+        let reports = [(); 3].map(|()| {
+            sim.step();
+            sim.state(walker).teleported
+        });
+        assert_eq!(reports, [true, false, false]);
+    }
+}
+
 /// Calm marchers stay out of the crowd on most ticks, so each surprise comes on every tick of that cycle.
 #[test]
 fn a_calm_march_is_stopped_by_a_new_wall_a_spawn_or_a_halted_comrade() {

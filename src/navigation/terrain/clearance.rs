@@ -8,6 +8,8 @@ use crate::math::{max, min};
 
 /// Points share a search while they fit into a box of this size, in cm.
 const SHARED: Vec2 = Vec2::new(2500.0, 400.0);
+/// Among more runs of wall cells than this, no clearance is claimed. That bounds the work at any reach.
+const MOST_RUNS: u32 = 512;
 
 impl Terrain {
     /// For each point, at most its distance from the nearest wall, if that is within `reach`, and else some more.
@@ -33,10 +35,15 @@ impl Terrain {
         if let Some(grid) = self.grid.as_ref().filter(|grid| grid.may_touch(around)) {
             let (middle, mut squares) = (0.5 * (area.0.y + area.1.y), [1e30; N]);
             let line = Line::new(Vec2::new(area.0.x, middle), Vec2::new(area.1.x, middle));
-            grid.any_near(&line, reach + (area.1.y - middle), &mut 0, |run| {
+            let mut runs = 0;
+            let is_maze = grid.any_near(&line, reach + (area.1.y - middle), &mut 0, |run| {
                 squares.iter_mut().zip(points).for_each(|(least, &at)| *least = min(*least, square_to(run, at)));
-                false
+                runs += 1;
+                runs > MOST_RUNS
             });
+            if is_maze {
+                return clearances.fill(0.0);
+            }
             clearances.iter_mut().zip(squares).for_each(|(least, square)| *least = min(*least, square.sqrt()));
         }
         if !self.obstacles.is_empty() && self.index().may_touch(around) {
