@@ -11,6 +11,7 @@ mod collide;
 mod gait;
 mod gather;
 mod grid;
+mod intents;
 mod outcome;
 mod pair;
 mod passes;
@@ -19,6 +20,7 @@ mod search;
 mod simd;
 mod streams;
 mod tier;
+mod walls;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 

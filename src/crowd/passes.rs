@@ -7,7 +7,7 @@ use super::avoid::{self, Written};
 use super::block::Crowded;
 use super::body::Seen;
 use super::collide::Contacts;
-use super::gather::IntentBatch;
+use super::intents::IntentBatch;
 use super::outcome::Draft;
 use super::simd::LANES;
 use super::{CHUNK, Population};

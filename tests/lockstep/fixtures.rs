@@ -39,7 +39,10 @@ fn write() {
         ("packet", packet([TICK + 1, 1, 7], commands)),
         ("replay", recorded(50, |world| drop(play_until(world, 0, TICK)))),
     ];
-    files.into_iter().for_each(|(kind, bytes)| std::fs::write(path(kind), bytes).unwrap());
+    for (kind, bytes) in files {
+        assert!(!path(kind).exists(), "v1.{kind} is what a release stored, and must stay as it is");
+        std::fs::write(path(kind), bytes).unwrap();
+    }
 }
 
 #[test]

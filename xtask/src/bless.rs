@@ -4,7 +4,7 @@ use crate::shell::{self, Result, command};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Also rewrite the files of format version 1. Never do this once that version has been released
+    /// Also write the fixtures of a format version that has none yet
     #[arg(long)]
     fixtures: bool,
 }
