@@ -1,7 +1,6 @@
 //! Ends moves, each in exactly one event.
 
 use super::Director;
-use super::follow::REVIEW_PERIOD;
 use super::steer::{Aim, altitude};
 use crate::agents::{Activity, Profile, flag};
 use crate::crowd::Crowd;
@@ -81,7 +80,8 @@ impl Director<'_> {
     /// A crowd can carry an agent past a bend of its route. It must then look for the next one, not turn back.
     fn look_again_if_carried(&mut self, slot: usize) {
         let (task, radius) = (&self.agents.tasks[slot], self.agents.profile(slot).def.radius);
-        let is_due = (self.clock.tick / REVIEW_PERIOD).wrapping_add(slot as u32).is_multiple_of(2);
+        // Half of the time, but with no period: one that shares its neighbours' progress is attended at regular gaps.
+        let is_due = self.clock.tick.wrapping_add(slot as u32).wrapping_mul(0x9e37_79b1) >> 31 == 0;
         if is_due && task.way > task.best_way + radius {
             self.agents.courses[slot].look_again();
         }
