@@ -63,10 +63,10 @@ pub fn within_limits(point: Vec2) -> Vec2 {
 
 /// The numbers of the bits that are set, ascending.
 #[inline(always)]
-pub fn members(mut set: u64) -> impl ExactSizeIterator<Item = usize> {
+pub fn set_bits(mut set: u64) -> impl ExactSizeIterator<Item = usize> + Clone {
     (0..set.count_ones()).map(move |_| {
-        let bit = set.trailing_zeros() as usize;
-        set &= set - 1;
+        let bit = (set.trailing_zeros() % u64::BITS) as usize;
+        set &= set.wrapping_sub(1);
         bit
     })
 }

@@ -62,7 +62,7 @@ impl Wakes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::members;
+    use crate::math::set_bits;
 
     #[test]
     fn sets_hold_the_slots_of_their_kinds() {
@@ -71,9 +71,9 @@ mod tests {
             let wakes: Vec<Wake> = (0..count).map(|slot| kinds[slot * slot / 3 % 4]).collect();
             let slots = |kinds: &[Wake]| (0..count).filter(|&slot| kinds.contains(&wakes[slot])).collect::<Vec<_>>();
             let sets = Wakes::of(&wakes);
-            assert_eq!(Vec::from_iter(members(sets.leading())), slots(&[Wake::Awake, Wake::Noticed]));
-            assert_eq!(Vec::from_iter(members(sets.active())), slots(&kinds[1..]));
-            assert_eq!(Vec::from_iter(members(sets.noticed())), slots(&[Wake::Noticed]));
+            assert_eq!(Vec::from_iter(set_bits(sets.leading())), slots(&[Wake::Awake, Wake::Noticed]));
+            assert_eq!(Vec::from_iter(set_bits(sets.active())), slots(&kinds[1..]));
+            assert_eq!(Vec::from_iter(set_bits(sets.noticed())), slots(&[Wake::Noticed]));
         }
     }
 }

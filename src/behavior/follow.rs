@@ -9,7 +9,7 @@ use super::steer::{Aim, altitude, is_fixed, is_walking};
 use crate::agents::{Activity, Agents, Motion, Profile, Profiles, Task, Wake, flag};
 use crate::clock::Clock;
 use crate::crowd::{BEATS, Crowd, LOOKAHEAD, Outcome};
-use crate::exec::{Executor, prefetch};
+use crate::exec::{Executor, prefetch, slots_in_chunk};
 use crate::math::{length, max, min};
 use crate::navigation::{Course, Terrain};
 
@@ -45,9 +45,7 @@ impl<'a> Follow<'a> {
         let Agents { motions, tasks, wakes, courses, profiles, .. } = agents;
         let chunks = motions.chunks_mut(CHUNK).zip(tasks.chunks_mut(CHUNK)).zip(wakes.chunks_mut(CHUNK));
         exec.parallel_for(chunks.zip(courses.chunks(CHUNK)).enumerate(), |(chunk, (records, courses))| {
-            let [start, end] =
-                [chunk, chunk + 1].map(|chunk| slots.partition_point(|&slot| (slot as usize) < chunk * CHUNK));
-            self.run_chunk(&slots[start..end], records, courses, profiles);
+            self.run_chunk(slots_in_chunk(slots, chunk, CHUNK), records, courses, profiles);
         });
     }
 
@@ -72,7 +70,7 @@ impl<'a> Follow<'a> {
             }
             let at = slot % CHUNK;
             let (motion, wake) = (&mut motions[at], &mut wakes[at]);
-            if motion.glide == 1 && is_committed(motion, *wake) {
+            if is_committed(motion, wake) {
                 *wake = self.glide.advance(motion, profiles);
                 continue;
             }

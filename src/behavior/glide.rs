@@ -63,8 +63,8 @@ impl<'a> Glide<'a> {
 
 /// Whether the agent takes this tick as it planned. Its neighbours have planned theirs around that.
 #[inline(always)]
-pub fn is_committed(motion: &Motion, wake: Wake) -> bool {
-    (wake == Wake::Gliding) & (motion.glide == 1)
+pub fn is_committed(motion: &Motion, wake: &Wake) -> bool {
+    motion.glide == 1 && *wake == Wake::Gliding
 }
 
 /// Whether `outcome` leaves a walker's velocity and facing as they are.

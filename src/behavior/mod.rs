@@ -35,7 +35,7 @@ pub use move_def::MoveDef;
 pub use order::Orders;
 pub use return_def::{ReturnDef, ReturnPhase, ReturnState};
 pub use returning::Return;
-pub use steer::{Steering, altitude, max_step};
+pub use steer::{Steering, altitude, longest_step};
 
 use crate::agents::{Activity, Agents, NO_ORDER, Wake, flag};
 use crate::clock::Clock;

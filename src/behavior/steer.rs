@@ -78,6 +78,12 @@ pub fn max_step(motion: &Motion, profile: &Profile, dt: f32) -> f32 {
     profile.max_step_at(speed(motion, profile), dt)
 }
 
+/// [`max_step`], or more while the agent glides or brakes from the velocity of an earlier speed or pace.
+#[inline(always)]
+pub fn longest_step(motion: &Motion, profile: &Profile, dt: f32) -> f32 {
+    max(max_step(motion, profile, dt), length(motion.velocity) * dt)
+}
+
 #[cold]
 fn dying(position: Vec2, size: Size) -> Point {
     Point { position, size: size.as_ghost() }
@@ -117,7 +123,7 @@ impl<'a> Steering<'a> {
         if motion.activity != Activity::Moving {
             return self.role_without_order(slot, motion, profile);
         }
-        if motion.glide == 1 && is_committed(motion, self.agents.wakes[slot]) {
+        if is_committed(motion, &self.agents.wakes[slot]) {
             return (1.0, tag::WALKING | tag::COMMITTED);
         }
         // The second tick of a stride would report a jump once more.
@@ -228,9 +234,7 @@ impl Population for Steering<'_> {
     #[inline(always)]
     fn step_among_walls(&self, slot: usize) -> f32 {
         let (motion, profile) = (&self.agents.motions[slot], self.agents.profile(slot));
-        // One whose speed was just lowered goes faster than that until it has braked.
-        let step = max(max_step(motion, profile, self.dt), length(motion.velocity) * self.dt);
-        if profile.def.flying || is_fixed(motion, profile) { 0.0 } else { step }
+        if profile.def.flying || is_fixed(motion, profile) { 0.0 } else { longest_step(motion, profile, self.dt) }
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, unpack};
 use super::streams::Streams;
 use crate::clock::Clock;
-use crate::math::members;
+use crate::math::set_bits;
 
 /// The agents of this tick in the order of the grid, padded to whole blocks. An agent's place in it is its rank.
 pub struct Crowded<'a> {
@@ -28,7 +28,7 @@ impl Crowded<'_> {
     /// Stops the steps of the agents in `lanes` at walls.
     #[inline(always)]
     pub fn confine(&self, first: usize, lanes: u64, positions: &mut [Vec2; LANES]) {
-        for lane in members(lanes) {
+        for lane in set_bits(lanes) {
             let [motion, traits] = &self.seen[first + lane];
             let (from, radius) = (Vec2::new(motion.0[0], motion.0[1]), traits.0[0]);
             if positions[lane] != from {

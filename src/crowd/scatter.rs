@@ -10,7 +10,7 @@ use super::block::{Block, Crowded};
 use super::body::tag;
 use super::search::{NEIGHBOURS, Neighbours, closeness};
 use super::simd::{LANES, Mask, Vectors, has};
-use crate::math::members;
+use crate::math::set_bits;
 
 /// An agent is in a pile when even its last neighbour is within this squared part of the distance at which they touch.
 const PILED: f32 = 0.7;
@@ -25,7 +25,7 @@ pub fn scatter<S: Simd>(simd: S, crowd: &Crowded, block: &Block<S>, near: &Neigh
         return (Vectors::splat(simd, Vec2::ZERO), is_piled);
     }
     let mut ways = [Vec2::ZERO; LANES];
-    for lane in members(leaves.to_bitmask()) {
+    for lane in set_bits(leaves.to_bitmask()) {
         ways[lane] = way_out(crowd.grid.index(block.first + lane) as u32);
     }
     (Vectors::load(simd, ways.each_ref()) * (block.max_step * 0.5), is_piled)

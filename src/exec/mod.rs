@@ -83,6 +83,12 @@ impl Executor {
     }
 }
 
+/// Those of the ascending `slots` that lie in the chunk with this `index`, where each has `size` slots.
+pub fn slots_in_chunk(slots: &[u32], index: usize, size: usize) -> &[u32] {
+    let [from, to] = [index, index + 1].map(|index| slots.partition_point(|&slot| (slot as usize) < index * size));
+    &slots[from..to]
+}
+
 #[inline(never)]
 fn share<T: Send>(pool: &Pool, count: usize, chunks: &mut (dyn Iterator<Item = T> + Send), work: &(dyn Fn(T) + Sync)) {
     if count <= shares::MOST {

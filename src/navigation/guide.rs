@@ -14,8 +14,8 @@ use super::routes::ledger::MOST_STEPS;
 use super::routes::planner::{Planner, Walker};
 use super::terrain::shape::Line;
 use super::terrain::space::Space;
-use crate::exec::{Executor, prefetch};
-use crate::math::{max, members};
+use crate::exec::{Executor, prefetch, slots_in_chunk};
+use crate::math::{max, set_bits};
 use crate::memory::scratch;
 
 /// Work a tick for finding routes, for choosing targets on them, and for checking whole lines of sight.
@@ -168,17 +168,11 @@ fn spaces(ground: &Ground) -> [Space<'_>; 2] {
     [ground.space(false), ground.space(true)]
 }
 
-/// Those of `awake` that lie in the chunk which begins at the slot `first`.
-fn in_chunk(awake: &[u32], first: usize) -> &[u32] {
-    let [from, to] = [first, first + CHUNK].map(|edge| awake.partition_point(|&slot| (slot as usize) < edge));
-    &awake[from..to]
-}
-
 /// On open ground, every goal is in plain sight.
 fn straighten(awake: &[u32], courses: &mut [Course], epoch: u8, exec: &Executor) {
     let used = awake.last().map_or(0, |&slot| slot as usize + 1);
     exec.parallel_for(courses[..used].chunks_mut(CHUNK).enumerate(), |(chunk, courses)| {
-        let awake = in_chunk(awake, chunk * CHUNK);
+        let awake = slots_in_chunk(awake, chunk, CHUNK);
         for (place, &slot) in awake.iter().enumerate() {
             prefetch(courses, awake[(place + AHEAD).min(awake.len() - 1)] as usize % CHUNK);
             let course = &mut courses[slot as usize % CHUNK];
@@ -248,7 +242,7 @@ impl Navigation {
         let used = awake.last().map_or(0, |&slot| slot as usize + 1);
         let sets = scratch(&mut self.needy_sets, used.div_ceil(CHUNK), courses.len().div_ceil(CHUNK));
         exec.parallel_for(courses[..used].chunks_mut(CHUNK).zip(&mut *sets).enumerate(), |(chunk, (courses, set))| {
-            let awake = in_chunk(awake, chunk * CHUNK);
+            let awake = slots_in_chunk(awake, chunk, CHUNK);
             let allowance = per_agent * awake.len() as u32;
             let mut watch =
                 Watch { spaces: spaces(&self.ground), tick, epoch, blockers_changed, has_leisure, allowance };
@@ -271,7 +265,7 @@ impl Navigation {
         self.needy.clear();
         self.needy.reserve_exact(courses.len().next_multiple_of(CHUNK));
         for (first, &set) in (0..).step_by(64).zip(sets.as_flattened()) {
-            self.needy.extend(members(set).map(|bit| first + bit as u32));
+            self.needy.extend(set_bits(set).map(|bit| first + bit as u32));
         }
         let [walking, lost, work] = totals.map(AtomicU32::into_inner);
         Demand { walking, lost, work }

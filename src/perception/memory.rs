@@ -5,11 +5,12 @@ use fearless_simd::{Level, dispatch, u64x4};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Scene, Sense, bits};
+use super::{Scene, Sense};
 use crate::agents::{AgentDef, Agents};
 use crate::events::{EventKind, Packed};
 use crate::id::AgentId;
 use crate::limits::MAX_SEEN;
+use crate::math::set_bits;
 
 /// What a listener knows of one source through one sense.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::NoUninit, Serialize, Deserialize)]
@@ -173,7 +174,7 @@ impl Mind<'_> {
         };
         self.memories.extend(found.iter().map(memory));
         let new = !known & u64::MAX.unbounded_shr(64 - found.len() as u32);
-        self.news.extend(bits(new).map(|place| memory(&found[place]).event(EventKind::Sensed, agent)));
+        self.news.extend(set_bits(new).map(|place| memory(&found[place]).event(EventKind::Sensed, agent)));
     }
 
     /// Notes a reported stimulus, in place of any earlier one of its source and sense.

@@ -38,16 +38,6 @@ use crate::agents::{Activity, Agents, Motion, flag};
 use crate::clock::Clock;
 use crate::navigation::Terrain;
 
-/// The places of the bits that are set, ascending.
-#[inline(always)]
-fn bits(mut word: u64) -> impl ExactSizeIterator<Item = usize> + Clone {
-    (0..word.count_ones()).map(move |_| {
-        let place = word.trailing_zeros() % u64::BITS;
-        word &= word.wrapping_sub(1);
-        place as usize
-    })
-}
-
 /// Whether a slot holds an agent that is not dying.
 #[inline(always)]
 fn is_living(motion: &Motion) -> bool {

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
+use super::Scene;
 use super::lines::{are_all_clear, are_clear};
 use super::memory::{Found, Memory};
 use super::page::{PAGE, Page};
@@ -9,8 +10,8 @@ use super::ranks::RANKS;
 use super::scout::is_deserted;
 use super::sight::Eye;
 use super::squad::{Known, LANES, NO_SLOT, Squad};
-use super::{Scene, bits};
 use crate::agents::{Motion, flag};
+use crate::math::set_bits;
 
 /// A squad's members are within this many cm of its leader, along each axis.
 const SPREAD: f32 = 2000.0;
@@ -39,7 +40,7 @@ impl Sightings {
     /// Lets as many of `lookers` as can look in squads. `first` is the page's first slot.
     pub fn gather(&mut self, eye: &mut Eye, page: &Page, first: usize, lookers: u64) {
         if lookers == 0 || (lookers & page.seeing() == 0 && is_deserted(eye, first, lookers)) {
-            bits(lookers & page.remembering()).for_each(|place| page.prefetch_memories(place));
+            set_bits(lookers & page.remembering()).for_each(|place| page.prefetch_memories(place));
             self.settled = lookers;
             return;
         }
@@ -48,7 +49,7 @@ impl Sightings {
             let members = std::mem::replace(&mut next, muster(eye.scene, first, waiting));
             waiting &= !next;
             // The memories of the next squad arrive while this one looks.
-            bits(next & page.remembering()).for_each(|place| page.prefetch_memories(place));
+            set_bits(next & page.remembering()).for_each(|place| page.prefetch_memories(place));
             if members.count_ones() >= FEWEST {
                 dispatch!(eye.level, simd => self.look(simd, eye, page, first, members));
             }
@@ -79,22 +80,22 @@ impl Sightings {
     fn look<S: Simd>(&mut self, simd: S, eye: &mut Eye, page: &Page, first: usize, members: u64) {
         let (scene, leader) = (eye.scene, first + members.trailing_zeros() as usize);
         let mut slots = [leader as u32; LANES];
-        slots.iter_mut().zip(bits(members)).for_each(|(slot, place)| *slot = (first + place) as u32);
+        slots.iter_mut().zip(set_bits(members)).for_each(|(slot, place)| *slot = (first + place) as u32);
         let (def, mut squad) = (&scene.agents.profile(leader).def, Squad::new(simd, scene, slots));
         self.settled |= members;
-        let memories = bits(members).map(|place| page.memories(place));
+        let memories = set_bits(members).map(|place| page.memories(place));
         let known = (members & page.seeing() != 0).then(|| Known::new(&scene.agents.motions, memories));
         let teams = eye.mask(&scene.agents.motions[leader], leader, def.sight.detect);
         eye.opened += eye.tree.walk(simd, teams, &mut squad);
         if let Some(known) = &known {
             squad.recall(simd, known);
-            bits(known.overfull).for_each(|lane| self.settled &= !(1 << (slots[lane] as usize % PAGE)));
+            set_bits(known.overfull).for_each(|lane| self.settled &= !(1 << (slots[lane] as usize % PAGE)));
         }
         if squad.seeing() == 0 {
             return;
         }
         let rows = squad.seen(simd);
-        for (lane, place) in (0..LANES).zip(bits(members)) {
+        for (lane, place) in (0..LANES).zip(set_bits(members)) {
             self.slots[place] = std::array::from_fn(|rank| rows[rank][lane]);
             self.seeing |= u64::from(rows[0][lane] != NO_SLOT) << place;
         }
@@ -105,9 +106,9 @@ impl Sightings {
 
     /// Leaves those of `members` to look alone who have a wall before one of their nearest.
     fn test_lines(&mut self, scene: &Scene, first: usize, members: u64) {
-        let everybody = bits(members).flat_map(|place| filled(&self.slots[place]).chain([first + place]));
+        let everybody = set_bits(members).flat_map(|place| filled(&self.slots[place]).chain([first + place]));
         if !are_all_clear(scene, everybody) {
-            for place in bits(members) {
+            for place in set_bits(members) {
                 self.screened |= u64::from(!are_clear(scene, first + place, filled(&self.slots[place]))) << place;
             }
             self.settled &= !self.screened;
@@ -123,7 +124,7 @@ fn filled(slots: &[u32; RANKS]) -> impl Iterator<Item = usize> + Clone {
 /// The first of `waiting`, if any, and those that can join it in a squad.
 #[inline]
 fn muster(scene: &Scene, first: usize, waiting: u64) -> u64 {
-    let Some(place) = bits(waiting).next() else { return 0 };
+    let Some(place) = set_bits(waiting).next() else { return 0 };
     let (agents, mut members, mut count) = (scene.agents, 1 << place, 1);
     let (leader, def) = (&agents.motions[first + place], &agents.profile(first + place).def);
     if leader.has(flag::PERSONAL) || def.sight.max_seen as usize > RANKS || def.sight.auto_success_range > 0.0 {
@@ -133,7 +134,7 @@ fn muster(scene: &Scene, first: usize, waiting: u64) -> u64 {
         let own = || &agents.profiles[other.profile].def;
         other.profile == leader.profile || (own().sight == def.sight && own().flying == def.flying)
     };
-    for place in bits(waiting & !members) {
+    for place in set_bits(waiting & !members) {
         let other = &agents.motions[first + place];
         let offset = (other.position - leader.position).abs();
         let is_near = (offset.x <= SPREAD) & (offset.y <= SPREAD);

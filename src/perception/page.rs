@@ -4,9 +4,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::memory::{Memory, Mind, current, digest};
 use super::turns::{NEVER, next_sweep};
-use super::{Scene, Sense, bits};
+use super::{Scene, Sense};
 use crate::events::Packed;
 use crate::exec::prefetch;
+use crate::math::set_bits;
 use crate::memory::held;
 
 pub const PAGE: usize = 64;
@@ -50,7 +51,7 @@ impl Page {
     }
 
     pub fn places(&self) -> impl Iterator<Item = usize> + use<> {
-        bits(self.present)
+        set_bits(self.present)
     }
 
     /// The listeners that have sight.

@@ -9,12 +9,12 @@ use super::muster::Sightings;
 use super::page::{PAGE, Page};
 use super::sight::Eye;
 use super::turns::{ALERTED, Turn};
-use super::{Scene, Sense, bits, touch};
+use super::{Scene, Sense, touch};
 use crate::agents::{Agents, Profile, Wake};
 use crate::crowd::Crowd;
 use crate::events::Events;
 use crate::exec::{Executor, prefetch};
-use crate::math::max;
+use crate::math::{max, set_bits};
 
 /// The agents that turned are gathered into this many boxes, which bounds the work for each listener.
 const BOXES: usize = 32;
@@ -25,8 +25,8 @@ impl Page {
     /// Plans the next check of each listener that is `due`. Gives those that look now, and those that feel.
     fn call(&mut self, scene: &Scene, first: usize, due: u64, outbox: &mut Outbox) -> (u64, u64) {
         let (mut lookers, mut feelers, mut last) = (0, 0, None);
-        bits(due).for_each(|place| prefetch(&scene.agents.motions, first + place));
-        for place in bits(due) {
+        set_bits(due).for_each(|place| prefetch(&scene.agents.motions, first + place));
+        for place in set_bits(due) {
             let (slot, is_alerted) = (first + place, self.due(place) == ALERTED);
             let turn = Turn::of(scene, slot, is_alerted, &mut last);
             lookers |= u64::from(turn.looks) << place;
@@ -45,7 +45,7 @@ impl Page {
         let (lookers, feelers) = self.call(scene, first, due, outbox);
         sightings.gather(eye, self, first, lookers);
         // Most of an army sees nobody and remembers nothing, and is done.
-        for place in bits((due & self.remembering()) | (lookers & !sightings.blank()) | feelers) {
+        for place in set_bits((due & self.remembering()) | (lookers & !sightings.blank()) | feelers) {
             self.visit(scene, first + place, scene.clock.tick + 1, &mut outbox.news, |mind| {
                 if lookers >> place & 1 != 0 {
                     let seen = sightings.of(eye, first + place, mind.memories);

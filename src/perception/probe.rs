@@ -8,9 +8,9 @@ use super::nearest::key;
 use super::tree::{Bounds, Leaf, Tree, mask};
 use super::view::{Cone, gaps, load, minus, splat};
 use super::walk::Walker;
-use super::{Team, bits, is_living};
+use super::{Team, is_living};
 use crate::agents::Motion;
-use crate::math::max;
+use crate::math::{max, set_bits};
 
 /// What a search is for.
 pub trait Seeker<S: Simd> {
@@ -79,7 +79,7 @@ impl<S: Simd, T: Seeker<S>> Walker<S> for Search<'_, T> {
             let squares = x * x + y * y;
             near |= (squares.simd_le(reach) & cone.contains_each([x, y], squares)).to_bitmask() << (8 * index);
         }
-        for slot in bits(near & members).map(|place| leaf.slot(place)) {
+        for slot in set_bits(near & members).map(|place| leaf.slot(place)) {
             let motion = &self.motions[slot as usize];
             if is_living(motion) {
                 let offset = motion.position - *eye;

@@ -3,13 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, mask32x8};
 
-use super::bits;
 use super::sight::Eye;
 use super::tree::{Bounds, Leaf};
 use super::view::{gaps, minus, splat};
 use super::walk::Walker;
 use crate::agents::flag;
-use crate::math::max;
+use crate::math::{max, set_bits};
 
 struct Scout {
     /// Round the eyes, with the teams that any of them detects.
@@ -21,7 +20,7 @@ struct Scout {
 /// True only if no agent that any of `lookers` detects is within its radius. `first` is the page's first slot.
 pub fn is_deserted(eye: &mut Eye, first: usize, lookers: u64) -> bool {
     let (agents, mut eyes, mut radius, mut last) = (eye.scene.agents, Bounds::EMPTY, 0.0, None);
-    for slot in bits(lookers).map(|place| first + place) {
+    for slot in set_bits(lookers).map(|place| first + place) {
         let motion = &agents.motions[slot];
         if motion.has(flag::PERSONAL) {
             return false;

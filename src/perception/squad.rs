@@ -13,11 +13,11 @@ use super::ranks::{Keys, RANKS, Ranks, Row};
 use super::tree::{Bounds, LEAF, Leaf};
 use super::view::{Cones, gaps, load, minus, splat};
 use super::walk::Walker;
-use super::{Scene, Sense, SightDef, Team, bits, is_living};
+use super::{Scene, Sense, SightDef, Team, is_living};
 use crate::agents::Motion;
 use crate::exec::prefetch;
 use crate::id::AgentId;
-use crate::math::max;
+use crate::math::{max, set_bits};
 
 pub const LANES: usize = 8;
 /// In the place of a slot.
@@ -130,7 +130,7 @@ impl<'a, S: Simd> Squad<'a, S> {
             in_view |= (is_ahead & squares.simd_le(lose_radius * lose_radius)).to_bitmask() << (rank * LANES);
             *stored = squares;
         }
-        for place in bits(in_view) {
+        for place in set_bits(in_view) {
             let is_source = |other| agents.profile(other).def.sources.contains(Sense::SIGHT);
             let other = agents.slot(known.ids.as_flattened()[place]);
             let other = other.filter(|&other| self.detects(&agents.motions[other]) && is_source(other));
@@ -174,7 +174,7 @@ impl<'a, S: Simd> Squad<'a, S> {
     #[inline(always)]
     fn sift(&self, simd: S, points: &[[Vec2; LANES]; 2]) -> u64 {
         let (points, mut is_near) = ([load(simd, points[0]), load(simd, points[1])], [mask32x8::splat(simd, false); 2]);
-        for lane in bits(self.wanting).map(|lane| lane % LANES) {
+        for lane in set_bits(self.wanting).map(|lane| lane % LANES) {
             let (eye, reach) = (Vec2::new(self.eyes[0][lane], self.eyes[1][lane]), self.bound.squares[lane]);
             for (is_near, points) in is_near.iter_mut().zip(points) {
                 let [x, y] = minus(points, splat(simd, eye));
@@ -226,7 +226,7 @@ impl<S: Simd> Walker<S> for Squad<'_, S> {
         let points = leaf.positions(motions);
         let near = self.sift(simd, &points);
         let mut count = 0;
-        for place in bits(near & members) {
+        for place in set_bits(near & members) {
             if self.detects(&motions[leaf.slot(place) as usize]) {
                 let (squares, is_ahead) = self.view_of(splat(simd, points.as_flattened()[place % LEAF]));
                 let row = Row::new(squares, u32x8::splat(simd, leaf.slot(place)));

@@ -4,7 +4,7 @@ use super::tiles::{Cover, Tiles};
 use crate::agents::{Agents, Motion, Profiles, Wake, Wakes, flag};
 use crate::behavior::Glide;
 use crate::exec::{Executor, prefetch};
-use crate::math::members;
+use crate::math::set_bits;
 use crate::memory::{held, scratch};
 
 const WORD: usize = Wakes::SLOTS;
@@ -49,7 +49,7 @@ impl Roster {
         let (busy, Agents { motions, wakes, profiles, .. }) = (self.busy.clear(agents.count()), agents);
         exec.parallel_for(motions.chunks(CHUNK).zip(sets.chunks(CHUNK_WORDS)), |(motions, sets)| {
             for (word, &set) in sets.iter().enumerate() {
-                members(sets.get(word + 1).map_or(0, |&next| next))
+                set_bits(sets.get(word + 1).map_or(0, |&next| next))
                     .for_each(|bit| prefetch(motions, (word + 1) * WORD + bit));
                 mark(&motions[word * WORD..], set, busy, profiles);
             }
@@ -71,7 +71,7 @@ impl Roster {
 /// Marks the ground on which the agents of `set` may meet somebody.
 #[inline(never)]
 fn mark(motions: &[Motion], set: u64, busy: Cover, profiles: &Profiles) {
-    for motion in members(set).map(|bit| &motions[bit]) {
+    for motion in set_bits(set).map(|bit| &motions[bit]) {
         busy.mark(motion.position, profiles[motion.profile].reach);
     }
 }
@@ -87,7 +87,7 @@ fn sift(
     glide: &Glide,
 ) -> u64 {
     let (wakes, mut drawn) = (&mut wakes[..motions.len()], 0);
-    for bit in members(others & u64::MAX >> (WORD - motions.len())) {
+    for bit in set_bits(others & u64::MAX >> (WORD - motions.len())) {
         prefetch(motions, bit + AHEAD);
         let (motion, wake) = (&mut motions[bit], &mut wakes[bit]);
         if !motion.has(flag::ALIVE) {
@@ -106,6 +106,6 @@ fn append(slots: &mut Vec<u32>, first: u32, set: u64) {
     match set {
         0 => {}
         u64::MAX => slots.extend(first..first + u64::BITS),
-        _ => slots.extend(members(set).map(|bit| first + bit as u32)),
+        _ => slots.extend(set_bits(set).map(|bit| first + bit as u32)),
     }
 }

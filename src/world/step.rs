@@ -8,7 +8,7 @@ use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::FormationHandle;
 use crate::id::AgentId;
-use crate::math::members;
+use crate::math::set_bits;
 
 /// What a call of [`World::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +117,7 @@ impl World {
         let (mut director, roster, crowd) = self.direct();
         director.index.invalidate();
         for first in (0..director.agents.wakes.len()).step_by(Wakes::SLOTS) {
-            members(Wakes::of(&director.agents.wakes[first..]).noticed())
+            set_bits(Wakes::of(&director.agents.wakes[first..]).noticed())
                 .for_each(|bit| director.attend(first + bit, crowd));
         }
         director.match_speeds(&roster.active);

@@ -5,9 +5,9 @@ use glam::Vec2;
 
 use super::Bounds;
 use crate::agents::{Motion, Profile};
-use crate::behavior::max_step;
+use crate::behavior::longest_step;
 use crate::limits::MAX_COORDINATE;
-use crate::math::{length, max};
+use crate::math::max;
 use crate::perception::Scene;
 
 #[inline(always)]
@@ -25,8 +25,8 @@ pub fn stride(scene: &Scene, slot: usize, motion: &Motion, profile: &Profile) ->
     } else {
         0.0
     };
-    // A glider keeps the velocity of an earlier pace, and a wall can turn all of that along one axis.
-    max(max_step(motion, profile, scene.clock.dt), length(motion.velocity) * scene.clock.dt) + leap
+    // A wall can turn all of a step along one axis.
+    longest_step(motion, profile, scene.clock.dt) + leap
 }
 
 /// What rounding, sliding along walls and the edge of the world can add to the stride of an agent within `bounds`.
