@@ -60,6 +60,10 @@ impl World {
         self.perception.prepare(&mut self.agents);
         let glide = Glide::new(self.navigation.terrain(), self.clock);
         self.roster.call(&mut self.agents, &glide, &self.exec);
+        if !self.roster.active.is_empty() {
+            // Gliders move in the roster, also on a tick in which the crowd is empty.
+            self.index().invalidate();
+        }
         self.watch.lap("roster");
         self.find_routes();
         self.watch.lap("routes");
@@ -115,7 +119,6 @@ impl World {
 
     fn decide(&mut self) {
         let (mut director, roster, crowd) = self.direct();
-        director.index.invalidate();
         for first in (0..director.agents.wakes.len()).step_by(Wakes::SLOTS) {
             set_bits(Wakes::of(&director.agents.wakes[first..]).noticed())
                 .for_each(|bit| director.attend(first + bit, crowd));

@@ -150,3 +150,15 @@ fn bad_queries_are_refused() {
     let stale = def!(Filter { observer: Some(Observer::Agent(AgentId::NULL)) });
     assert_eq!(world.cast_ray(Vec3::ZERO, Vec3::X, &stale).unwrap_err().kind(), ErrorKind::Stale);
 }
+
+#[test]
+fn a_lone_marcher_is_found_on_every_tick() {
+    let mut sim = Sim::new();
+    let marcher = sim.soldier(Vec2::ZERO);
+    sim.send(&[marcher], at(20_000, 0));
+    for tick in 0..100 {
+        sim.step();
+        let spot = Area::Circle { center: sim.position(marcher), radius: 10.0 };
+        assert_eq!(sim.world.agents_in(&spot, &Filter::default()), Ok(vec![marcher]), "tick {tick}");
+    }
+}
