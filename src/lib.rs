@@ -1,32 +1,31 @@
 //! Phalanx simulates RTS armies, with the same bits on every peer of a lockstep match.
 
 mod agents;
+mod base;
 mod behavior;
-mod clock;
 mod crowd;
-mod debug;
-mod error;
 mod events;
 mod exec;
 mod ffi;
 mod formation;
-mod id;
-pub mod limits;
 mod lockstep;
-mod math;
-mod memory;
-mod navigation;
+mod pathfinding;
 mod perception;
 mod query;
 mod replay;
-mod slab;
-mod stopwatch;
+mod serial;
+mod settings;
+mod teams;
+mod terrain;
 mod world;
 
-pub use agents::{Activity, AgentChange, AgentDef, AgentState};
-pub use behavior::{ChaseDef, MoveDef, PatrolDef, ReturnDef, ReturnPhase, ReturnState, Target};
-pub use debug::{DebugKind, DebugLine};
-pub use error::{Error, ErrorKind, Result};
+pub use agents::{Activity, AgentState};
+pub use base::debug::{DebugKind, DebugLine};
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::id::AgentId;
+pub use base::limits;
+pub use base::stopwatch::PassTime;
+pub use behavior::{MoveDef, PatrolDef, ReturnPhase, ReturnState, Target};
 pub use events::{Event, EventKind};
 pub use exec::{ParallelFor, SimdLevel};
 #[doc(hidden)]
@@ -36,18 +35,19 @@ pub use formation::{
     formation_lattice,
 };
 pub use glam::{Vec2, Vec3};
-pub use id::AgentId;
-pub use lockstep::{Address, FORMAT_VERSION, Submitted};
-pub use navigation::{CellPatch, MapDef};
-pub use perception::{
-    AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, CustomSenseDef, HearingDef, Memory, Sense, SenseDef,
-    SenseSet, SightDef, Stimulus, Team, TeamSenseDef,
-};
+pub use lockstep::{Address, Submitted};
+pub use perception::{Memory, Stimulus};
 pub use query::{Area, Filter, Observer, RayHit};
 #[cfg(feature = "cli")]
 pub use replay::{Difference, diff};
 pub use replay::{Played, Replay};
-pub use stopwatch::PassTime;
+pub use serial::FORMAT_VERSION;
+pub use settings::{
+    AgentChange, AgentDef, ChaseDef, CustomSenseDef, HearingDef, ReturnDef, Sense, SenseDef, SenseSet, SightDef,
+    TeamSenseDef,
+};
+pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};
+pub use terrain::{CellPatch, MapDef};
 pub use world::{Applied, Command, LogLevel, Logger, Packet, SnapshotInfo, Stall, Step, Trace, World, WorldDef};
 
 /// Changes whenever results change. Peers compare it before a match.

@@ -3,14 +3,14 @@
 use glam::{Vec2, Vec3};
 
 use crate::agents::{Activity, Agents, flag};
+use crate::base::error::{Error, ErrorKind, Result, check_point, check_range};
+use crate::base::id::AgentId;
+use crate::base::limits::{MAX_COORDINATE, MAX_QUERY_CORNERS};
+use crate::base::math::{length, max, min};
+use crate::base::memory::{held, scratch};
 use crate::crowd::{Grid, Point, Scratch, Size};
-use crate::error::{Error, ErrorKind, Result, check_point, check_range};
 use crate::exec::Executor;
-use crate::id::AgentId;
-use crate::limits::{MAX_COORDINATE, MAX_QUERY_CORNERS};
-use crate::math::{length, max, min};
-use crate::memory::{held, scratch};
-use crate::perception::{AttitudeSet, Attitudes, Team};
+use crate::teams::{AttitudeSet, Attitudes, Team};
 
 /// Farther than any two points of a world lie apart.
 const FAR: f32 = 3.0 * MAX_COORDINATE;

@@ -1,9 +1,9 @@
 //! Agent storage: one array for each record, indexed by slot.
 
-mod def;
 mod profile;
 mod records;
 mod saved;
+mod state;
 mod wake;
 
 use std::cmp::Reverse;
@@ -14,15 +14,16 @@ use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-pub use def::{Activity, AgentChange, AgentDef, AgentState};
 pub use profile::{Profile, Profiles};
 pub use records::{Identity, Motion, NO_ORDER, Task, flag};
+pub use state::{Activity, AgentState};
 pub use wake::{Wake, Wakes};
 
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::id::AgentId;
 use crate::behavior::Return;
-use crate::error::{Error, ErrorKind, Result};
-use crate::id::AgentId;
-use crate::navigation::Course;
+use crate::pathfinding::Course;
+use crate::settings::AgentDef;
 
 /// An empty slot holds default records, so that it keeps nothing of its last agent but the generation.
 #[derive(Clone, Default)]

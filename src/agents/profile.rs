@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use glam::Vec2;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
-use super::AgentDef;
+use crate::base::error::Result;
+use crate::base::math::{direction, max, min};
+use crate::base::slab::Slab;
 use crate::crowd::{BEATS, Size, tag};
-use crate::error::Result;
-use crate::lockstep::{Splices, require};
-use crate::math::{direction, max, min};
-use crate::slab::Slab;
+use crate::serial::{Splices, require};
+use crate::settings::AgentDef;
 
 /// An agent looks for neighbours as far as it walks in this many seconds.
 const LOOK_AHEAD: f32 = 0.45;

@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::Activity;
-use crate::perception::Team;
+use crate::teams::Team;
 
 /// Bits of [`Motion::flags`].
 pub mod flag {

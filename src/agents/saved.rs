@@ -8,12 +8,12 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Activity, Agents, Identity, Motion, Profiles, Task, Wake, flag};
+use crate::base::error::Result;
+use crate::base::limits::{MAX_AGENTS, MAX_COORDINATE};
 use crate::crowd::BEATS;
-use crate::error::Result;
 use crate::exec::Executor;
-use crate::limits::{MAX_AGENTS, MAX_COORDINATE};
-use crate::lockstep::{Sections, Splices, Tag, Writer, damaged, digest_long, record, require};
-use crate::perception::Team;
+use crate::serial::{Sections, Splices, Tag, Writer, damaged, digest_long, record, require};
+use crate::teams::Team;
 
 /// Slots in one piece of the hash. Changing it changes every hash.
 const CHUNK: usize = 2048;
@@ -85,7 +85,7 @@ macro_rules! tables {
             /// The bytes in use.
             pub fn memory(&self) -> usize {
                 let lists = (self.generations.capacity() + self.free.capacity()) * size_of::<u32>();
-                lists + self.profiles.memory() $(+ crate::memory::held(&self.$array))*
+                lists + self.profiles.memory() $(+ crate::base::memory::held(&self.$array))*
             }
 
             /// Whether a slot holds the same here and in `other`, its profile's settings aside.

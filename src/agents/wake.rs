@@ -62,7 +62,7 @@ impl Wakes {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::set_bits;
+    use crate::base::math::set_bits;
 
     #[test]
     fn sets_hold_the_slots_of_their_kinds() {

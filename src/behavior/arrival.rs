@@ -3,9 +3,9 @@
 use super::Director;
 use super::steer::{Aim, altitude};
 use crate::agents::{Activity, Profile, flag};
+use crate::base::math::{length, max, min};
 use crate::crowd::Crowd;
 use crate::events::EventKind;
-use crate::math::{length, max, min};
 
 /// An agent that an opposing stream has carried back by this many radii counts its progress from there.
 const CARRIED_BACK: f32 = 5.0;

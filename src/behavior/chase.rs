@@ -3,8 +3,8 @@
 use super::Director;
 use super::steer::Aim;
 use crate::agents::{Activity, Agents, Wake, flag};
+use crate::base::math::{draw, length, max};
 use crate::events::EventKind;
-use crate::math::{draw, length, max};
 
 /// The least range, in cm. Avoidance keeps a walker just short of contact.
 const LEAST_RANGE: f32 = 5.0;

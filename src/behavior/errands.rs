@@ -10,11 +10,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{PatrolDef, Target};
 use crate::agents::{Activity, Agents, Motion, flag};
-use crate::error::{Result, check_point};
-use crate::id::AgentId;
-use crate::limits::MAX_PATROL_WAYPOINTS;
-use crate::lockstep::{Sections, Tag, Writer, digest_long, record, require};
-use crate::memory::held;
+use crate::base::error::{Result, check_point};
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_PATROL_WAYPOINTS;
+use crate::base::memory::held;
+use crate::serial::{Sections, Tag, Writer, digest_long, record, require};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, Serialize, Deserialize)]
 #[repr(C)]
@@ -70,7 +70,6 @@ impl Round {
 
 record!(Pursuit { target, goal, anchor, facing, until, resume, in_range, is_ordered, hunts });
 record!(Beat { round, stage, until, offset });
-record!(AgentId as u64: |id| id.0, |bits| Some(AgentId(bits)));
 
 const PURSUITS: Tag = b"PURS";
 const BEATS: Tag = b"BEAT";

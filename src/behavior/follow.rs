@@ -7,11 +7,12 @@ use super::glide::{Glide, is_committed, is_undisturbed};
 use super::order::Orders;
 use super::steer::{Aim, altitude, is_fixed, is_walking};
 use crate::agents::{Activity, Agents, Motion, Profile, Profiles, Task, Wake, flag};
-use crate::clock::Clock;
+use crate::base::clock::Clock;
+use crate::base::math::{length, max, min};
 use crate::crowd::{BEATS, Crowd, LOOKAHEAD, Outcome};
 use crate::exec::{Executor, prefetch, slots_in_chunk};
-use crate::math::{length, max, min};
-use crate::navigation::{Course, Terrain};
+use crate::pathfinding::Course;
+use crate::terrain::Terrain;
 
 const CHUNK: usize = 1024;
 /// A walker that is far from its goal has its progress looked at every so many ticks.

@@ -5,10 +5,10 @@
 
 use super::steer::{Aim, max_step};
 use crate::agents::{Motion, Profile, Profiles, Wake, flag};
-use crate::clock::Clock;
+use crate::base::clock::Clock;
+use crate::base::math::{length, min, within_limits};
 use crate::crowd::{BEATS, Outcome, SPIN_UNIT};
-use crate::math::{length, min, within_limits};
-use crate::navigation::Terrain;
+use crate::terrain::Terrain;
 
 /// A glider that the crowd takes in wakes if its velocity changes by this much, in cm/s.
 const JOLT: f32 = 5.0;

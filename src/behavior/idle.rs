@@ -6,11 +6,11 @@ use super::Director;
 use super::returning::{Surroundings, Turn};
 use super::steer::Aim;
 use crate::agents::{Activity, Agents, Identity, Wake, flag};
+use crate::base::math::{draw, length};
 use crate::crowd::Crowd;
 use crate::events::EventKind;
-use crate::math::{draw, length};
-use crate::navigation::Terrain;
 use crate::query::Index;
+use crate::terrain::Terrain;
 
 /// Seconds after a group's last arrival during which its members still step back onto their goals.
 const SETTLE_TIME: u32 = 5;

@@ -6,7 +6,6 @@
 
 mod arrival;
 mod chase;
-mod chase_def;
 mod errands;
 mod follow;
 mod glide;
@@ -16,8 +15,9 @@ mod moves;
 mod order;
 mod pack;
 mod patrol;
+mod patrol_def;
 mod placement;
-mod return_def;
+mod return_state;
 mod returning;
 mod saved;
 mod steer;
@@ -25,7 +25,6 @@ mod targets;
 
 use glam::Vec2;
 
-pub use chase_def::{ChaseDef, PatrolDef, Target};
 pub use errands::Errands;
 #[cfg(feature = "cli")]
 pub use errands::{Beat, Pursuit};
@@ -33,17 +32,19 @@ pub use follow::Follow;
 pub use glide::Glide;
 pub use move_def::MoveDef;
 pub use order::Orders;
-pub use return_def::{ReturnDef, ReturnPhase, ReturnState};
+pub use patrol_def::{PatrolDef, Target};
+pub use return_state::{ReturnPhase, ReturnState};
 pub use returning::Return;
 pub use steer::{Steering, altitude, longest_step};
 
 use crate::agents::{Activity, Agents, NO_ORDER, Wake, flag};
-use crate::clock::Clock;
+use crate::base::clock::Clock;
 use crate::crowd::Crowd;
 use crate::events::{EventKind, Events};
-use crate::navigation::Terrain;
-use crate::perception::{Attitudes, Perception};
+use crate::perception::Perception;
 use crate::query::Index;
+use crate::teams::Attitudes;
+use crate::terrain::Terrain;
 
 /// Changes what agents do.
 pub struct Director<'a> {
@@ -89,7 +90,7 @@ impl Director<'_> {
         motion.set(flag::WALKING, true);
         motion.set(flag::CRUISING, false);
         task.goal = goal;
-        task.way = crate::math::length(goal - motion.position);
+        task.way = crate::base::math::length(goal - motion.position);
         (task.best_way, task.progress_tick) = (task.way, self.clock.tick);
         self.agents.wakes[slot] = Wake::Awake;
         self.note_stride(slot);

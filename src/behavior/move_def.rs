@@ -3,8 +3,8 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Result, check_direction, check_range};
-use crate::limits::MAX_COORDINATE;
+use crate::base::error::{Result, check_direction, check_range};
+use crate::base::limits::MAX_COORDINATE;
 
 /// How a move order is carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,9 +5,9 @@ use glam::{Vec2, Vec3};
 use super::order::{Leg, Order};
 use super::{Director, MoveDef};
 use crate::agents::{Activity, NO_ORDER, flag};
-use crate::id::AgentId;
-use crate::limits::MAX_COORDINATE;
-use crate::math::{centroid, length, max, min, within_limits};
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_COORDINATE;
+use crate::base::math::{centroid, length, max, min, within_limits};
 
 /// The run-out at a waypoint, which is passed without braking.
 const NO_BRAKING: f32 = MAX_COORDINATE;

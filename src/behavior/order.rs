@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::MoveDef;
 use crate::agents::NO_ORDER;
-use crate::lockstep::digest_all;
-use crate::math::max;
-use crate::slab::Slab;
+use crate::base::math::max;
+use crate::base::slab::Slab;
+use crate::serial::digest_all;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Order {

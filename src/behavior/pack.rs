@@ -8,9 +8,9 @@ use glam::Vec2;
 use super::Director;
 use super::steer::Aim;
 use crate::agents::flag;
+use crate::base::math::{direction, min};
 use crate::crowd::Crowd;
-use crate::math::{direction, min};
-use crate::navigation::Terrain;
+use crate::terrain::Terrain;
 
 /// A pack of circles is about this much wider than one circle of their area.
 const LOOSENESS: f32 = 1.12;

@@ -6,9 +6,9 @@ use super::errands::Round;
 use super::steer::Aim;
 use super::{Director, PatrolDef};
 use crate::agents::{Activity, Agents, flag};
+use crate::base::id::AgentId;
+use crate::base::math::{direction, draw, max, within_limits};
 use crate::events::EventKind;
-use crate::id::AgentId;
-use crate::math::{direction, draw, max, within_limits};
 
 /// Seconds without progress after which a walk that has no order is over: near its goal, and anywhere.
 const PATIENCE: [f32; 2] = [1.0, 5.0];

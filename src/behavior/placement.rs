@@ -4,12 +4,13 @@ use glam::{Vec2, Vec3};
 
 use super::Director;
 use super::steer::altitude;
-use crate::agents::{Activity, AgentDef, Motion, NO_ORDER, flag};
-use crate::error::{Error, Result};
+use crate::agents::{Activity, Motion, NO_ORDER, flag};
+use crate::base::error::{Error, Result};
+use crate::base::id::AgentId;
+use crate::base::math::{length, min, within_limits};
 use crate::events::EventKind;
-use crate::id::AgentId;
-use crate::math::{length, min, within_limits};
-use crate::navigation::Terrain;
+use crate::settings::AgentDef;
+use crate::terrain::Terrain;
 
 /// The nearest place to `position` where an agent of `def` may be.
 fn standing_room(terrain: &Terrain, def: &AgentDef, position: Vec2) -> Option<Vec2> {

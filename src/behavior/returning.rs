@@ -3,10 +3,11 @@
 use bytemuck::NoUninit;
 use serde::{Deserialize, Serialize};
 
-use super::{ReturnDef, ReturnPhase, ReturnState};
-use crate::clock::Clock;
-use crate::lockstep::record;
-use crate::math::max;
+use super::{ReturnPhase, ReturnState};
+use crate::base::clock::Clock;
+use crate::base::math::max;
+use crate::serial::record;
+use crate::settings::ReturnDef;
 
 /// Smaller radii count as this, in cm, or rounding could keep a walk from ever ending.
 const LEAST_RADIUS: f32 = 1.0;

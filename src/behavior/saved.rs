@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::Errands;
 use super::order::{Leg, Order, Orders};
 use crate::agents::{Activity, Agents, NO_ORDER, flag};
-use crate::error::{Result, check_point, check_range};
-use crate::lockstep::{Sections, Tag, Writer, damaged, require};
-use crate::slab::Slab;
+use crate::base::error::{Result, check_point, check_range};
+use crate::base::slab::Slab;
+use crate::serial::{Sections, Tag, Writer, damaged, require};
 
 const ORDERS: Tag = b"ORDR";
 

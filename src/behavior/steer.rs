@@ -4,12 +4,13 @@ use glam::Vec2;
 
 use super::glide::is_committed;
 use crate::agents::{Activity, Agents, Motion, Profile, Profiles, flag};
+use crate::base::limits::MAX_SPEED;
+use crate::base::math::{length, max, min};
 use crate::crowd::{Body, Intent, LANES, Outline, Point, Population, Size, tag};
 use crate::exec::prefetch;
-use crate::limits::MAX_SPEED;
-use crate::math::{length, max, min};
-use crate::navigation::{Course, Terrain};
-use crate::perception::{Attitudes, Team};
+use crate::pathfinding::Course;
+use crate::teams::{Attitudes, Team};
+use crate::terrain::Terrain;
 
 /// How much more readily than under orders an agent gives way while it goes back to its post, and while it is idle.
 const RETURNING_GIVE: f32 = 12.0;

@@ -9,10 +9,11 @@ use super::errands::Pursuit;
 use super::order::Leg;
 use super::{Director, MoveDef};
 use crate::agents::{Activity, flag};
+use crate::base::id::AgentId;
+use crate::base::math::{length, max, within_limits};
 use crate::events::EventKind;
-use crate::id::AgentId;
-use crate::math::{length, max, within_limits};
-use crate::perception::{Attitude, Memory, Scene};
+use crate::perception::{Memory, Scene};
+use crate::teams::Attitude;
 
 /// Seconds between an agent's thoughts about whom to chase.
 const THINK_TIME: f32 = 0.2;

@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::simd::{Bits, Floats};
-use crate::math::ROUNDER;
+use crate::base::math::ROUNDER;
 
 /// Beats in a round.
 pub const BEATS: u32 = 8;

@@ -9,8 +9,8 @@ use super::body::{Intents, Seen, Shape, tag};
 use super::grid::Grid;
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, unpack};
 use super::streams::Streams;
-use crate::clock::Clock;
-use crate::math::set_bits;
+use crate::base::clock::Clock;
+use crate::base::math::set_bits;
 
 /// The agents of this tick in the order of the grid, padded to whole blocks. An agent's place in it is its rank.
 pub struct Crowded<'a> {

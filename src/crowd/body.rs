@@ -38,7 +38,7 @@ pub mod tag {
     /// The bits for a way left, in cm.
     #[inline(always)]
     pub fn way(left: f32) -> u32 {
-        (left * (1.0 / WAY_UNIT) + crate::math::ROUNDER).to_bits() << WAY_SHIFT
+        (left * (1.0 / WAY_UNIT) + crate::base::math::ROUNDER).to_bits() << WAY_SHIFT
     }
 }
 

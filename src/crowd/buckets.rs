@@ -3,8 +3,8 @@
 //! The keys are dealt into a few groups by their high bits, and each group is then sorted by counting. The groups work
 //! in parallel, and one that holds nothing needs no table, so empty ground costs next to nothing.
 
+use crate::base::memory::{held, scratch};
 use crate::exec::Executor;
-use crate::memory::{held, scratch};
 
 /// Bits of an entry that hold an index, below the key. They cover `MAX_AGENTS`.
 pub const INDEX_BITS: u32 = 21;

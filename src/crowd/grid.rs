@@ -11,8 +11,8 @@ use super::LOOKAHEAD;
 use super::buckets::{Buckets, INDEX_BITS, index_of};
 use super::simd::Quad;
 use super::tier::{Census, GHOST_TIER, Point, Size, TIERS, Tier};
+use crate::base::memory::{held, scratch};
 use crate::exec::Executor;
-use crate::memory::{held, scratch};
 
 const CHUNK: usize = 2048;
 
@@ -173,7 +173,7 @@ mod tests {
     use rand_xoshiro::rand_core::SeedableRng;
 
     use super::*;
-    use crate::math::draw;
+    use crate::base::math::draw;
 
     #[test]
     fn finds_every_circle_that_touches_a_box_once() {

@@ -38,10 +38,10 @@ pub use simd::LANES;
 use streams::Streams;
 pub use tier::{Point, Size};
 
-use crate::clock::Clock;
+use crate::base::clock::Clock;
+use crate::base::memory::{held, scratch};
+use crate::base::stopwatch::Stopwatch;
 use crate::exec::{Executor, prefetch};
-use crate::memory::{held, scratch};
-use crate::stopwatch::Stopwatch;
 
 /// Agents in one piece of parallel work.
 const CHUNK: usize = 512;

@@ -7,9 +7,9 @@ use super::block::Block;
 use super::body::{Seen, tag};
 use super::collide::Contacts;
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, untranspose};
-use crate::clock::Clock;
-use crate::limits::MAX_COORDINATE;
-use crate::math::ROUNDER;
+use crate::base::clock::Clock;
+use crate::base::limits::MAX_COORDINATE;
+use crate::base::math::ROUNDER;
 
 /// The radians in a unit of [`Outcome::spin`].
 pub const SPIN_UNIT: f32 = 1.0 / 512.0;

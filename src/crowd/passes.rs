@@ -11,9 +11,9 @@ use super::intents::IntentBatch;
 use super::outcome::Draft;
 use super::simd::LANES;
 use super::{CHUNK, Population};
-use crate::clock::Clock;
+use crate::base::clock::Clock;
+use crate::base::memory::{held, scratch};
 use crate::exec::Executor;
-use crate::memory::{held, scratch};
 
 const CHUNK_BLOCKS: usize = CHUNK / LANES;
 /// Collision passes are cheaper than avoidance, so their chunks are larger.

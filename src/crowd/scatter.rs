@@ -10,7 +10,7 @@ use super::block::{Block, Crowded};
 use super::body::tag;
 use super::search::{NEIGHBOURS, Neighbours, closeness};
 use super::simd::{LANES, Mask, Vectors, has};
-use crate::math::set_bits;
+use crate::base::math::set_bits;
 
 /// An agent is in a pile when even its last neighbour is within this squared part of the distance at which they touch.
 const PILED: f32 = 0.7;
@@ -35,5 +35,5 @@ pub fn scatter<S: Simd>(simd: S, crowd: &Crowded, block: &Block<S>, near: &Neigh
 #[cold]
 fn way_out(slot: u32) -> Vec2 {
     let fraction = |factor: u32| (slot.wrapping_add(1).wrapping_mul(factor) >> 8) as f32 / (1 << 24) as f32;
-    crate::math::direction(360.0 * fraction(0xc13f_a9a9)) * (0.01 + 0.99 * fraction(0x91e1_0da5)).sqrt()
+    crate::base::math::direction(360.0 * fraction(0xc13f_a9a9)) * (0.01 + 0.99 * fraction(0x91e1_0da5)).sqrt()
 }

@@ -15,7 +15,7 @@ use super::body::tag;
 use super::buckets::INDEX_BITS;
 use super::simd::{Bits, Floats, LANES, Mask, Quad, Vectors, has, unpack};
 use super::tier::Tier;
-use crate::math::{ROUNDER, max, min};
+use crate::base::math::{ROUNDER, max, min};
 
 /// Neighbours kept for each agent: as many as can touch one of their own size.
 pub const NEIGHBOURS: usize = 6;

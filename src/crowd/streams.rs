@@ -10,8 +10,8 @@ use super::beat::{BAND, off_middle};
 use super::block::Block;
 use super::body::tag;
 use super::simd::{Bits, Floats, LANES, Vectors, has, only, pick};
-use crate::math::ROUNDER;
-use crate::memory::{held, scratch};
+use crate::base::math::ROUNDER;
+use crate::base::memory::{held, scratch};
 
 /// The side of a cell, in cm, and how far to each side a walker samples.
 pub const CELL: f32 = 300.0;

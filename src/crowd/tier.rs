@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::math::{ROUNDER, max, min};
+use crate::base::math::{ROUNDER, max, min};
 
 pub const TIERS: usize = 12;
 /// The tier of points that nobody looks for.

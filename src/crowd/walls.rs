@@ -8,7 +8,7 @@ use super::Population;
 use super::beat::BEATS;
 use super::body::{Seen, tag};
 use super::simd::{LANES, Quad};
-use crate::math::max;
+use crate::base::math::max;
 
 /// A walker is confined by a wall that is this many radii beyond its reach.
 const CONFINING_RADII: f32 = 6.0;

@@ -4,7 +4,7 @@ mod queue;
 
 pub use queue::{Events, Packed};
 
-use crate::id::AgentId;
+use crate::base::id::AgentId;
 
 /// What an [`Event`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::CheckedBitPattern)]

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::{Event, EventKind};
-use crate::id::AgentId;
-use crate::limits::MAX_AGENTS;
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_AGENTS;
 
 // A slot leaves the upper bits of its half of an id free, and an entry keeps its small fields there.
 const KIND_SHIFT: u32 = 21;

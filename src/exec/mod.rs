@@ -23,7 +23,7 @@ use shares::Shares;
 pub use simd::SimdLevel;
 pub use thread::Thread;
 
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// The least numbers of agents for which each kind of pass uses threads.
 const FEWEST_AGENTS: usize = 1500;

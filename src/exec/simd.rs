@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd};
 use once_cell::sync::Lazy;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 static BEST: Lazy<Level> = Lazy::new(Level::new);
 

@@ -8,7 +8,7 @@ use super::call::{Call, PhxWorld, command, guarded, with_world};
 use super::input::bytes;
 use super::output::{Array, Out};
 use super::result::{Fault, PHX_DUPLICATE, PHX_ERROR_LIMIT, PHX_ERROR_WRONG_STATE, PHX_OK, PhxResult, Result};
-use crate::limits::MAX_PACKET_COMMANDS;
+use crate::base::limits::MAX_PACKET_COMMANDS;
 use crate::{Address, Applied, Command, Packet, Submitted, World};
 
 /// A player's machine, or the server: any number but PHX_NO_PEER. Packets of one tick apply in this order.

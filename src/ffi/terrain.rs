@@ -7,7 +7,7 @@ use super::input::{Definition, borrow, copy, definition};
 use super::output::{Out, set_definition};
 use super::result::{PhxResult, Result};
 use super::types::{PhxBool, PhxVec2};
-use crate::limits::MAX_GRID_SIDE;
+use crate::base::limits::MAX_GRID_SIDE;
 use crate::{CellPatch, Command, MapDef};
 
 /// A grid of ground. Its edge is a wall.

@@ -5,8 +5,8 @@ use std::ffi::c_void;
 use super::call::Host;
 use super::result::{Fault, PHX_ERROR_CALLBACK, PHX_OK, PhxResult, Result};
 use super::types::{PhxBool, PhxVec3, boolean};
-use crate::error::check_range;
-use crate::limits::MAX_COORDINATE;
+use crate::base::error::check_range;
+use crate::base::limits::MAX_COORDINATE;
 use crate::{Error, GroundSample, Vec3};
 
 /// The ground at one point, as a trace found it. It never grows.

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::result::{Fault, Result};
-use crate::{AttitudeSet, Team, Vec2, Vec3, limits};
+use crate::base::limits;
+use crate::{AttitudeSet, Team, Vec2, Vec3};
 
 /// The most agents in a world, and the most items in an input array unless a comment says otherwise.
 pub const PHX_MAX_AGENTS: usize = 2_000_000;

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, ErrorKind, Result, check_direction, check_point, check_points, check_range};
-use crate::limits::{MAX_COORDINATE, MAX_FORMATION_AGENTS, MAX_FORMATION_TICKS};
+use crate::base::error::{Error, ErrorKind, Result, check_direction, check_point, check_points, check_range};
+use crate::base::limits::{MAX_COORDINATE, MAX_FORMATION_AGENTS, MAX_FORMATION_TICKS};
 
 /// The least spacing, in cm. Closer slots could round to one point at the edge of the world.
 const MIN_SPACING: f32 = 1.0;

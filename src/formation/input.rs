@@ -3,8 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::id::AgentId;
+use crate::base::error::Result;
+use crate::base::id::AgentId;
 
 /// An agent that gets a slot.
 #[derive(Clone, Copy, Debug)]

@@ -10,10 +10,10 @@ use super::assign::{Checkpoint, Interrupted, assign};
 use super::def::{MAX_SIZE_MULTIPLIER, check_at_most, check_count};
 use super::input::Altitude;
 use super::result::FormationResult;
-use crate::error::{Error, Result, check_point, check_range};
-use crate::id::AgentId;
-use crate::limits::{MAX_COORDINATE, MAX_FORMATION_TICKS, MAX_RADIUS};
-use crate::math::{max, min};
+use crate::base::error::{Error, Result, check_point, check_range};
+use crate::base::id::AgentId;
+use crate::base::limits::{MAX_COORDINATE, MAX_FORMATION_TICKS, MAX_RADIUS};
+use crate::base::math::{max, min};
 
 /// An agent and a slot that suits it. Agents of one pool may swap slots, so every outcome is one to one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::{max, min};
+use crate::base::math::{max, min};
 
 const LEAF: usize = 8;
 

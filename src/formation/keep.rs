@@ -11,8 +11,8 @@ use super::lattice::Frame;
 use super::point_index::PointIndex;
 use super::pools::{self, Pool};
 use super::survey::Survey;
-use crate::error::{Error, Result};
-use crate::math::{self, length, max};
+use crate::base::error::{Error, Result};
+use crate::base::math::{self, length, max};
 
 /// Near a blocked goal, spots are one radius apart. Further out they are two, which is all that a crowd can use.
 const STAGES: [Stage; 2] =

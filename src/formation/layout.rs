@@ -6,8 +6,8 @@ use super::lattice::{Frame, Lattice, Site, Sites};
 use super::point_index::PointIndex;
 use super::pools::Pool;
 use super::survey::Survey;
-use crate::error::Result;
-use crate::math::{max, min};
+use crate::base::error::Result;
+use crate::base::math::{max, min};
 
 /// The fewest points in a batch of traces, and how many more a batch for large agents holds than it could use.
 const BATCH: usize = 32;
@@ -101,7 +101,7 @@ impl Board<'_> {
         let strip = 2.0 * lattice.cell_area().sqrt();
         let index = index.get_or_insert_with(|| PointIndex::new(sites.iter().map(|site| site.xy()), min(reach, strip)));
         index.near(sites[site].xy(), reach, |near, offset| {
-            let apart = if pool.small { crate::math::length(offset) } else { lattice.separation(offset) };
+            let apart = if pool.small { crate::base::math::length(offset) } else { lattice.separation(offset) };
             room[near] = min(room[near], apart - pool.radius);
         });
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::kd_tree::ordered;
-use crate::math::max;
+use crate::base::math::max;
 
 /// Points in horizontal strips, each sorted by X.
 pub struct PointIndex {

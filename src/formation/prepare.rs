@@ -9,7 +9,7 @@ use super::lattice::{Frame, Lattice};
 use super::pools::{self, Pool};
 use super::survey::{Body, OpenGround, Survey};
 use super::{keep, reform};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::exec::FloatMode;
 
 /// Chooses a slot for each member, on open ground and clear of the others. Members must be distinct.

@@ -7,8 +7,8 @@ use super::lattice::{Frame, Lattice};
 use super::layout::{Layout, lay_out};
 use super::pools::Pool;
 use super::survey::Survey;
-use crate::error::{Error, Result};
-use crate::math::max;
+use crate::base::error::{Error, Result};
+use crate::base::math::max;
 
 /// A shape grows to so many times the sites that open ground would need, and so many besides, before it gives up.
 const MOST_SITES: (usize, usize) = (8, 1 << 16);

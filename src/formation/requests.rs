@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::job::FormationJob;
 use super::result::{FormationHandle, FormationResult};
 use super::worker::{Ticket, Worker};
-use crate::error::{Error, ErrorKind, Result};
-use crate::id::AgentId;
-use crate::limits::{FORMATION_RESULT_TICKS, MAX_FORMATION_REQUESTS, MAX_FORMATION_TICKS};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::id::AgentId;
+use crate::base::limits::{FORMATION_RESULT_TICKS, MAX_FORMATION_REQUESTS, MAX_FORMATION_TICKS};
 
 /// Marks local handles, which are counted apart so that they never shift the timed ones.
 const LOCAL: u64 = 1 << 62;

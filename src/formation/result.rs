@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::def::check_count;
 use super::job::{check_facing, check_footprint};
-use crate::debug::{DebugKind, DebugLine};
-use crate::error::{Error, Result, check_points};
-use crate::id::AgentId;
-use crate::math;
+use crate::base::debug::{DebugKind, DebugLine};
+use crate::base::error::{Error, Result, check_points};
+use crate::base::id::AgentId;
+use crate::base::math;
 
 const FOOTPRINT_SIDES: usize = 12;
 

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::input::{Ground, GroundSample};
-use crate::error::{Result, check_range};
-use crate::limits::MAX_COORDINATE;
+use crate::base::error::{Result, check_range};
+use crate::base::limits::MAX_COORDINATE;
 
 /// What the ground must bear.
 #[derive(Clone, Copy)]

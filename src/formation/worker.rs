@@ -7,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use super::assign::Interrupted;
 use super::job::FormationJob;
 use super::result::FormationResult;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::exec::{FloatMode, Thread, lower_thread_priority};
 
 /// How many tasks may be suspended for more urgent ones, each with its scratch memory.

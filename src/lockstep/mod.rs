@@ -1,35 +1,8 @@
-//! What keeps peers in step: the stored formats, the packets that wait for their tick, past hashes and recording.
-//!
-//! `docs/formats.md` describes the bytes, and the rules by which they may grow.
+//! What keeps peers in step: the packets that wait for their tick, past hashes and the recorder.
 
-pub mod codec;
-mod digest;
-mod file;
 mod history;
 pub mod recorder;
 mod schedule;
-mod sections;
-mod splices;
-mod table;
 
-pub use digest::{digest_all, digest_long};
-pub use file::write_file;
 pub use history::History;
 pub use schedule::{Address, Schedule, Submitted, check_peer};
-pub use sections::{END, FORMAT_VERSION, Format, Reader, Sections, Tag, Writer};
-pub use splices::Splices;
-pub(crate) use table::record;
-pub use table::{Field, Words};
-
-use crate::error::{Error, ErrorKind, Result};
-
-/// Stored bytes that no release wrote.
-pub fn damaged(cause: impl Into<String>) -> Error {
-    Error::new(ErrorKind::BadData, cause)
-}
-
-/// Refuses loaded state of which `claim` does not hold.
-#[inline]
-pub fn require(holds: bool, claim: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(damaged(claim)) }
-}

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{END, Format, Tag, Writer, write_file};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::serial::{END, Format, Tag, Writer, write_file};
 
 /// A snapshot that the world started from, or was restored to.
 pub const JUMP: Tag = b"JUMP";

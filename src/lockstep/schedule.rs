@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::require;
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::{MAX_PEERS, MAX_SCHEDULED_BYTES, REMEMBERED_PACKET_TICKS};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::{MAX_PEERS, MAX_SCHEDULED_BYTES, REMEMBERED_PACKET_TICKS};
+use crate::serial::require;
 
 /// What an entry counts for beyond its bytes, so that the limit also bounds a flood of small ones.
 const ENTRY_BYTES: usize = 64;

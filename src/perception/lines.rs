@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Scene;
 use super::tree::Bounds;
-use crate::math::length;
+use crate::base::math::length;
 
 /// More than the depth, in cm, to which the terrain lets a body into a wall.
 const MARGIN: f32 = 10.0;

@@ -9,10 +9,11 @@ use super::relay::MOST_RELAYED;
 use super::touch::MOST_TOUCHED;
 use super::tree::Tree;
 use super::turns::{ALERTED, next_check};
-use crate::agents::{Activity, AgentDef, Agents, Wake};
+use crate::agents::{Activity, Agents, Wake};
+use crate::base::math::max;
+use crate::base::memory::held;
 use crate::events::{Events, Packed};
-use crate::math::max;
-use crate::memory::held;
+use crate::settings::AgentDef;
 
 /// Pages in one piece of parallel work, which share an outbox.
 pub const CHUNK: usize = 16;

@@ -5,12 +5,13 @@ use fearless_simd::{Level, dispatch, u64x4};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Scene, Sense};
-use crate::agents::{AgentDef, Agents};
+use super::Scene;
+use crate::agents::Agents;
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_SEEN;
+use crate::base::math::set_bits;
 use crate::events::{EventKind, Packed};
-use crate::id::AgentId;
-use crate::limits::MAX_SEEN;
-use crate::math::set_bits;
+use crate::settings::{AgentDef, Sense};
 
 /// What a listener knows of one source through one sense.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::NoUninit, Serialize, Deserialize)]

@@ -1,9 +1,8 @@
-//! Who is hostile to whom, and who notices whom. `docs/perception.md` describes the whole.
+//! Who notices whom. `docs/perception.md` describes the whole.
 //!
 //! After the agents have moved, the listeners that are due are checked in parallel, a few pages to a task. Each task
 //! collects its own news, and those are then read out in order, which fixes the order of events.
 
-mod attitude;
 mod lines;
 mod listeners;
 mod memory;
@@ -11,13 +10,11 @@ mod muster;
 mod nearest;
 mod page;
 mod pass;
-mod personal;
 mod probe;
 mod ranks;
 mod relay;
 mod saved;
 mod scout;
-mod sense;
 mod sight;
 mod squad;
 mod stimulus;
@@ -27,16 +24,15 @@ mod turns;
 mod view;
 mod walk;
 
-pub use attitude::{Attitude, AttitudeSet, AttitudeTable, Attitudes, Team};
 pub use listeners::Perception;
 pub use memory::Memory;
-pub use personal::AgentAttitudes;
-pub use sense::{CustomSenseDef, HearingDef, Sense, SenseDef, SenseSet, SightDef, TeamSenseDef};
 pub use stimulus::Stimulus;
 
 use crate::agents::{Activity, Agents, Motion, flag};
-use crate::clock::Clock;
-use crate::navigation::Terrain;
+use crate::base::clock::Clock;
+use crate::settings::Sense;
+use crate::teams::{AttitudeSet, Attitudes};
+use crate::terrain::Terrain;
 
 /// Whether a slot holds an agent that is not dying.
 #[inline(always)]

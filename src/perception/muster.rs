@@ -11,7 +11,7 @@ use super::scout::is_deserted;
 use super::sight::Eye;
 use super::squad::{Known, LANES, NO_SLOT, Squad};
 use crate::agents::{Motion, flag};
-use crate::math::set_bits;
+use crate::base::math::set_bits;
 
 /// A squad's members are within this many cm of its leader, along each axis.
 const SPREAD: f32 = 2000.0;

@@ -3,8 +3,8 @@
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 
-use crate::limits::MAX_SEEN;
-use crate::math::max;
+use crate::base::limits::MAX_SEEN;
+use crate::base::math::max;
 
 /// A newcomer must be nearer by this many cm to take the place of an agent that is already sensed.
 pub const LOYALTY: f32 = 20.0;

@@ -2,13 +2,14 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::Scene;
 use super::memory::{Memory, Mind, current, digest};
 use super::turns::{NEVER, next_sweep};
-use super::{Scene, Sense};
+use crate::base::math::set_bits;
+use crate::base::memory::held;
 use crate::events::Packed;
 use crate::exec::prefetch;
-use crate::math::set_bits;
-use crate::memory::held;
+use crate::settings::Sense;
 
 pub const PAGE: usize = 64;
 

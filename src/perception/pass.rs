@@ -9,12 +9,13 @@ use super::muster::Sightings;
 use super::page::{PAGE, Page};
 use super::sight::Eye;
 use super::turns::{ALERTED, Turn};
-use super::{Scene, Sense, touch};
+use super::{Scene, touch};
 use crate::agents::{Agents, Profile, Wake};
+use crate::base::math::{max, set_bits};
 use crate::crowd::Crowd;
 use crate::events::Events;
 use crate::exec::{Executor, prefetch};
-use crate::math::{max, set_bits};
+use crate::settings::Sense;
 
 /// The agents that turned are gathered into this many boxes, which bounds the work for each listener.
 const BOXES: usize = 32;

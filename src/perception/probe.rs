@@ -4,13 +4,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use glam::Vec2;
 
+use super::is_living;
 use super::nearest::key;
 use super::tree::{Bounds, Leaf, Tree, mask};
 use super::view::{Cone, gaps, load, minus, splat};
 use super::walk::Walker;
-use super::{Team, is_living};
 use crate::agents::Motion;
-use crate::math::{max, set_bits};
+use crate::base::math::{max, set_bits};
+use crate::teams::Team;
 
 /// What a search is for.
 pub trait Seeker<S: Simd> {

@@ -4,6 +4,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec2;
 
+use super::Scene;
 use super::listeners::{CHUNK, Outbox, Perception};
 use super::memory::{Found, current};
 use super::nearest::{Nearest, key, loyal_key, slot_of};
@@ -11,8 +12,9 @@ use super::page::PAGE;
 use super::pass::CHECK_WEIGHT;
 use super::probe::{Probe, Seeker};
 use super::view::Cone;
-use super::{Scene, Sense, Team};
 use crate::exec::Executor;
+use crate::settings::Sense;
+use crate::teams::Team;
 
 pub const MOST_RELAYED: usize = 8;
 const INFORMANTS: usize = 4;

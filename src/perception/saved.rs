@@ -1,17 +1,17 @@
 //! What listeners know, as a snapshot holds it.
 
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::memory::current;
 use super::page::Page;
 use super::relay::MOST_RELAYED;
 use super::touch::MOST_TOUCHED;
-use super::{Memory, Perception, Sense};
-use crate::agents::{Activity, AgentDef, Agents};
-use crate::error::{Result, check_point};
-use crate::limits::{MAX_MEMORY, MAX_SEEN};
-use crate::lockstep::{Sections, Tag, Writer, damaged, record, require};
+use super::{Memory, Perception};
+use crate::agents::{Activity, Agents};
+use crate::base::error::{Result, check_point};
+use crate::base::limits::{MAX_MEMORY, MAX_SEEN};
+use crate::serial::{Sections, Tag, Writer, damaged, record, require};
+use crate::settings::{AgentDef, Sense};
 
 const ALERTS: Tag = b"SENS";
 /// One record for each agent that has senses, by ascending slot.
@@ -33,7 +33,6 @@ struct SavedListener {
 
 record!(SavedListener { due, memory_count });
 record!(Memory { other, position, tick, strength, tag, sense, is_current });
-record!(Vec3 { x, y, z });
 record!(Sense as u8: |sense| sense.0, |id| Some(Sense(id)));
 
 fn suit(memories: &[Memory], def: &AgentDef) -> bool {

@@ -8,7 +8,7 @@ use super::tree::{Bounds, Leaf};
 use super::view::{gaps, minus, splat};
 use super::walk::Walker;
 use crate::agents::flag;
-use crate::math::{max, set_bits};
+use crate::base::math::{max, set_bits};
 
 struct Scout {
     /// Round the eyes, with the teams that any of them detects.

@@ -6,16 +6,18 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 use glam::Vec2;
 
+use super::Scene;
 use super::memory::{Found, Memory, current};
 use super::nearest::{NOBODY, Nearest, key, loyal_key, slot_of};
 use super::probe::{Probe, Seeker};
 use super::tree::Tree;
 use super::view::{Cone, Shadows};
-use super::{AttitudeSet, Scene, Sense, SightDef, Team};
 use crate::agents::{Motion, flag};
+use crate::base::limits::MAX_SEEN;
+use crate::base::math::max;
 use crate::exec::prefetch;
-use crate::limits::MAX_SEEN;
-use crate::math::max;
+use crate::settings::{Sense, SightDef};
+use crate::teams::{AttitudeSet, Team};
 
 const MOST: usize = MAX_SEEN as usize;
 

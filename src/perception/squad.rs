@@ -13,11 +13,13 @@ use super::ranks::{Keys, RANKS, Ranks, Row};
 use super::tree::{Bounds, LEAF, Leaf};
 use super::view::{Cones, gaps, load, minus, splat};
 use super::walk::Walker;
-use super::{Scene, Sense, SightDef, Team, is_living};
+use super::{Scene, is_living};
 use crate::agents::Motion;
+use crate::base::id::AgentId;
+use crate::base::math::{max, set_bits};
 use crate::exec::prefetch;
-use crate::id::AgentId;
-use crate::math::{max, set_bits};
+use crate::settings::{Sense, SightDef};
+use crate::teams::Team;
 
 pub const LANES: usize = 8;
 /// In the place of a slot.

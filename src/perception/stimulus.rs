@@ -3,14 +3,14 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Memory, Perception, Scene, Sense, SenseSet};
-use crate::agents::AgentDef;
-use crate::error::{Error, Result, check_point, check_range};
+use super::{Memory, Perception, Scene};
+use crate::base::error::{Error, Result, check_point, check_range};
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_COORDINATE;
+use crate::base::math::{length, min};
 use crate::events::Events;
-use crate::id::AgentId;
-use crate::limits::MAX_COORDINATE;
-use crate::math::{length, min};
 use crate::query::Index;
+use crate::settings::{AgentDef, Sense, SenseSet};
 
 /// Something for listeners to notice.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,11 +2,12 @@
 
 use fearless_simd::Level;
 
+use super::Scene;
 use super::memory::{Found, Mind, current};
-use super::{Scene, Sense};
 use crate::agents::flag;
+use crate::base::math::length;
 use crate::crowd::Crowd;
-use crate::math::length;
+use crate::settings::Sense;
 
 pub const MOST_TOUCHED: usize = 8;
 /// A change of team wakes those who may touch the agent, taking its radius to be at most this, in cm.

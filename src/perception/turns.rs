@@ -2,8 +2,8 @@
 
 use super::Scene;
 use super::memory::{Memory, expiry};
-use crate::agents::AgentDef;
-use crate::clock::Clock;
+use crate::base::clock::Clock;
+use crate::settings::AgentDef;
 
 /// The due tick of a listener that must check all its senses in the next step, whatever their intervals.
 pub const ALERTED: u32 = 0;

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, mask32x8};
 use glam::Vec2;
 
-use crate::math::{length, max};
+use crate::base::math::{length, max};
 
 /// Takes the edge of the cone into it, whatever the rounding.
 const EDGE: f32 = 1e-6;

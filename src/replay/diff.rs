@@ -2,8 +2,8 @@
 
 use super::fields::first_difference;
 use super::{Entry, Replay};
-use crate::error::{Error, Result};
-use crate::lockstep::Format;
+use crate::base::error::{Error, Result};
+use crate::serial::Format;
 use crate::{AgentId, SIMULATION_VERSION, SnapshotInfo, WorldDef};
 
 /// The first thing that differs between two matches.

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::Difference;
 use crate::agents::Motion;
+use crate::base::error::Result;
+use crate::base::id::AgentId;
 use crate::behavior::{Beat, Pursuit};
-use crate::error::Result;
-use crate::id::AgentId;
 use crate::perception::Memory;
 use crate::world::Saved;
 

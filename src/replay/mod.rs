@@ -10,8 +10,8 @@ mod timeline;
 pub use diff::{Difference, diff};
 use timeline::{Entry, Still, Timeline};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::lockstep::{Format, codec};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::serial::{Format, codec};
 use crate::{Command, SIMULATION_VERSION, Step, World, WorldDef};
 
 /// What a call of [`Replay::advance`] found.

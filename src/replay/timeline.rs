@@ -1,9 +1,9 @@
 //! The entries of a recording, in the order of their ticks.
 
 use crate::SnapshotInfo;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::lockstep::recorder::{COMMAND, JUMP, KEYFRAME, STEP, Stepped};
-use crate::lockstep::{END, Format, Reader, codec, damaged, require};
+use crate::serial::{END, Format, Reader, codec, damaged, require};
 
 /// A snapshot within a recording.
 #[derive(Clone, Copy)]

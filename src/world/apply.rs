@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Applied, Command, World};
-use crate::agents::{AgentChange, AgentDef};
+use crate::base::error::{Error, ErrorKind, Result, check_direction, check_point, check_points, check_range};
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_AGENTS;
+use crate::base::math::centroid;
 use crate::behavior::{Director, MoveDef};
-use crate::error::{Error, ErrorKind, Result, check_direction, check_point, check_points, check_range};
 use crate::exec::FloatMode;
-use crate::id::AgentId;
-use crate::limits::MAX_AGENTS;
-use crate::math::centroid;
-use crate::navigation::Navigation;
+use crate::pathfinding::Navigation;
+use crate::settings::{AgentChange, AgentDef};
 
 impl World {
     pub(super) fn execute(&mut self, command: &Command) -> Result<Applied> {

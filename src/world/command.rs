@@ -3,12 +3,13 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::agents::{AgentChange, AgentDef};
+use crate::base::id::AgentId;
 use crate::behavior::{MoveDef, PatrolDef};
 use crate::formation::{FormationHandle, FormationJob};
-use crate::id::AgentId;
-use crate::navigation::{CellPatch, MapDef};
-use crate::perception::{AgentAttitudes, Attitude, AttitudeTable, SenseSet, Stimulus, Team};
+use crate::perception::Stimulus;
+use crate::settings::{AgentChange, AgentDef, SenseSet};
+use crate::teams::{AgentAttitudes, Attitude, AttitudeTable, Team};
+use crate::terrain::{CellPatch, MapDef};
 
 /// A change to a world. Stale ids among `agents` are skipped, each with its own entry of any array beside it.
 ///

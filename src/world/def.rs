@@ -1,8 +1,8 @@
 //! The settings of a world.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{MAX_HASH_HISTORY, MAX_THREADS};
 use crate::exec::SimdLevel;
-use crate::limits::{MAX_HASH_HISTORY, MAX_THREADS};
 
 /// How a world is set up. Only `tick_rate` and `seed` affect results.
 #[derive(Clone, Debug, PartialEq)]

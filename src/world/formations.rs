@@ -5,17 +5,17 @@ use glam::{Vec2, Vec3};
 use super::apply::check_count;
 use super::{Applied, Command, World};
 use crate::agents::Activity;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_FORMATION_AGENTS;
+use crate::base::math::centroid;
 use crate::behavior::MoveDef;
-use crate::error::{Error, ErrorKind, Result};
 use crate::exec::FloatMode;
 use crate::formation::{
     Altitude, FormationDef, FormationHandle, FormationJob, FormationResult, Ground, GroundSample, Member, SizeFrom,
     prepare,
 };
-use crate::id::AgentId;
-use crate::limits::MAX_FORMATION_AGENTS;
-use crate::math::centroid;
-use crate::navigation::Navigation;
+use crate::pathfinding::Navigation;
 
 /// The host's ground traces. Given points and an agent's radius, it fills one sample for each point.
 pub type Trace<'a> = &'a mut dyn FnMut(&[Vec3], f32, &mut [GroundSample]) -> Result<()>;

@@ -31,20 +31,21 @@ pub use snapshot::SnapshotInfo;
 pub use step::{Stall, Step};
 
 use crate::agents::Agents;
+use crate::base::clock::Clock;
+use crate::base::error::Result;
+use crate::base::memory::held;
+use crate::base::stopwatch::{PassTime, Stopwatch};
 use crate::behavior::{Director, Errands, Orders};
-use crate::clock::Clock;
 use crate::crowd::Crowd;
-use crate::error::Result;
 use crate::events::{Event, Events};
 use crate::exec::{Executor, FloatMode, ParallelFor};
 use crate::formation::Requests;
 use crate::lockstep::recorder::Recorder;
 use crate::lockstep::{History, Schedule};
-use crate::memory::held;
-use crate::navigation::Navigation;
-use crate::perception::{Attitudes, Perception};
+use crate::pathfinding::Navigation;
+use crate::perception::Perception;
 use crate::query::Index;
-use crate::stopwatch::{PassTime, Stopwatch};
+use crate::teams::Attitudes;
 
 /// How much a log message matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
 //! When commands apply: packets, the logic frame, and waiting for peers.
 
 use super::{Applied, Command, LogLevel, Packet, Stall, Step, World};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::id::AgentId;
 use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::{FormationDef, Requests};
-use crate::id::AgentId;
 use crate::lockstep::{Address, Submitted};
 
 impl Command {

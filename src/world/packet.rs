@@ -1,9 +1,10 @@
 //! Commands on their way to other peers.
 
 use super::Command;
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits::MAX_PACKET_COMMANDS;
-use crate::lockstep::{Address, Format, Reader, Tag, Writer, check_peer, codec, damaged, require};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::MAX_PACKET_COMMANDS;
+use crate::lockstep::{Address, check_peer};
+use crate::serial::{Format, Reader, Tag, Writer, codec, damaged, require};
 
 const BODY: Tag = b"CMDS";
 

@@ -5,16 +5,17 @@ use std::sync::{MutexGuard, PoisonError};
 use glam::{Vec2, Vec3};
 
 use super::World;
-use crate::agents::{AgentDef, AgentState, flag};
+use crate::agents::{AgentState, flag};
+use crate::base::debug::{DebugKind, DebugLine};
+use crate::base::error::{Result, check_point, check_range};
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_RADIUS;
+use crate::base::math::yaw;
 use crate::behavior::{ReturnState, altitude};
-use crate::debug::{DebugKind, DebugLine};
-use crate::error::{Result, check_point, check_range};
 use crate::exec::FloatMode;
-use crate::id::AgentId;
-use crate::limits::MAX_RADIUS;
-use crate::math::yaw;
-use crate::perception::{Attitude, Team};
 use crate::query::{Area, Filter, Index, Query, RayHit};
+use crate::settings::AgentDef;
+use crate::teams::{Attitude, Team};
 
 impl World {
     /// The number of agents, dying ones included.

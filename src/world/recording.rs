@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::snapshot::Parts;
 use super::{LogLevel, World};
-use crate::error::{Error, ErrorKind, Result};
-use crate::lockstep::Tag;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::lockstep::recorder::{JUMP, KEYFRAME, Recorder, Stepped};
+use crate::serial::Tag;
 
 impl World {
     /// The [`hash`](Self::hash) as it was right after `tick` steps, before any command that followed.

@@ -2,10 +2,10 @@
 
 use super::tiles::{Cover, Tiles};
 use crate::agents::{Agents, Motion, Profiles, Wake, Wakes, flag};
+use crate::base::math::set_bits;
+use crate::base::memory::{held, scratch};
 use crate::behavior::Glide;
 use crate::exec::{Executor, prefetch};
-use crate::math::set_bits;
-use crate::memory::{held, scratch};
 
 const WORD: usize = Wakes::SLOTS;
 const CHUNK_WORDS: usize = 32;

@@ -3,13 +3,14 @@
 use glam::Vec3;
 
 use super::World;
-use crate::agents::AgentDef;
+use crate::base::error::{Error, ErrorKind, Result, check_points};
+use crate::base::id::AgentId;
+use crate::base::limits::MAX_PATROL_WAYPOINTS;
 use crate::behavior::{Director, PatrolDef, Target};
-use crate::error::{Error, ErrorKind, Result, check_points};
 use crate::exec::FloatMode;
-use crate::id::AgentId;
-use crate::limits::MAX_PATROL_WAYPOINTS;
-use crate::perception::{AgentAttitudes, Attitude, Memory, Scene, SenseSet, Stimulus};
+use crate::perception::{Memory, Scene, Stimulus};
+use crate::settings::{AgentDef, SenseSet};
+use crate::teams::{AgentAttitudes, Attitude};
 
 impl World {
     /// What an agent senses and remembers: the current first, nearest first, and then the past, latest first.

@@ -2,13 +2,13 @@
 
 use super::World;
 use crate::agents::Wakes;
+use crate::base::error::Result;
+use crate::base::id::AgentId;
+use crate::base::math::set_bits;
 use crate::behavior::{Follow, Glide, Steering};
-use crate::error::Result;
 use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::FormationHandle;
-use crate::id::AgentId;
-use crate::math::set_bits;
 
 /// What a call of [`World::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

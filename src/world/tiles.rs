@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::Vec2;
 
-use crate::math::ROUNDER;
-use crate::memory::held;
+use crate::base::math::ROUNDER;
+use crate::base::memory::held;
 
 const TILE: f32 = 256.0;
 /// The least and the most tiles along each side, after which they wrap around.
@@ -111,7 +111,7 @@ mod tests {
     use rand_xoshiro::rand_core::SeedableRng;
 
     use super::*;
-    use crate::math::{direction, draw};
+    use crate::base::math::{direction, draw};
 
     #[test]
     fn circles_that_touch_are_found_and_far_ones_are_not() {

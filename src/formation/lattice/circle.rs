@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 
 use super::{FIT_SLACK, Site, Sites, fitting, middle_out};
+use crate::base::math::{max, min};
 use crate::formation::def::FormationDef;
-use crate::math::{max, min};
 
 /// Bounds the sites that are tried for a polygon around a vast hole, where each ring adds only a few in the corners.
 const MOST_TRIED: usize = 1 << 18;

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 
 use super::{Frame, Site, Sites, fitting, grid, middle_out};
+use crate::base::math::{length, max, min};
 use crate::formation::def::FormationDef;
 use crate::formation::point_index::PointIndex;
-use crate::math::{length, max, min};
 
 /// The given slots, and after them a grid that grows from the first.
 pub fn given(points: &[Vec3], spacing: Vec2, count: usize) -> Sites {

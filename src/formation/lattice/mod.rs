@@ -8,8 +8,8 @@ mod wedge;
 use glam::{Vec2, Vec3};
 
 use super::def::{FormationDef, Shape};
-use crate::error::{Result, check_direction};
-use crate::math::{length, max, min};
+use crate::base::error::{Result, check_direction};
+use crate::base::math::{length, max, min};
 
 /// Keeps a region of a whole number of spacings from losing its last row to rounding.
 const FIT_SLACK: f32 = 1e-3;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Site, Sites, fitting, middle_out};
-use crate::math::max;
+use crate::base::math::max;
 
 const SIN_60: f32 = 0.866_025_4;
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::ErrorKind;
-use crate::limits::{FORMATION_RESULT_TICKS, MAX_FORMATION_REQUESTS};
+use crate::base::limits::{FORMATION_RESULT_TICKS, MAX_FORMATION_REQUESTS};
 
 fn job(agents: usize, max_ticks: u32) -> FormationJob {
     prepare(&FormationDef { max_ticks, ..FormationDef::default() }, army(&[(agents, 40.0)]), &mut OpenGround).unwrap()

@@ -11,8 +11,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::survey::OpenGround;
 use super::*;
-use crate::error::Result;
-use crate::id::AgentId;
+use crate::base::error::Result;
+use crate::base::id::AgentId;
 
 const SHAPES: [Shape; 5] = [Shape::Grid, Shape::Circle, Shape::Triangle, Shape::Slots, Shape::Polyline];
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::{max, min};
+use crate::base::math::{max, min};
 
 pub const LEAF: usize = 16;
 pub const FAN: usize = 8;

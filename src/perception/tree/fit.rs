@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::stride::{slack, stride};
 use super::{Bounds, FAN, LEAF, Leaf, Tree, entry, mask};
 use crate::agents::Profile;
+use crate::base::math::{max, min};
 use crate::exec::{Executor, prefetch};
-use crate::math::{max, min};
 use crate::perception::{Scene, is_living};
 
 /// Nodes of the lowest level in one piece of parallel work.

@@ -12,11 +12,12 @@ mod stride;
 
 pub use self::boxes::{Bounds, FAN, LEAF, Leaf, Node, entry, mask};
 use self::stride::stride;
-use super::{Scene, Team};
+use super::Scene;
 use crate::agents::Profile;
+use crate::base::math::{max, min};
+use crate::base::memory::held;
 use crate::exec::Executor;
-use crate::math::{max, min};
-use crate::memory::held;
+use crate::teams::Team;
 
 /// A search through boxes of twice the area wastes as much as sorting this many agents.
 const LOOSE_WASTE: f32 = 3.0;

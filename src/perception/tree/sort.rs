@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::Tree;
 use super::boxes::{LEAF, mask};
 use crate::agents::{Motion, flag};
-use crate::math::max;
-use crate::perception::Team;
+use crate::base::math::max;
+use crate::teams::Team;
 
 const TEAMS: usize = Team::UNAFFILIATED.0 as usize + 1;
 /// A team with one in so many agents is sorted apart from the others. Its boxes then stay tight when it marches

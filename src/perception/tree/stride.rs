@@ -5,9 +5,9 @@ use glam::Vec2;
 
 use super::Bounds;
 use crate::agents::{Motion, Profile};
+use crate::base::limits::MAX_COORDINATE;
+use crate::base::math::max;
 use crate::behavior::longest_step;
-use crate::limits::MAX_COORDINATE;
-use crate::math::max;
 use crate::perception::Scene;
 
 #[inline(always)]

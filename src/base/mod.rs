@@ -1,0 +1,11 @@
+//! What every other module builds on: ids, errors, limits, the clock and deterministic maths.
+
+pub mod clock;
+pub mod debug;
+pub mod error;
+pub mod id;
+pub mod limits;
+pub mod math;
+pub mod memory;
+pub mod slab;
+pub mod stopwatch;

@@ -1,0 +1,30 @@
+//! How state becomes bytes: sections with checksums, tables of records, values, and hashes.
+//!
+//! `docs/formats.md` describes the bytes, and the rules by which they may grow.
+
+pub mod codec;
+mod digest;
+mod file;
+mod sections;
+mod splices;
+mod table;
+
+pub use digest::{digest_all, digest_long};
+pub use file::write_file;
+pub use sections::{END, FORMAT_VERSION, Format, Reader, Sections, Tag, Writer};
+pub use splices::Splices;
+pub(crate) use table::record;
+pub use table::{Field, Words};
+
+use crate::base::error::{Error, ErrorKind, Result};
+
+/// Stored bytes that no release wrote.
+pub fn damaged(cause: impl Into<String>) -> Error {
+    Error::new(ErrorKind::BadData, cause)
+}
+
+/// Refuses loaded state of which `claim` does not hold.
+#[inline]
+pub fn require(holds: bool, claim: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(damaged(claim)) }
+}
