@@ -51,4 +51,4 @@ pub use terrain::{CellPatch, MapDef};
 pub use world::{Applied, Command, LogLevel, Logger, Packet, SnapshotInfo, Stall, Step, Trace, World, WorldDef};
 
 /// Changes whenever results change. Peers compare it before a match.
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;

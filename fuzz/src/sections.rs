@@ -1,6 +1,6 @@
 //! Mutates snapshots, replays and packets, and makes their sizes and checksums right again.
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use twox_hash::XxHash3_64;
 
 use crate::Dice;
 
@@ -56,10 +56,10 @@ fn take_section(bytes: &mut &[u8]) -> Option<Section> {
 }
 
 pub fn join(header: &[u8], sections: &[Section]) -> Vec<u8> {
-    let (mut file, mut checksum) = (header.to_vec(), xxh3_64(header));
+    let (mut file, mut checksum) = (header.to_vec(), XxHash3_64::oneshot(header));
     for (tag, payload) in sections {
         let section = [&tag[..], &(payload.len() as u32).to_le_bytes(), payload].concat();
-        checksum = xxh3_64_with_seed(&section, checksum);
+        checksum = XxHash3_64::oneshot_with_seed(checksum, &section);
         file.extend(section.into_iter().chain(checksum.to_le_bytes()));
     }
     file

@@ -12,7 +12,6 @@ use std::collections::BinaryHeap;
 use glam::{Vec2, Vec3};
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
-use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 pub use profile::{Profile, Profiles};
 pub use records::{Identity, Motion, NO_ORDER, Task, flag};
@@ -20,6 +19,7 @@ pub use state::{Activity, AgentState};
 pub use wake::{Wake, Wakes};
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::hash::hash_128;
 use crate::base::id::AgentId;
 use crate::behavior::Return;
 use crate::pathfinding::Course;
@@ -147,7 +147,7 @@ impl Agents {
         self.generations[slot] = self.generations[slot].wrapping_add(1);
         self.motions[slot] = Motion { flags: flag::ALIVE | flag::JUMPED, pace: 1.0, ..motion };
         self.tasks[slot] = Task { goal: motion.position, post_facing: Vec2::ZERO, order: NO_ORDER, ..Task::default() };
-        let random = xxh3_128_with_seed(&self.id(slot).0.to_le_bytes(), seed).to_le_bytes();
+        let random = hash_128(&self.id(slot).0.to_le_bytes(), seed).to_le_bytes();
         self.identities[slot] = Identity { user, random };
         self.stir(slot);
         slot

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use glam::Vec2;
-use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
 use crate::base::error::Result;
+use crate::base::hash::{hash_128, hash_seeded};
 use crate::base::math::{direction, max, min};
 use crate::base::slab::Slab;
 use crate::crowd::{BEATS, Size, tag};
@@ -122,7 +122,7 @@ pub struct Profiles {
 }
 
 fn entry_digest(index: u32, key: u128) -> u64 {
-    xxh3_64_with_seed(&key.to_le_bytes(), index.into())
+    hash_seeded(&key.to_le_bytes(), index.into())
 }
 
 /// `def` less what each agent has for itself, and the key of that.
@@ -130,7 +130,7 @@ fn shared_part(def: &AgentDef) -> (AgentDef, u128) {
     let plain = AgentDef::default();
     let def = AgentDef { team: plain.team, facing: plain.facing, user: plain.user, ..def.clone() };
     let mut buffer = [0; 2 * size_of::<AgentDef>()];
-    let key = xxh3_128(postcard::to_slice(&def, &mut buffer).expect("no field doubles in size when encoded"));
+    let key = hash_128(postcard::to_slice(&def, &mut buffer).expect("no field doubles in size when encoded"), 0);
     (def, key)
 }
 

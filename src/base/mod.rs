@@ -3,6 +3,7 @@
 pub mod clock;
 pub mod debug;
 pub mod error;
+pub mod hash;
 pub mod id;
 pub mod limits;
 pub mod math;

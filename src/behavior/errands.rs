@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use bytemuck::NoUninit;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{PatrolDef, Target};
 use crate::agents::{Activity, Agents, Motion, flag};
 use crate::base::error::{Result, check_point};
+use crate::base::hash::{hash, hash_seeded};
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_PATROL_WAYPOINTS;
 use crate::base::memory::held;
@@ -64,7 +64,7 @@ impl Round {
     fn digest(&self, key: u32) -> u64 {
         let mut buffer = [0; 2 * size_of::<PatrolDef>()];
         let def = postcard::to_slice(&self.def, &mut buffer).expect("no field doubles in size when encoded");
-        xxh3_64_with_seed(bytemuck::cast_slice(&self.waypoints), xxh3_64_with_seed(def, key.into()))
+        hash_seeded(bytemuck::cast_slice(&self.waypoints), hash_seeded(def, key.into()))
     }
 }
 
@@ -131,7 +131,7 @@ impl Errands {
 
     pub fn digest(&self) -> u64 {
         let (pursuits, beats) = (digest_long(&self.pursuits, 0), digest_long(&self.beats, 0));
-        xxh3_64(bytemuck::bytes_of(&[pursuits, beats, self.rounds_digest, self.last_key.into()]))
+        hash(bytemuck::bytes_of(&[pursuits, beats, self.rounds_digest, self.last_key.into()]))
     }
 
     /// Whether the agent in `slot` has a move order that waits for its chase to end.

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::MoveDef;
 use crate::agents::NO_ORDER;
+use crate::base::hash::hash;
 use crate::base::math::max;
 use crate::base::slab::Slab;
 use crate::serial::digest_all;
@@ -72,7 +72,7 @@ impl Leg {
     /// It covers the order of the leg that follows, so that a sum of these depends on their sequence.
     fn digest(&self, slot: u32, next: Option<&Self>) -> u64 {
         let [a, b, c, d] = [self.asked.x, self.asked.y, self.goal.x, self.goal.y].map(f32::to_bits);
-        xxh3_64(bytemuck::bytes_of(&[slot, self.order, next.map_or(NO_ORDER, |next| next.order), a, b, c, d]))
+        hash(bytemuck::bytes_of(&[slot, self.order, next.map_or(NO_ORDER, |next| next.order), a, b, c, d]))
     }
 }
 

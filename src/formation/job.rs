@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::assign::{Checkpoint, Interrupted, assign};
 use super::def::{MAX_SIZE_MULTIPLIER, check_at_most, check_count};
 use super::input::Altitude;
 use super::result::FormationResult;
 use crate::base::error::{Error, Result, check_point, check_range};
+use crate::base::hash::hash;
 use crate::base::id::AgentId;
 use crate::base::limits::{MAX_COORDINATE, MAX_FORMATION_TICKS, MAX_RADIUS};
 use crate::base::math::{max, min};
@@ -80,7 +80,7 @@ impl FormationJob {
     /// A hash of the whole job, computed once.
     pub(crate) fn digest(&self) -> u64 {
         // Plain data always encodes.
-        *self.digest.get_or_init(|| xxh3_64(&postcard::to_stdvec(self).unwrap_or_default()))
+        *self.digest.get_or_init(|| hash(&postcard::to_stdvec(self).unwrap_or_default()))
     }
 
     /// The background work: deals each pool's slots to its agents.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::job::FormationJob;
 use super::result::{FormationHandle, FormationResult};
 use super::worker::{Ticket, Worker};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::hash::hash;
 use crate::base::id::AgentId;
 use crate::base::limits::{FORMATION_RESULT_TICKS, MAX_FORMATION_REQUESTS, MAX_FORMATION_TICKS};
 
@@ -149,7 +149,7 @@ impl Requests {
     pub fn digest(&self) -> u64 {
         self.timed().fold(self.timed_issued, |digest, (handle, request)| {
             let job = request.ticket().map_or(0, |ticket| ticket.job().digest());
-            xxh3_64([digest, handle.0, request.due.unwrap_or(0).into(), job].map(u64::to_le_bytes).as_flattened())
+            hash([digest, handle.0, request.due.unwrap_or(0).into(), job].map(u64::to_le_bytes).as_flattened())
         })
     }
 

@@ -11,7 +11,6 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 pub use self::course::Course;
 use self::routes::cache::Cache;
@@ -20,8 +19,10 @@ use self::routes::quadtree::DetailChange;
 use self::routes::{Blocker, Damage, Ground};
 pub use self::saved::{SavedRoutes, SavedTerrain};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::hash::hash;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::memory::held;
+use crate::serial::digest_all;
 use crate::terrain::grid::Grid;
 use crate::terrain::shape::{Area, Corner, bounds, grown};
 use crate::terrain::{CellPatch, MapDef, Terrain};
@@ -59,9 +60,7 @@ pub struct Navigation {
 }
 
 fn digest_blockers(blockers: &[Blocker]) -> u64 {
-    let mut hasher = Xxh3Default::new();
-    blockers.iter().for_each(|&(at, radius)| hasher.update(bytemuck::bytes_of(&[at.x, at.y, radius])));
-    hasher.digest()
+    digest_all(blockers.iter().map(|&(at, radius)| [at.x, at.y, radius]))
 }
 
 impl Navigation {
@@ -144,8 +143,8 @@ impl Navigation {
 
     /// A hash of all simulated state.
     pub fn digest(&self) -> u64 {
-        let ([present, latest], clock) = (self.blocker_digests, xxh3_64(bytemuck::bytes_of(&self.clock)));
-        xxh3_64(bytemuck::bytes_of(&[self.terrain().digest(), self.ledger.digest(), present, latest, clock]))
+        let ([present, latest], clock) = (self.blocker_digests, hash(bytemuck::bytes_of(&self.clock)));
+        hash(bytemuck::bytes_of(&[self.terrain().digest(), self.ledger.digest(), present, latest, clock]))
     }
 
     /// About how many bytes are in use, the cache among them.

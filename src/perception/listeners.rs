@@ -1,7 +1,5 @@
 //! All the listeners of a world, and the changes to them between steps.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::Scene;
 use super::memory::{Found, Memory, Mind};
 use super::page::{PAGE, Page};
@@ -10,6 +8,7 @@ use super::touch::MOST_TOUCHED;
 use super::tree::Tree;
 use super::turns::{ALERTED, next_check};
 use crate::agents::{Activity, Agents, Wake};
+use crate::base::hash::hash_seeded;
 use crate::base::math::max;
 use crate::base::memory::held;
 use crate::events::{Events, Packed};
@@ -188,6 +187,6 @@ impl Perception {
 
     pub fn digest(&self) -> u64 {
         let pages = self.pages.iter().zip(0..).map(|(page, index)| page.digest(index));
-        xxh3_64_with_seed(bytemuck::cast_slice(&self.turned), pages.fold(self.is_upset.into(), |all, page| all ^ page))
+        hash_seeded(bytemuck::cast_slice(&self.turned), pages.fold(self.is_upset.into(), |all, page| all ^ page))
     }
 }

@@ -1,10 +1,9 @@
 //! The listeners among 64 slots. A page without any holds no memory, so agents without senses cost next to nothing.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::Scene;
 use super::memory::{Memory, Mind, current, digest};
 use super::turns::{NEVER, next_sweep};
+use crate::base::hash::hash_seeded;
 use crate::base::math::set_bits;
 use crate::base::memory::held;
 use crate::events::Packed;
@@ -179,7 +178,7 @@ impl Page {
 
     /// A hash of the page with this index, or 0 if it is empty.
     pub fn digest(&self, index: u64) -> u64 {
-        if self.present == 0 { 0 } else { xxh3_64_with_seed(bytemuck::cast_slice(&self.due), index) ^ self.digest }
+        if self.present == 0 { 0 } else { hash_seeded(bytemuck::cast_slice(&self.due), index) ^ self.digest }
     }
 
     /// The bytes that it holds.

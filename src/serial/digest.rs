@@ -2,9 +2,11 @@
 
 use bytemuck::{NoUninit, Pod};
 
-/// XXH3 of a long slice. Unlike `xxhash_rust`, which suits short ones, this crate picks AVX2 at run time.
+use crate::base::hash::hash_seeded;
+
+/// A hash of many records.
 pub fn digest_long<T: NoUninit>(items: &[T], seed: u64) -> u64 {
-    twox_hash::XxHash3_64::oneshot_with_seed(seed, bytemuck::cast_slice(items))
+    hash_seeded(bytemuck::cast_slice(items), seed)
 }
 
 /// A hash of many small values. It gathers them into batches, which cost a fraction of a short hash for each.

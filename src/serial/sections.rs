@@ -5,14 +5,14 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::table::Field;
 use super::{codec, damaged, digest_long, require, table};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::hash::hash;
 
 /// The version of the snapshots, packets and replays that this release writes. It opens all earlier ones too.
-pub const FORMAT_VERSION: u16 = 1;
+pub const FORMAT_VERSION: u16 = 2;
 
 pub type Tag = &'static [u8; 4];
 /// The empty section that tells a whole file from a beginning.
@@ -53,7 +53,7 @@ impl Writer {
         let mut bytes = Vec::with_capacity(capacity);
         bytes.extend(format.magic);
         bytes.extend(FORMAT_VERSION.to_le_bytes());
-        Self { checksum: xxh3_64(&bytes), bytes, has_overflowed: false }
+        Self { checksum: hash(&bytes), bytes, has_overflowed: false }
     }
 
     /// Adds a section of what `fill` appends.
@@ -116,7 +116,7 @@ impl<'a> Reader<'a> {
                 format!("the {name} has format version {version}, but this release reads up to {FORMAT_VERSION}");
             return Err(Error::new(ErrorKind::UnsupportedVersion, message));
         }
-        Ok(Self { rest, checksum: xxh3_64(header) })
+        Ok(Self { rest, checksum: hash(header) })
     }
 
     fn section(&mut self, bytes: &'a [u8]) -> Result<(&'a [u8; 4], &'a [u8])> {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::personal::{Personal, SavedPersonal};
 use crate::agents::{Agents, Motion, flag};
 use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
 
 /// Teams with an id, which leaves out [`Team::UNAFFILIATED`].
 const TEAMS: usize = 256;
@@ -145,7 +145,7 @@ fn cell(from: Team, to: Team) -> usize {
 }
 
 fn entry_digest(from: Team, to: Team, attitude: Option<Attitude>) -> u64 {
-    attitude.map_or(0, |attitude| xxh3_64(&[from.0 as u8, to.0 as u8, attitude as u8]))
+    attitude.map_or(0, |attitude| hash(&[from.0 as u8, to.0 as u8, attitude as u8]))
 }
 
 impl Attitudes {
@@ -206,7 +206,7 @@ impl Attitudes {
     }
 
     pub fn digest(&self) -> u64 {
-        xxh3_64(bytemuck::bytes_of(&self.digests)) ^ self.personal.digest()
+        hash(bytemuck::bytes_of(&self.digests)) ^ self.personal.digest()
     }
 
     pub fn save(&self, agents: &Agents) -> SavedAttitudes {
@@ -238,7 +238,7 @@ impl Attitudes {
         for (index, &answer) in self.solver.answers.iter().enumerate() {
             self.solved[cell(teams[index / teams.len()], teams[index % teams.len()])] = answer;
         }
-        self.digests[0] = xxh3_64(bytemuck::cast_slice(&self.solved));
+        self.digests[0] = hash(bytemuck::cast_slice(&self.solved));
         self.resolved.clone_from(&self.solved);
         for (&(from, to), &attitude) in &self.entries {
             self.resolved[cell(from, to)] = attitude;

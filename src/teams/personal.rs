@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::attitude::declared;
 use super::{Attitude, Team};
 use crate::agents::{Agents, flag};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::hash::{hash, hash_seeded};
 use crate::base::id::AgentId;
 use crate::base::memory::held;
 
@@ -178,7 +178,7 @@ impl Personal {
             self.grudges.remove(&(from, to))
         };
         for attitude in [old, attitude].into_iter().flatten() {
-            self.digest ^= xxh3_64(bytemuck::bytes_of(&[from, to, attitude as u32]));
+            self.digest ^= hash(bytemuck::bytes_of(&[from, to, attitude as u32]));
         }
     }
 
@@ -201,14 +201,14 @@ impl Personal {
         let Some(entry) = self.solvers.get_mut(slot) else { return };
         let old = std::mem::replace(entry, solver);
         for solver in [&old, &*entry].into_iter().flatten() {
-            self.digest ^= xxh3_64_with_seed(&solver.digest.to_le_bytes(), slot as u64);
+            self.digest ^= hash_seeded(&solver.digest.to_le_bytes(), slot as u64);
         }
         old.into_iter().for_each(|solver| self.release(solver));
     }
 
     fn intern(&mut self, answers: &Answers) -> Option<Arc<Solver>> {
         let bytes: Vec<u8> = answers.iter().map(|answer| answer.map_or(u8::MAX, |attitude| attitude as u8)).collect();
-        let solver = Solver { digest: xxh3_64(&bytes), answers: answers.clone() };
+        let solver = Solver { digest: hash(&bytes), answers: answers.clone() };
         answers.iter().any(Option::is_some).then(|| {
             let solver = self.distinct.get(&solver).cloned().unwrap_or_else(|| Arc::new(solver));
             self.distinct.insert(solver.clone());

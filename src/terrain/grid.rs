@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2, ivec2};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::bits::Bits;
 use super::map::{CellPatch, MapDef};
 use super::shape::{Area, Line, Shape, box_corners, skin};
+use crate::base::hash::{hash, hash_seeded};
 use crate::base::math::{direction, max, min};
 
 /// A rectangle of cells, as its first and its last.
@@ -52,7 +52,7 @@ impl Grid {
             histogram: [0; 256],
             least_cost: 1,
             has_costs: false,
-            digest: xxh3_64(bytemuck::bytes_of(&header)),
+            digest: hash(bytemuck::bytes_of(&header)),
             map,
         };
         grid.map.costs.iter().for_each(|&cost| grid.histogram[usize::from(cost)] += 1);
@@ -95,7 +95,7 @@ impl Grid {
         rows.fold(0, |digest, y| {
             let row = (y * self.size.x) as usize..((y + 1) * self.size.x) as usize;
             let heights = self.map.heights.get(row.clone()).unwrap_or_default();
-            digest ^ xxh3_64_with_seed(bytemuck::cast_slice(heights), xxh3_64_with_seed(&self.map.costs[row], y as u64))
+            digest ^ hash_seeded(bytemuck::cast_slice(heights), hash_seeded(&self.map.costs[row], y as u64))
         })
     }
 

@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use glam::Vec2;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::grid::Grid;
 pub use self::map::{CellPatch, MapDef};
@@ -23,6 +22,7 @@ use self::shape_set::ShapeSet;
 use self::space::Space;
 use crate::base::debug::{DebugKind, DebugLine};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::hash::hash_seeded;
 use crate::base::math::max;
 
 pub struct Obstacle {
@@ -150,7 +150,7 @@ impl Terrain {
     }
 
     fn note_obstacle(&mut self, id: u64, polygon: &[Vec2]) {
-        self.obstacle_digest ^= xxh3_64_with_seed(bytemuck::cast_slice(polygon), id);
+        self.obstacle_digest ^= hash_seeded(bytemuck::cast_slice(polygon), id);
         self.index.take();
     }
 

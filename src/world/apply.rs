@@ -1,10 +1,10 @@
 //! Applies commands. Each is checked in full before it changes anything.
 
 use glam::{Vec2, Vec3};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Applied, Command, World};
 use crate::base::error::{Error, ErrorKind, Result, check_direction, check_point, check_points, check_range};
+use crate::base::hash::hash_seeded;
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_AGENTS;
 use crate::base::math::centroid;
@@ -56,7 +56,7 @@ impl World {
             Command::Report(stimuli) => self.report_stimuli(stimuli)?,
             Command::Chase { agents, targets } => self.order_chase(agents, targets)?,
             Command::Patrol { agents, waypoints, def } => self.order_patrol(agents, waypoints, def)?,
-            Command::MixChecksum(sum) => self.host_checksum = xxh3_64_with_seed(&sum.to_le_bytes(), self.host_checksum),
+            Command::MixChecksum(sum) => self.host_checksum = hash_seeded(&sum.to_le_bytes(), self.host_checksum),
             Command::AddPeer { peer, tick } => self.set_presence(*peer, *tick, true)?,
             Command::RemovePeer { peer, tick } => self.set_presence(*peer, *tick, false)?,
         }

@@ -18,7 +18,6 @@ use std::sync::Mutex;
 
 use fearless_simd::Level;
 use glam::Vec2;
-use xxhash_rust::xxh3::xxh3_64;
 
 pub use command::{Applied, Command};
 pub use def::WorldDef;
@@ -33,6 +32,7 @@ pub use step::{Stall, Step};
 use crate::agents::Agents;
 use crate::base::clock::Clock;
 use crate::base::error::Result;
+use crate::base::hash::hash;
 use crate::base::memory::held;
 use crate::base::stopwatch::{PassTime, Stopwatch};
 use crate::behavior::{Director, Errands, Orders};
@@ -152,7 +152,7 @@ impl World {
             self.perception.digest(),
             self.errands.digest(),
         ];
-        xxh3_64(bytemuck::bytes_of(&digests))
+        hash(bytemuck::bytes_of(&digests))
     }
 
     /// About how many bytes the world has in use, with its caches and scratch space.

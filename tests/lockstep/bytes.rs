@@ -1,6 +1,6 @@
 //! Takes stored files apart and seals them again, by `docs/formats.md` alone.
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use twox_hash::XxHash3_64;
 
 #[derive(Clone)]
 pub struct Parts {
@@ -24,10 +24,10 @@ impl Parts {
     }
 
     pub fn sealed(&self) -> Vec<u8> {
-        let (mut file, mut checksum) = (self.header.clone(), xxh3_64(&self.header));
+        let (mut file, mut checksum) = (self.header.clone(), XxHash3_64::oneshot(&self.header));
         for (tag, payload) in &self.sections {
             let section = [&tag[..], &(payload.len() as u32).to_le_bytes(), payload].concat();
-            checksum = xxh3_64_with_seed(&section, checksum);
+            checksum = XxHash3_64::oneshot_with_seed(checksum, &section);
             file.extend(section.into_iter().chain(checksum.to_le_bytes()));
         }
         file

@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Damage;
 use super::field::FieldKey;
 use super::quadtree::{Class, KeyMap, Quadtree, TileKey, scramble};
+use crate::base::hash::hash_seeded;
 use crate::base::limits::{MAX_RADIUS, MIN_RADIUS};
 use crate::pathfinding::course::is_sane;
 use crate::terrain::shape::NOWHERE;
@@ -160,7 +160,7 @@ impl Ledger {
     }
 
     pub fn digest(&self) -> u64 {
-        xxh3_64_with_seed(bytemuck::cast_slice(&self.routes), self.tile_digest ^ u64::from(self.last_id))
+        hash_seeded(bytemuck::cast_slice(&self.routes), self.tile_digest ^ u64::from(self.last_id))
     }
 
     pub fn save(&self) -> SavedLedger {

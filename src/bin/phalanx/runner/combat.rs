@@ -1,7 +1,7 @@
 //! Turns a scene's fighting into commands. The runner is the host here, so it also deals the damage.
 
 use phalanx::{AgentAttitudes, AgentId, Attitude, Command, Stimulus, Team, Vec3};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use twox_hash::XxHash3_64;
 
 use super::Runner;
 use crate::failure::Result;
@@ -42,7 +42,8 @@ impl Runner<'_> {
 
     /// The dice depend only on the agent and the tick, so a resumed run rolls the same.
     fn victims(&self, agents: &[AgentId], chance: f32) -> Vec<AgentId> {
-        let roll = |agent: AgentId| xxh3_64_with_seed(&agent.0.to_le_bytes(), self.world.tick().into()) >> 40;
+        let roll =
+            |agent: AgentId| XxHash3_64::oneshot_with_seed(self.world.tick().into(), &agent.0.to_le_bytes()) >> 40;
         let lucky = agents.iter().filter(|&&agent| (roll(agent) as f32) < chance * (1 << 24) as f32);
         let targets = lucky.filter_map(|&agent| self.world.target(agent).ok());
         targets.filter(|target| target.in_range).map(|target| target.agent).collect()
