@@ -4,6 +4,7 @@ mod battle;
 mod bytes;
 mod damage;
 mod fixtures;
+mod mid_play;
 mod network;
 mod replays;
 mod rollback;
