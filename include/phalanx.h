@@ -273,6 +273,9 @@ typedef struct PhxAgentDef {
     PhxSenseSet sources;
 } PhxAgentDef;
 
+// PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
+typedef uint64_t PhxAgentFields;
+
 // A point or a velocity. It never grows.
 typedef struct PhxVec3 {
     // Forward.
@@ -285,9 +288,6 @@ typedef struct PhxVec3 {
 
 // Names one agent on every peer. Zero is null, and the id of a removed agent never reaches another.
 typedef uint64_t PhxAgentId;
-
-// PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
-typedef uint64_t PhxAgentFields;
 
 // One of the PHX_ACTIVITY_ constants: what an agent is doing. Later releases may add more.
 typedef uint32_t PhxActivity;
@@ -1105,6 +1105,10 @@ PhxResult phx_world_pass_times(struct PhxWorld *world,
 
 // Fills `def` with the defaults.
 PhxResult phx_agent_def_init(struct PhxAgentDef *def, size_t size);
+
+// All the PHX_FIELD_ bits of this library. A change with them replaces every setting, and those that your header
+// lacks become their defaults.
+PhxAgentFields phx_agent_all_fields(void);
 
 // Adds `count` agents, each at its position or on the nearest free ground, and writes their ids to `agents`.
 // A position's Z counts only with `lock_z`.

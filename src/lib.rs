@@ -42,10 +42,7 @@ pub use query::{Area, Filter, Observer, RayHit};
 pub use replay::{Difference, diff};
 pub use replay::{Played, Replay};
 pub use serial::FORMAT_VERSION;
-pub use settings::{
-    AgentChange, AgentDef, ChaseDef, CustomSenseDef, HearingDef, ReturnDef, Sense, SenseDef, SenseSet, SightDef,
-    TeamSenseDef,
-};
+pub use settings::*;
 pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};
 pub use terrain::{CellPatch, MapDef};
 pub use world::{Applied, Command, LogLevel, Logger, Packet, SnapshotInfo, Stall, Step, Trace, World, WorldDef};

@@ -32,7 +32,7 @@ static PhxResult spawn(Game *game) {
 
 static PhxResult change(Game *game) {
     const Selection them = draw_selection(game);
-    const PhxAgentFields fields = below(game, 2) ? 1ull << below(game, 34) : 2 * PHX_FIELD_SOURCES - 1;
+    const PhxAgentFields fields = below(game, 2) ? 1ull << below(game, 34) : phx_agent_all_fields();
     return phx_agents_change(game->world, draw_agent_def(game), fields, them.agents, them.count);
 }
 

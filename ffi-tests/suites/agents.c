@@ -7,15 +7,21 @@
 
 enum { ARMY = 100000 };
 
-// A valid definition in which no field has its default, and no two numbers are equal.
+// The fields of the first release end here. Those after them are tested from their declarations, in src/ffi.
+#define FIRST_RELEASE_BYTES (offsetof(PhxAgentDef, sources) + sizeof(PhxSenseSet))
+
+// A valid definition in which none of those fields has its default, and no two numbers are equal.
 static PhxAgentDef unusual_agent(void) {
-    const PhxAgentDef def = {
-        sizeof def, 9, 0x123456789ULL, 77, 31, 90, {120, 45}, 450, 900, 1100, 200, {0, 1}, 80, 6, 5, 0, 1, 1, 1, 320, 1,
+    const PhxAgentDef unusual = {
+        .struct_size = sizeof unusual,
+        9, 0x123456789ULL, 77, 31, 90, {120, 45}, 450, 900, 1100, 200, {0, 1}, 80, 6, 5, 0, 1, 1, 1, 320, 1,
         1,          60, 170, 0.5f, 1.5f, 0.75f, 8, 1, 3, 1, 2, 1.25f, 50,
         1, 1200, 1300, 70, 0, 140, 0.125f, 12, 3, 11, // Sight.
         1, 1400, 5, 13, 1, 6, 14, 1, 2, 15,           // Hearing, damage and touch.
         1, 1500, 2.5f, 1, 16, 0x300, 4, 17,           // The team, and custom senses.
         1, 210, 35, 1.75f, 1600, 18, 19, 0x15};       // Chase, memory and sources.
+    PhxAgentDef def = default_agent();
+    memcpy(&def, &unusual, FIRST_RELEASE_BYTES);
     return def;
 }
 
@@ -53,7 +59,7 @@ static void each_bit_changes_its_own_field(void) {
         {PHX_FIELD_HEARING, AT(hearing_enable)}, {PHX_FIELD_DAMAGE, AT(damage_enable)},
         {PHX_FIELD_TOUCH, AT(touch_enable)}, {PHX_FIELD_TEAM_SENSE, AT(team_sense_enable)},
         {PHX_FIELD_CUSTOM, AT(custom_senses)}, {PHX_FIELD_CHASE, AT(chase_enable)}, {PHX_FIELD_MEMORY, AT(memory)},
-        {PHX_FIELD_SOURCES, AT(sources)}, {0, sizeof(PhxAgentDef)}};
+        {PHX_FIELD_SOURCES, AT(sources)}, {0, FIRST_RELEASE_BYTES}};
 #undef AT
     PhxWorld *world = open_world();
     const PhxAgentDef plain = default_agent();
@@ -61,6 +67,7 @@ static void each_bit_changes_its_own_field(void) {
     for (size_t i = 0; fields[i].bit != 0; ++i) {
         const PhxAgentId agent = spawn_at(world, &plain, 0, 0);
         const size_t start = fields[i].start;
+        EXPECT(phx_agent_all_fields() & fields[i].bit);
         PhxAgentDef expected = plain;
         PhxAgentDef read;
         memcpy((char *)&expected + start, (const char *)&unusual + start, fields[i + 1].start - start);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec2;
 
 use crate::base::error::Result;
-use crate::base::hash::{hash_128, hash_seeded};
+use crate::base::hash::hash_seeded;
 use crate::base::math::{direction, max, min};
 use crate::base::slab::Slab;
 use crate::crowd::{BEATS, Size, tag};
@@ -129,8 +129,7 @@ fn entry_digest(index: u32, key: u128) -> u64 {
 fn shared_part(def: &AgentDef) -> (AgentDef, u128) {
     let plain = AgentDef::default();
     let def = AgentDef { team: plain.team, facing: plain.facing, user: plain.user, ..def.clone() };
-    let mut buffer = [0; 2 * size_of::<AgentDef>()];
-    let key = hash_128(postcard::to_slice(&def, &mut buffer).expect("no field doubles in size when encoded"), 0);
+    let key = def.digest();
     (def, key)
 }
 

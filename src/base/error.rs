@@ -52,8 +52,8 @@ impl Error {
     }
 }
 
-/// Refuses a value outside `low..=high`, which NaN always is.
-pub(crate) fn check_range(name: &str, value: f32, low: f32, high: f32) -> Result<()> {
+/// Refuses a value outside `low..=high`, which NaN always is. `name` is only formatted on failure.
+pub(crate) fn check_range(name: impl std::fmt::Display, value: f32, low: f32, high: f32) -> Result<()> {
     if (low..=high).contains(&value) {
         return Ok(());
     }

@@ -2,12 +2,13 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::agent_fields::ALL_FIELDS;
 use super::call::guarded;
 use super::input::Definition;
 use super::output::set_definition;
-use super::result::{PhxResult, Result};
-use super::types::{PhxAttitudeSet, PhxBool, PhxSenseSet, PhxTeam, PhxVec2, boolean, check_bits, team};
-use crate::{AgentChange, AgentDef, ReturnDef, SenseSet};
+use super::result::PhxResult;
+use super::types::{PhxAttitudeSet, PhxBool, PhxSenseSet, PhxTeam, PhxVec2};
+use crate::AgentDef;
 
 /// PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
 pub type PhxAgentFields = u64;
@@ -49,8 +50,6 @@ pub const PHX_FIELD_CUSTOM: PhxAgentFields = 1u64 << 26;
 pub const PHX_FIELD_CHASE: PhxAgentFields = 1u64 << 27;
 pub const PHX_FIELD_MEMORY: PhxAgentFields = 1u64 << 28;
 pub const PHX_FIELD_SOURCES: PhxAgentFields = 1u64 << 29;
-
-const ALL_FIELDS: PhxAgentFields = 2 * PHX_FIELD_SOURCES - 1;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -208,149 +207,16 @@ impl Default for PhxAgentDef {
     }
 }
 
-impl From<AgentDef> for PhxAgentDef {
-    fn from(def: AgentDef) -> Self {
-        let back = def.return_to_goal;
-        Self {
-            struct_size: 0,
-            team: def.team.0.into(),
-            user: def.user,
-            archetype: def.archetype,
-            radius: def.radius,
-            half_height: def.half_height,
-            avoidance: def.avoidance.into(),
-            speed: def.speed,
-            acceleration: def.acceleration,
-            deceleration: def.deceleration,
-            turn_rate: def.turn_rate,
-            facing: def.facing.into(),
-            mass: def.mass,
-            layers: def.layers,
-            mask: def.mask,
-            movable: def.movable.into(),
-            stopped: def.stopped.into(),
-            host_driven: def.host_driven.into(),
-            flying: def.flying.into(),
-            flight_height: def.flight_height,
-            lock_z: def.lock_z.into(),
-            return_enable: back.enable.into(),
-            return_acceptance_radius: back.acceptance_radius,
-            return_retrigger_radius: back.retrigger_radius,
-            return_init_delay_min: back.init_delay[0],
-            return_init_delay_max: back.init_delay[1],
-            return_move_speed_mult: back.move_speed_mult,
-            return_timeout: back.timeout,
-            return_disable_on_timeout: back.disable_on_timeout.into(),
-            return_oscillation_window: back.oscillation_window,
-            return_check_goal_space: back.check_goal_space.into(),
-            return_space_query_interval: back.space_query_interval,
-            return_space_probe_mult: back.space_probe_mult,
-            return_space_probe_tolerance: back.space_probe_tolerance,
-            sight_enable: def.sight.enable.into(),
-            sight_radius: def.sight.radius,
-            sight_lose_radius: def.sight.lose_radius,
-            sight_half_angle: def.sight.half_angle,
-            sight_line_of_sight: def.sight.line_of_sight.into(),
-            sight_auto_success_range: def.sight.auto_success_range,
-            sight_interval: def.sight.interval,
-            sight_max_seen: def.sight.max_seen,
-            sight_detect: def.sight.detect.0.into(),
-            sight_max_age: def.sight.max_age,
-            hearing_enable: def.hearing.enable.into(),
-            hearing_range: def.hearing.range,
-            hearing_detect: def.hearing.detect.0.into(),
-            hearing_max_age: def.hearing.max_age,
-            damage_enable: def.damage.enable.into(),
-            damage_detect: def.damage.detect.0.into(),
-            damage_max_age: def.damage.max_age,
-            touch_enable: def.touch.enable.into(),
-            touch_detect: def.touch.detect.0.into(),
-            touch_max_age: def.touch.max_age,
-            team_sense_enable: def.team_sense.enable.into(),
-            team_sense_range: def.team_sense.range,
-            team_sense_interval: def.team_sense.interval,
-            team_sense_detect: def.team_sense.detect.0.into(),
-            team_sense_max_age: def.team_sense.max_age,
-            custom_senses: def.custom_senses.senses.0,
-            custom_detect: def.custom_senses.detect.0.into(),
-            custom_max_age: def.custom_senses.max_age,
-            chase_enable: def.chase.enable.into(),
-            chase_range: def.chase.range,
-            chase_range_margin: def.chase.range_margin,
-            chase_speed_mult: def.chase.speed_mult,
-            chase_leash: def.chase.leash,
-            chase_give_up_time: def.chase.give_up_time,
-            memory: def.memory,
-            sources: def.sources.0,
-        }
-    }
-}
-
-impl PhxAgentDef {
-    pub(super) fn decode(&self) -> Result<AgentDef> {
-        Ok(self.pick(ALL_FIELDS)?.applied_to(&AgentDef::default()))
-    }
-
-    /// The settings in `fields`. The others are not looked at.
-    pub(super) fn pick(&self, fields: PhxAgentFields) -> Result<AgentChange> {
-        check_bits("fields", fields, ALL_FIELDS, "PHX_FIELD_")?;
-        let has = |field| fields & field != 0;
-        let flag = |field, name, value| has(field).then(|| boolean(name, value)).transpose();
-        Ok(AgentChange {
-            team: has(PHX_FIELD_TEAM).then(|| team("team", self.team)).transpose()?,
-            user: has(PHX_FIELD_USER).then_some(self.user),
-            archetype: has(PHX_FIELD_ARCHETYPE).then_some(self.archetype),
-            radius: has(PHX_FIELD_RADIUS).then_some(self.radius),
-            half_height: has(PHX_FIELD_HALF_HEIGHT).then_some(self.half_height),
-            avoidance: has(PHX_FIELD_AVOIDANCE).then_some(self.avoidance.into()),
-            speed: has(PHX_FIELD_SPEED).then_some(self.speed),
-            acceleration: has(PHX_FIELD_ACCELERATION).then_some(self.acceleration),
-            deceleration: has(PHX_FIELD_DECELERATION).then_some(self.deceleration),
-            turn_rate: has(PHX_FIELD_TURN_RATE).then_some(self.turn_rate),
-            facing: has(PHX_FIELD_FACING).then_some(self.facing.into()),
-            mass: has(PHX_FIELD_MASS).then_some(self.mass),
-            layers: has(PHX_FIELD_LAYERS).then_some(self.layers),
-            mask: has(PHX_FIELD_MASK).then_some(self.mask),
-            movable: flag(PHX_FIELD_MOVABLE, "movable", self.movable)?,
-            stopped: flag(PHX_FIELD_STOPPED, "stopped", self.stopped)?,
-            host_driven: flag(PHX_FIELD_HOST_DRIVEN, "host_driven", self.host_driven)?,
-            flying: flag(PHX_FIELD_FLYING, "flying", self.flying)?,
-            flight_height: has(PHX_FIELD_FLIGHT_HEIGHT).then_some(self.flight_height),
-            lock_z: flag(PHX_FIELD_LOCK_Z, "lock_z", self.lock_z)?,
-            return_to_goal: has(PHX_FIELD_RETURN).then(|| self.return_def()).transpose()?,
-            sight: has(PHX_FIELD_SIGHT).then(|| self.sight_def()).transpose()?,
-            hearing: has(PHX_FIELD_HEARING).then(|| self.hearing_def()).transpose()?,
-            damage: has(PHX_FIELD_DAMAGE).then(|| self.damage_def()).transpose()?,
-            touch: has(PHX_FIELD_TOUCH).then(|| self.touch_def()).transpose()?,
-            team_sense: has(PHX_FIELD_TEAM_SENSE).then(|| self.team_sense_def()).transpose()?,
-            custom_senses: has(PHX_FIELD_CUSTOM).then(|| self.custom_def()).transpose()?,
-            chase: has(PHX_FIELD_CHASE).then(|| self.chase_def()).transpose()?,
-            memory: has(PHX_FIELD_MEMORY).then_some(self.memory),
-            sources: has(PHX_FIELD_SOURCES).then_some(SenseSet(self.sources)),
-        })
-    }
-
-    fn return_def(&self) -> Result<ReturnDef> {
-        Ok(ReturnDef {
-            enable: boolean("return_enable", self.return_enable)?,
-            acceptance_radius: self.return_acceptance_radius,
-            retrigger_radius: self.return_retrigger_radius,
-            init_delay: [self.return_init_delay_min, self.return_init_delay_max],
-            move_speed_mult: self.return_move_speed_mult,
-            timeout: self.return_timeout,
-            disable_on_timeout: boolean("return_disable_on_timeout", self.return_disable_on_timeout)?,
-            oscillation_window: self.return_oscillation_window,
-            check_goal_space: boolean("return_check_goal_space", self.return_check_goal_space)?,
-            space_query_interval: self.return_space_query_interval,
-            space_probe_mult: self.return_space_probe_mult,
-            space_probe_tolerance: self.return_space_probe_tolerance,
-        })
-    }
-}
-
 /// Fills `def` with the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_agent_def_init(def: *mut PhxAgentDef, size: usize) -> PhxResult {
     // SAFETY: the caller keeps the contract.
     guarded(|| unsafe { set_definition(def, size, PhxAgentDef::default()) })
+}
+
+/// All the PHX_FIELD_ bits of this library. A change with them replaces every setting, and those that your header
+/// lacks become their defaults.
+#[unsafe(no_mangle)]
+pub extern "C" fn phx_agent_all_fields() -> PhxAgentFields {
+    ALL_FIELDS
 }

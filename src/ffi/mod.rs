@@ -24,9 +24,9 @@ mod log;
 mod pass_times;
 
 mod agent_def;
+mod agent_fields;
 mod agent_state;
 mod agents;
-mod sense_defs;
 
 mod orders;
 

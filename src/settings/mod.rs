@@ -1,11 +1,25 @@
 //! Every setting of an agent, declared once.
+//!
+//! `declare` has the macro that all declarations use, and "Adding a setting" in `docs/testing.md` has the steps.
 
 mod agent;
+mod change;
 mod chase;
+mod declare;
 mod returning;
 mod senses;
+mod table;
+#[cfg(test)]
+pub(crate) mod tests;
+mod types;
 
-pub use agent::{AgentChange, AgentDef};
-pub use chase::ChaseDef;
-pub use returning::ReturnDef;
-pub use senses::{CustomSenseDef, HearingDef, Sense, SenseDef, SenseSet, SightDef, TeamSenseDef};
+// Each declaration brings a public struct, and a macro that lists its fields for the C API.
+pub use agent::*;
+pub use change::AgentChange;
+pub use chase::*;
+pub use returning::*;
+pub use senses::*;
+pub use table::{Setting, SettingKind, SettingValue};
+
+/// The upper end of most settings that are times, in seconds.
+const LONGEST_TIME: f64 = 1e6;

@@ -1,56 +1,38 @@
 //! The settings of return to goal.
 
-use serde::{Deserialize, Serialize};
-
-use crate::base::error::{Result, check_range};
+use super::declare::settings;
+use super::types::Group;
+use crate::base::error::Result;
 use crate::base::math::max;
 
-/// How an idle agent walks back to its post after a shove. No value may be negative.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ReturnDef {
-    /// When off, as by default, an idle agent's goal follows its position.
-    pub enable: bool,
-    /// The walk stops within this distance of the post, in cm. Default 100.
-    pub acceptance_radius: f32,
-    /// A return starts only beyond this distance, in cm. The default 0 means 2.5 times `acceptance_radius`.
-    pub retrigger_radius: f32,
-    /// The least and most seconds to stay beyond the retrigger line first. Default 0 and 0.
-    pub init_delay: [f32; 2],
-    /// Scales the speed while returning. Default 1.
-    pub move_speed_mult: f32,
-    /// Seconds for one attempt, with its delay and its waiting. The default 0 is no limit.
-    pub timeout: f32,
-    /// Whether a timeout turns `enable` off. Default false.
-    pub disable_on_timeout: bool,
-    /// Seconds after a success in which a new attempt inherits the time already spent. Default 0.
-    pub oscillation_window: f32,
-    /// Whether an occupied goal holds or pauses the walk. Default false.
-    pub check_goal_space: bool,
-    /// Seconds between probes of a far goal; 0 is every tick. Default 1.
-    pub space_query_interval: f32,
-    /// Scales the agent's own size in a probe, 0 (a point) to 10. Default 1.
-    pub space_probe_mult: f32,
-    /// For a near goal, points within this many cm of it are tried too. Default 100.
-    pub space_probe_tolerance: f32,
-}
-
-impl Default for ReturnDef {
-    fn default() -> Self {
-        Self {
-            enable: false,
-            acceptance_radius: 100.0,
-            retrigger_radius: 0.0,
-            init_delay: [0.0; 2],
-            move_speed_mult: 1.0,
-            timeout: 0.0,
-            disable_on_timeout: false,
-            oscillation_window: 0.0,
-            check_goal_space: false,
-            space_query_interval: 1.0,
-            space_probe_mult: 1.0,
-            space_probe_tolerance: 100.0,
-        }
+settings! {
+    /// How an idle agent walks back to its post after a shove.
+    #[derive(Copy)]
+    pub struct ReturnDef {
+        /// Whether it walks back. If not, an idle agent's goal follows its position.
+        enable: bool = false;
+        /// The walk stops within this distance of the post.
+        acceptance_radius: f32 = 100.0, unit "cm", range 0.0..=1e9;
+        /// A return starts only beyond this distance. 0 means 2.5 times `acceptance_radius`.
+        retrigger_radius: f32 = 0.0, unit "cm", range 0.0..=1e9;
+        /// The least and most time to stay beyond the retrigger line first.
+        init_delay: [f32; 2] = [0.0; 2], unit "s", range 0.0..=1e9;
+        /// Scales the speed while returning.
+        move_speed_mult: f32 = 1.0, range 0.0..=1e9;
+        /// The time for one attempt, with its delay and its waiting. 0 is no limit.
+        timeout: f32 = 0.0, unit "s", range 0.0..=1e9;
+        /// Whether a timeout turns `enable` off.
+        disable_on_timeout: bool = false;
+        /// The time after a success in which a new attempt inherits the time already spent.
+        oscillation_window: f32 = 0.0, unit "s", range 0.0..=1e9;
+        /// Whether an occupied goal holds or pauses the walk.
+        check_goal_space: bool = false;
+        /// The time between probes of a far goal; 0 is every tick.
+        space_query_interval: f32 = 1.0, unit "s", range 0.0..=1e9;
+        /// Scales the agent's own size in a probe; 0 is a point.
+        space_probe_mult: f32 = 1.0, range 0.0..=10.0;
+        /// For a near goal, points within this distance of it are tried too.
+        space_probe_tolerance: f32 = 100.0, unit "cm", range 0.0..=1e9;
     }
 }
 
@@ -63,20 +45,7 @@ impl ReturnDef {
 
     /// Refuses values that are negative or not finite.
     pub fn validate(&self) -> Result<()> {
-        [
-            ("return.acceptance_radius", self.acceptance_radius),
-            ("return.retrigger_radius", self.retrigger_radius),
-            ("return.init_delay's minimum", self.init_delay[0]),
-            ("return.init_delay's maximum", self.init_delay[1]),
-            ("return.move_speed_mult", self.move_speed_mult),
-            ("return.timeout", self.timeout),
-            ("return.oscillation_window", self.oscillation_window),
-            ("return.space_query_interval", self.space_query_interval),
-            ("return.space_probe_tolerance", self.space_probe_tolerance),
-        ]
-        .into_iter()
-        .try_for_each(|(name, value)| check_range(name, value, 0.0, 1e9))?;
-        check_range("return.space_probe_mult", self.space_probe_mult, 0.0, 10.0)
+        self.check_as("return")
     }
 
     /// The ways in which these settings defeat themselves.

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::AgentDef;
-use crate::base::error::{Error, Result, check_range};
-use crate::base::limits::{MAX_COORDINATE, MAX_MEMORY, MAX_SEEN};
+use super::declare::settings;
+use super::{AgentDef, LONGEST_TIME};
+use crate::base::error::{Error, Result};
+use crate::base::limits::{MAX_COORDINATE, MAX_SEEN};
 use crate::teams::{Attitude, AttitudeSet};
 
 const HOSTILE: AttitudeSet = AttitudeSet(1 << Attitude::Hostile as u8);
-const LONGEST_TIME: f32 = 1e6;
 
 /// One of the five built-in senses, or one of the host's own, from 8 to 31.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, bytemuck::NoUninit, Serialize, Deserialize)]
@@ -60,82 +60,96 @@ impl SenseSet {
     }
 }
 
-/// Declares the settings of a sense, which end in the filter and the maximum age that every sense has.
-macro_rules! sense_def {
-    ($(#[$about:meta])* $def:ident detects $detect:expr, $which:literal;
-     $($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*) => {
-        $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-        #[non_exhaustive]
-        pub struct $def {
-            $($(#[$doc])* pub $name: $type,)*
-            #[doc = concat!("It notices only those whom the listener regards in these ways. Default ", $which, ".")]
-            pub detect: AttitudeSet,
-            /// Seconds for which it remembers what it no longer senses, up to 1e6. The default 0 is no limit.
-            pub max_age: f32,
-        }
-
-        impl Default for $def {
-            fn default() -> Self {
-                Self { $($name: $default,)* detect: $detect, max_age: 0.0 }
-            }
-        }
-    };
-}
-
-sense_def! {
+settings! {
     /// How an agent sees. Distances are between centres, in XY.
-    SightDef detects HOSTILE, "hostile";
-    /// Default false.
-    enable: bool = false,
-    /// It notices agents within this many cm. Default 3,000.
-    radius: f32 = 3000.0,
-    /// It keeps seeing them within this many cm. Less than `radius` means `radius`. Default 3,500.
-    lose_radius: f32 = 3500.0,
-    /// Degrees to each side of the facing, 0 to 180. Default 90.
-    half_angle: f32 = 90.0,
-    /// Whether walls and obstacles hide agents. They never hide flyers, nor from flyers. Default true.
-    line_of_sight: bool = true,
-    /// A seen agent stays seen while it is within this many cm of where it was last in view. The default 0 is off.
-    auto_success_range: f32 = 0.0,
-    /// Seconds between checks; 0 is every tick. Default 0.5.
-    interval: f32 = 0.5,
-    /// It sees only the nearest so many, 1 to 64. Default 8.
-    max_seen: u32 = 8,
+    #[derive(Copy)]
+    pub struct SightDef {
+        /// Whether it sees.
+        enable: bool = false;
+        /// It notices agents within this distance.
+        radius: f32 = 3000.0, unit "cm", range 0.0..=MAX_COORDINATE;
+        /// It keeps seeing them within this distance. Less than `radius` means `radius`.
+        lose_radius: f32 = 3500.0, unit "cm", range 0.0..=MAX_COORDINATE;
+        /// How far it sees to each side of its facing.
+        half_angle: f32 = 90.0, unit "degrees", range 0.0..=180.0;
+        /// Whether walls and obstacles hide agents. They never hide flyers, nor from flyers.
+        line_of_sight: bool = true;
+        /// A seen agent stays seen while it is this near to where it was last in view. 0 is off.
+        auto_success_range: f32 = 0.0, unit "cm", range 0.0..=MAX_COORDINATE;
+        /// The time between checks; 0 is every tick.
+        interval: f32 = 0.5, unit "s", range 0.0..=LONGEST_TIME;
+        /// It sees only the nearest so many.
+        max_seen: u32 = 8, range 1..=MAX_SEEN;
+        /// It notices only those whom it regards in these ways.
+        detect: AttitudeSet = HOSTILE;
+        /// How long it remembers what it no longer senses. 0 is no limit.
+        max_age: f32 = 0.0, unit "s", range 0.0..=LONGEST_TIME;
+    }
 }
 
-sense_def! {
+settings! {
     /// How an agent hears.
-    HearingDef detects HOSTILE, "hostile";
-    /// Default false.
-    enable: bool = false,
-    /// It hears a noise of loudness 1 within this many cm. Default 3,000.
-    range: f32 = 3000.0,
+    #[derive(Copy)]
+    pub struct HearingDef {
+        /// Whether it hears reported noises.
+        enable: bool = false;
+        /// It hears a noise of loudness 1 within this distance.
+        range: f32 = 3000.0, unit "cm", range 0.0..=MAX_COORDINATE;
+        /// It notices only those whom it regards in these ways.
+        detect: AttitudeSet = HOSTILE;
+        /// How long it remembers what it no longer senses. 0 is no limit.
+        max_age: f32 = 0.0, unit "s", range 0.0..=LONGEST_TIME;
+    }
 }
 
-sense_def! {
+settings! {
     /// How an agent notices damage or touch.
-    SenseDef detects AttitudeSet::ALL, "all";
-    /// Default false.
-    enable: bool = false,
+    #[derive(Copy)]
+    pub struct SenseDef {
+        /// Whether it has this sense.
+        enable: bool = false;
+        /// It notices only those whom it regards in these ways.
+        detect: AttitudeSet = AttitudeSet::ALL;
+        /// How long it remembers what it no longer senses. 0 is no limit.
+        max_age: f32 = 0.0, unit "s", range 0.0..=LONGEST_TIME;
+    }
 }
 
-sense_def! {
+settings! {
     /// How an agent learns what the agents of its own team see.
-    TeamSenseDef detects HOSTILE, "hostile";
-    /// Default false.
-    enable: bool = false,
-    /// It learns from teammates within this many cm. Default 3,000.
-    range: f32 = 3000.0,
-    /// Seconds between checks; 0 is every tick. Default 0.5.
-    interval: f32 = 0.5,
+    #[derive(Copy)]
+    pub struct TeamSenseDef {
+        /// Whether it learns what its teammates see.
+        enable: bool = false;
+        /// It learns from teammates within this distance.
+        range: f32 = 3000.0, unit "cm", range 0.0..=MAX_COORDINATE;
+        /// The time between checks; 0 is every tick.
+        interval: f32 = 0.5, unit "s", range 0.0..=LONGEST_TIME;
+        /// It notices only those whom it regards in these ways.
+        detect: AttitudeSet = HOSTILE;
+        /// How long it remembers what it no longer senses. 0 is no limit.
+        max_age: f32 = 0.0, unit "s", range 0.0..=LONGEST_TIME;
+    }
 }
 
-sense_def! {
+settings! {
     /// How an agent notices the stimuli of the host's own senses.
-    CustomSenseDef detects AttitudeSet::ALL, "all";
-    /// The senses that it listens with, out of 8 to 31. Default none.
-    senses: SenseSet = SenseSet(0),
+    #[derive(Copy)]
+    pub struct CustomSenseDef {
+        /// The senses that it listens with, out of 8 to 31.
+        senses: SenseSet = SenseSet(0), check are_custom;
+        /// It notices only those whom it regards in these ways.
+        detect: AttitudeSet = AttitudeSet::ALL;
+        /// How long it remembers what it no longer senses. 0 is no limit.
+        max_age: f32 = 0.0, unit "s", range 0.0..=LONGEST_TIME;
+    }
+}
+
+fn are_custom(name: &str, &SenseSet(bits): &SenseSet) -> Result<()> {
+    if bits & !SenseSet::CUSTOM.0 == 0 {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("{name} is {bits:#x}, but may only have bits 8 to 31")))
 }
 
 impl AgentDef {
@@ -168,32 +182,5 @@ impl AgentDef {
     pub(crate) fn senses_like(&self, other: &Self) -> bool {
         let settings = |d: &Self| (d.sight, d.hearing, d.damage, d.touch, d.team_sense, d.custom_senses, d.memory);
         settings(self) == settings(other)
-    }
-
-    pub(crate) fn validate_senses(&self) -> Result<()> {
-        let names = ["sight", "hearing", "damage", "touch", "team_sense", "custom_senses"];
-        for ((detect, max_age), name) in (0..).map(|sense| self.terms_of(Sense(sense))).zip(names) {
-            let checked = detect.validate("detect").and(check_range("max_age", max_age, 0.0, LONGEST_TIME));
-            checked.map_err(|error| Error::invalid(format!("{name}.{error}")))?;
-        }
-        check_range("sight.radius", self.sight.radius, 0.0, MAX_COORDINATE)?;
-        check_range("sight.lose_radius", self.sight.lose_radius, 0.0, MAX_COORDINATE)?;
-        check_range("sight.half_angle", self.sight.half_angle, 0.0, 180.0)?;
-        check_range("sight.auto_success_range", self.sight.auto_success_range, 0.0, MAX_COORDINATE)?;
-        check_range("sight.interval", self.sight.interval, 0.0, LONGEST_TIME)?;
-        check_range("hearing.range", self.hearing.range, 0.0, MAX_COORDINATE)?;
-        check_range("team_sense.range", self.team_sense.range, 0.0, MAX_COORDINATE)?;
-        check_range("team_sense.interval", self.team_sense.interval, 0.0, LONGEST_TIME)?;
-        let (seen, memory, custom) = (self.sight.max_seen, self.memory, self.custom_senses.senses.0);
-        if !(1..=MAX_SEEN).contains(&seen) {
-            return Err(Error::invalid(format!("sight.max_seen is {seen}, but must be from 1 to {MAX_SEEN}")));
-        }
-        if memory > MAX_MEMORY {
-            return Err(Error::invalid(format!("memory is {memory}, but must be at most {MAX_MEMORY}")));
-        }
-        if custom & !SenseSet::CUSTOM.0 != 0 {
-            return Err(Error::invalid(format!("custom_senses.senses is {custom:#x}, but may only have bits 8 to 31")));
-        }
-        Ok(())
     }
 }

@@ -7,4 +7,5 @@ mod limits;
 mod questions;
 mod replays;
 mod runs;
+mod settings;
 mod support;

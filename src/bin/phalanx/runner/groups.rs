@@ -54,13 +54,13 @@ impl Runner<'_> {
     }
 
     fn change(&mut self, agents: Vec<AgentId>, settings: &Settings) -> Result<()> {
-        if settings.parts.is_empty() {
+        if settings.groups.is_empty() {
             return self.apply(&Command::Change { agents, change: settings.change.clone() });
         }
         // The keys that an inline table leaves out must stay as each agent has them.
         let mut runs: Vec<(Vec<AgentId>, AgentChange)> = Vec::new();
         for (agent, def) in agents.into_iter().filter_map(|agent| Some((agent, self.world.agent_def(agent).ok()?))) {
-            let change = settings.parts.added_to(settings.change.clone(), &def);
+            let change = settings.change_of(&def)?;
             match runs.last_mut() {
                 Some((alike, last)) if *last == change => alike.push(agent),
                 _ => runs.push((vec![agent], change)),

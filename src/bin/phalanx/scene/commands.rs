@@ -104,7 +104,7 @@ impl Reader<'_> {
             Some(users) => users.list()?,
             None => Vec::new(),
         };
-        Ok(Action::Spawn { name, def: settings.over_defaults(), positions, users })
+        Ok(Action::Spawn { name, def: settings.over_defaults()?, positions, users })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Walks a TOML document, and reports mistakes with their line, key and value.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use phalanx::Vec3;
@@ -34,7 +35,7 @@ impl<'a> Document<'a> {
             let quoted = shorten(self.text.lines().nth(line).unwrap_or_default());
             self.error(at, format!("{}, in `{quoted}`", error.message()))
         })?;
-        read(Table::new(self, "the scene", 0, root.get_ref()))
+        read(Table::new(self, "the scene".into(), 0, root.get_ref()))
     }
 
     fn line(&self, offset: usize) -> usize {
@@ -120,9 +121,9 @@ impl<'a> Value<'a> {
     }
 
     /// `what` names the table in messages, such as `a group`.
-    pub fn table(self, what: &'static str) -> Result<Table<'a>> {
+    pub fn table(self, what: impl Into<Cow<'static, str>>) -> Result<Table<'a>> {
         let entries = self.data.as_table().ok_or_else(|| self.must_be("a table"))?;
-        Ok(Table::new(self.document, what, self.quoted.span().start, entries))
+        Ok(Table::new(self.document, what.into(), self.quoted.span().start, entries))
     }
 
     /// The option with this name, in any letter case.
@@ -141,7 +142,7 @@ impl<'a> Value<'a> {
 /// A table that remembers which keys were asked for, so that [`Self::finish`] can refuse the rest.
 pub struct Table<'a> {
     document: &'a Document<'a>,
-    what: &'static str,
+    what: Cow<'static, str>,
     offset: usize,
     entries: &'a DeTable<'a>,
     known: Vec<&'static str>,
@@ -150,7 +151,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    fn new(document: &'a Document<'a>, what: &'static str, offset: usize, entries: &'a DeTable<'a>) -> Self {
+    fn new(document: &'a Document<'a>, what: Cow<'static, str>, offset: usize, entries: &'a DeTable<'a>) -> Self {
         Self { document, what, offset, entries, known: Vec::new(), missing: None }
     }
 
@@ -231,7 +232,7 @@ impl<'a> Table<'a> {
         let unknown = self.entries.keys().filter(|key| !self.known.contains(&&**key.get_ref()));
         if let Some(key) = unknown.min_by_key(|key| key.span().start) {
             let near = nearest(key.get_ref(), self.known.iter().copied()).unwrap_or_default();
-            let (name, what) = (shorten(key.get_ref()), self.what);
+            let (name, what) = (shorten(key.get_ref()), &self.what);
             let message = format!("unknown key `{name}` in {what}; the nearest known key is `{near}`");
             return Err(self.document.error(key.span().start, message));
         }

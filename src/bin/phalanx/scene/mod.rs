@@ -7,7 +7,6 @@ mod document;
 mod formation;
 mod map;
 mod moving_ai;
-mod parts;
 mod point_lists;
 mod questions;
 mod settings;

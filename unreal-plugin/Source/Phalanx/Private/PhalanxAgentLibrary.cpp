@@ -82,9 +82,8 @@ bool UPhalanxAgentLibrary::RemoveAgents(const UObject* WorldContextObject, const
 
 bool UPhalanxAgentLibrary::SetAgentSettings(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FPhalanxAgentSettings Settings)
 {
-	constexpr PhxAgentFields AllFields = (PHX_FIELD_SOURCES << 1) - 1;
 	constexpr PhxAgentFields NoSettings = PHX_FIELD_USER | PHX_FIELD_ARCHETYPE | PHX_FIELD_FACING;
-	return Phalanx::ChangeFields(WorldContextObject, Agents, Phalanx::ToDef(Settings), AllFields & ~NoSettings);
+	return Phalanx::ChangeFields(WorldContextObject, Agents, Phalanx::ToDef(Settings), phx_agent_all_fields() & ~NoSettings);
 }
 
 bool UPhalanxAgentLibrary::SetAgentSpeed(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, float Speed)
