@@ -24,8 +24,7 @@ const LOOK_BUDGET: i64 = 70_000;
 const SIGHT_BUDGET: u32 = 40_000;
 /// What each awake agent adds to the last.
 const SIGHT_PER_AGENT: u32 = 3;
-/// A step with an order in it must cost at most three ordinary steps of this many agents. So up to this size each awake
-/// agent takes from the search, and beyond it each adds, since a larger army has longer steps to hide the work in.
+/// What each awake agent beyond this many adds to the search, since a larger army has longer steps to hide it in.
 const REFERENCE_ARMY: i64 = 10_000;
 const SEARCH_PER_AGENT: i64 = 7;
 /// What each adds for looking up its next target, which cannot wait without a stumble at the corner.
@@ -161,7 +160,7 @@ fn tolerance(lost: u32, awake: usize, steps: u64, ticks_behind: u32) -> f32 {
 }
 
 fn search_budget(awake: usize) -> i64 {
-    SEARCH_BUDGET + SEARCH_PER_AGENT * ((awake as i64 - REFERENCE_ARMY).abs() - REFERENCE_ARMY)
+    SEARCH_BUDGET + SEARCH_PER_AGENT * (awake as i64 - REFERENCE_ARMY).max(0)
 }
 
 fn spaces(ground: &Ground) -> [Space<'_>; 2] {

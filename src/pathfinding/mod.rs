@@ -89,7 +89,7 @@ impl Navigation {
     pub fn set_map(&mut self, map: Option<&MapDef>) -> Result<Area> {
         map.map(MapDef::check).transpose()?;
         let mut terrain = std::mem::take(&mut self.ground.terrain);
-        terrain.grid = map.map(|map| Grid::new(Arc::new(map.clone())));
+        terrain.set_map(map.cloned().map(Arc::new));
         self.ground = Ground::new(terrain, std::mem::take(&mut self.ground.blockers));
         self.forget_all();
         Ok((Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)))
@@ -102,9 +102,10 @@ impl Navigation {
         let (first, last) = Grid::cells_of(patch);
         let (surroundings, mut change) = ((first - 2, last + 2), DetailChange::default());
         self.ground.note_cells(&mut change, surroundings, -1);
-        let grid = self.ground.terrain.grid.as_mut().ok_or_else(no_map)?;
+        let grid = self.ground.terrain.grid.as_ref().ok_or_else(no_map)?;
         let scale = (grid.least_cost, grid.has_costs);
-        grid.apply(patch);
+        self.ground.terrain.patch(patch);
+        let grid = self.ground.terrain.grid.as_ref().ok_or_else(no_map)?;
         let is_rescaled = scale != (grid.least_cost, grid.has_costs);
         let area = (grid.corner(first), grid.corner(last + 1));
         // The work of a line counts the blocks of 8 cells that it passes, so that changes farther out.

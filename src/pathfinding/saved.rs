@@ -11,7 +11,6 @@ use super::routes::{Blocker, Ground};
 use super::{Clock, Navigation, digest_blockers};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_RADIUS;
-use crate::terrain::grid::Grid;
 use crate::terrain::{MapDef, Terrain};
 
 /// The map and the obstacles.
@@ -40,7 +39,7 @@ impl SavedTerrain {
         let mut terrain = Terrain::default();
         if let Some(map) = &self.map {
             map.check()?;
-            terrain.grid = Some(Grid::new(map.clone()));
+            terrain.set_map(Some(map.clone()));
         }
         self.obstacles.iter().try_for_each(|(id, polygon)| terrain.add_obstacle(*id, polygon).map(drop))?;
         Ok(terrain)

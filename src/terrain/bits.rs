@@ -16,31 +16,24 @@ const FRACTION: u32 = 24;
 #[derive(Default)]
 struct Rows {
     bytes: Vec<u8>,
-    stride: usize,
+    bytes_per_row: usize,
 }
 
 impl Rows {
     fn new(width: i32, height: i32) -> Self {
-        let stride = (width as usize).div_ceil(8);
-        Self { bytes: vec![0; stride * height as usize + 8], stride }
+        let bytes_per_row = (width as usize).div_ceil(8);
+        Self { bytes: vec![0; bytes_per_row * height as usize + 8], bytes_per_row }
     }
 
     fn set(&mut self, x: i32, y: i32, value: bool) {
-        let byte = &mut self.bytes[y as usize * self.stride + x as usize / 8];
+        let byte = &mut self.bytes[y as usize * self.bytes_per_row + x as usize / 8];
         *byte = *byte & !(1 << (x % 8)) | u8::from(value) << (x % 8);
-    }
-
-    fn fill(&mut self, first: IVec2, last: IVec2) {
-        for column in first.x / 8..=last.x / 8 {
-            let mask = 0xff << (first.x - 8 * column).max(0) & 0xff >> (8 * column + 7 - last.x).max(0);
-            (first.y..=last.y).for_each(|y| self.bytes[y as usize * self.stride + column as usize] |= mask);
-        }
     }
 
     /// The bits of row `y` from column `x` on. The first [`WINDOW`] are valid, as far as the row goes.
     #[inline(always)]
     fn window(&self, x: i32, y: i32) -> u64 {
-        let start = y as usize * self.stride + (x >> 3) as usize;
+        let start = y as usize * self.bytes_per_row + (x >> 3) as usize;
         let word = self.bytes.get(start..start + 8).and_then(|bytes| bytes.try_into().ok());
         word.map_or(0, u64::from_le_bytes) >> (x & 7)
     }
@@ -101,10 +94,11 @@ impl Bits {
         self.blocks.set(x / BLOCK, y / BLOCK, any);
     }
 
-    /// Sets a rectangle of cells, given by its first and its last.
-    pub fn fill(&mut self, first: IVec2, last: IVec2) {
-        self.cells.fill(first, last);
-        self.blocks.fill(first / BLOCK, last / BLOCK);
+    /// Whether every cell from `first` to `last` is set. Both must be on the grid.
+    pub fn is_full(&self, first: IVec2, last: IVec2) -> bool {
+        let is_full_from =
+            |x: i32, y: i32| self.cells.window(x, y).trailing_ones() as i32 >= WINDOW.min(last.x - x + 1);
+        (first.y..=last.y).all(|y| (first.x..=last.x).step_by(WINDOW as usize).all(|x| is_full_from(x, y)))
     }
 
     /// The first and last of the cells from `low` to `high`, of `count`. None if the first is past the last.

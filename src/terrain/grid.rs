@@ -191,6 +191,13 @@ impl Grid {
         self.walls.may_touch(self.in_cells(area.0) + 1.0, self.in_cells(area.1) + 1.0)
     }
 
+    /// Whether all of `area` is wall or off the map, apart from its very rim.
+    pub fn is_all_wall(&self, area: Area) -> bool {
+        let cell = |at: Vec2| (at + 1.0).as_ivec2().clamp(IVec2::ZERO, self.size + 1);
+        let first = cell(self.in_cells(area.0) + 0.01);
+        self.walls.is_full(first, cell(self.in_cells(area.1) - 0.01).max(first))
+    }
+
     /// Calls `found` with each run of wall cells that may be within `reach` of `line`, until it returns true.
     #[inline]
     pub fn any_near(&self, line: &Line, reach: f32, work: &mut u32, mut found: impl FnMut(Area) -> bool) -> bool {
@@ -207,7 +214,7 @@ impl Grid {
     /// Calls `with` with a run of wall cells as a shape.
     #[inline]
     pub fn as_shape<T>(&self, run: Area, with: impl FnOnce(Shape) -> T) -> T {
-        with(Shape { corners: &box_corners(run), swell: 0.0, skin: self.skin })
+        with(Shape { corners: &box_corners(run), swell: 0.0, skin: self.skin, is_cells: true })
     }
 
     /// The length of `line` with each part multiplied by its cell's relative cost. Gives up once past `limit`.

@@ -1,29 +1,33 @@
 //! The ground: an optional grid map and convex obstacles.
 
-pub mod area_tree;
 mod bits;
+pub mod box_tree;
 mod clearance;
+mod distance_grid;
+mod free_space;
 pub mod grid;
 pub mod map;
+mod placement;
 mod screen;
 pub mod shape;
 pub mod shape_set;
 pub mod space;
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use glam::Vec2;
 
+use self::distance_grid::DistanceGrid;
+use self::free_space::FreeSpace;
 use self::grid::Grid;
 pub use self::map::{CellPatch, MapDef};
-use self::shape::{Corner, around, grown, outline, overlap};
+use self::shape::{Area, Corner, bounds, outline};
 use self::shape_set::ShapeSet;
 use self::space::Space;
 use crate::base::debug::{DebugKind, DebugLine};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash::hash_seeded;
-use crate::base::math::max;
 
 pub struct Obstacle {
     /// As the host gave it.
@@ -37,46 +41,53 @@ pub struct Terrain {
     pub grid: Option<Grid>,
     pub obstacles: BTreeMap<u64, Obstacle>,
     obstacle_digest: u64,
-    /// Built on first use, so that adding many obstacles in a row indexes them once.
-    index: OnceLock<ShapeSet>,
+    shapes: ShapeSet,
+    /// None until there is a wall.
+    distances: Option<DistanceGrid>,
+    free_space: FreeSpace,
 }
 
 impl Terrain {
     /// Whether there is neither a map nor an obstacle.
     #[inline]
     pub fn is_open(&self) -> bool {
-        self.grid.is_none() && self.obstacles.is_empty()
+        self.grid.is_none() && self.shapes.is_empty()
     }
 
-    /// Where a body ends that moves from `from` toward `to` and slides along the walls in its way. Exactly `to` if it
-    /// touches none.
+    /// [`Space::slide`].
     #[inline]
     pub fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
-        let swept = grown(around(from, to), radius);
-        let reach = radius + max((to.x - from.x).abs(), (to.y - from.y).abs());
-        let near_cells =
-            self.grid.as_ref().is_some_and(|grid| !grid.is_far_from_walls(from, reach) && grid.may_touch(swept));
-        if near_cells || (!self.obstacles.is_empty() && self.index().may_touch(swept)) {
-            return self.space().slide(from, to, radius);
-        }
-        to
+        if self.is_open() { to } else { self.space().slide(from, to, radius) }
     }
 
-    /// Whether a body is on the map and in no wall, rounding aside.
+    /// [`Space::is_free`].
     #[inline]
     pub fn is_free(&self, position: Vec2, radius: f32) -> bool {
-        // Most bodies are nowhere near a wall.
-        let area = grown((position, position), radius);
-        let near_cells = self.grid.as_ref().is_some_and(|grid| {
-            !grid.is_far_from_walls(position, radius) && (grid.may_touch(area) || !overlap(grid.area, area))
-        });
-        let is_near = near_cells || (!self.obstacles.is_empty() && self.index().may_touch(area));
-        !is_near || self.space().is_free(position, radius)
+        self.is_open() || self.space().is_free(position, radius)
     }
 
-    /// The nearest place where a body is free: `position` itself if it is, and `None` if the body fits nowhere.
+    /// [`Space::clearance`].
+    #[inline]
+    #[allow(dead_code)]
+    pub fn clearance(&self, point: Vec2) -> f32 {
+        if self.is_open() { f32::MAX } else { self.space().clearance(point) }
+    }
+
+    /// [`Space::clearances`].
+    #[inline]
+    pub fn clearances<const N: usize>(&self, points: &[Vec2; N], reach: f32) -> Option<[f32; N]> {
+        if self.is_open() { None } else { self.space().clearances(points, reach) }
+    }
+
+    /// [`Space::nearest_free`].
     pub fn nearest_free(&self, position: Vec2, radius: f32) -> Option<Vec2> {
         self.space().nearest_free(position, radius)
+    }
+
+    /// [`Space::eject`].
+    #[allow(dead_code)]
+    pub fn eject(&self, position: Vec2, radius: f32, came_from: Vec2) -> Option<Vec2> {
+        self.space().eject(position, radius, came_from)
     }
 
     /// The nearest place where a body is within the map's edge, whatever is on the ground there.
@@ -96,6 +107,7 @@ impl Terrain {
     }
 
     /// Whether a body can go straight from `from` to `to`. With a radius of 0, this is line of sight.
+    #[inline]
     pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         self.space().is_clear(from, to, radius)
     }
@@ -121,13 +133,31 @@ impl Terrain {
     }
 
     #[inline]
-    fn index(&self) -> &ShapeSet {
-        self.index.get_or_init(|| ShapeSet::of_polygons(self.obstacles.values().map(|obstacle| &*obstacle.corners)))
+    pub fn space(&self) -> Space<'_> {
+        Space {
+            grid: self.grid.as_ref(),
+            obstacles: &self.shapes,
+            blockers: None,
+            distances: self.distances.as_ref(),
+            free_space: &self.free_space,
+            work: 0.into(),
+        }
     }
 
-    #[inline]
-    pub fn space(&self) -> Space<'_> {
-        Space { grid: self.grid.as_ref(), obstacles: self.index(), blockers: None, work: 0.into() }
+    /// `map` must have passed its check.
+    pub fn set_map(&mut self, map: Option<Arc<MapDef>>) {
+        self.grid = map.map(Grid::new);
+        self.distances = (!self.is_open()).then(|| DistanceGrid::new(self.grid.as_ref()));
+        self.free_space.forget();
+    }
+
+    /// `patch` must have passed its check.
+    pub fn patch(&mut self, patch: &CellPatch) {
+        let Some(grid) = &mut self.grid else { return };
+        grid.apply(patch);
+        let (first, last) = Grid::cells_of(patch);
+        let area = (grid.corner(first), grid.corner(last + 1));
+        self.forget_near(area);
     }
 
     /// Gives the outline of the new obstacle.
@@ -137,7 +167,9 @@ impl Terrain {
         }
         let corners = outline(polygon)?;
         self.obstacles.insert(id, Obstacle { polygon: polygon.to_vec(), corners: corners.clone() });
-        self.note_obstacle(id, polygon);
+        self.obstacle_digest ^= digest_obstacle(id, polygon);
+        let area = self.shapes.insert_polygon(id, &corners);
+        self.forget_near(area);
         Ok(corners)
     }
 
@@ -145,20 +177,29 @@ impl Terrain {
     pub fn remove_obstacle(&mut self, id: u64) -> Result<Vec<Corner>> {
         let missing = || Error::new(ErrorKind::Stale, format!("obstacle id is {id}, but no present obstacle has it"));
         let obstacle = self.obstacles.remove(&id).ok_or_else(missing)?;
-        self.note_obstacle(id, &obstacle.polygon);
+        self.obstacle_digest ^= digest_obstacle(id, &obstacle.polygon);
+        let area = bounds(&obstacle.corners);
+        self.shapes.remove(id, area);
+        self.forget_near(area);
         Ok(obstacle.corners)
     }
 
-    fn note_obstacle(&mut self, id: u64, polygon: &[Vec2]) {
-        self.obstacle_digest ^= hash_seeded(bytemuck::cast_slice(polygon), id);
-        self.index.take();
+    fn forget_near(&mut self, area: Area) {
+        self.distances.get_or_insert_with(|| DistanceGrid::new(self.grid.as_ref())).forget(area);
+        self.free_space.forget();
     }
 
     pub fn memory(&self) -> usize {
         let obstacle =
-            |it: &Obstacle| size_of::<(u64, Obstacle)>() + size_of_val(&*it.polygon) + size_of_val(&*it.corners);
+            |it: &Obstacle| size_of::<(u64, Obstacle)>() + size_of_val(&*it.polygon) + 2 * size_of_val(&*it.corners);
         self.grid.as_ref().map_or(0, Grid::memory)
             + self.obstacles.values().map(obstacle).sum::<usize>()
-            + self.index.get().map_or(0, ShapeSet::memory)
+            + self.shapes.memory()
+            + self.distances.as_ref().map_or(0, DistanceGrid::memory)
+            + self.free_space.memory()
     }
+}
+
+fn digest_obstacle(id: u64, polygon: &[Vec2]) -> u64 {
+    hash_seeded(bytemuck::cast_slice(polygon), id)
 }

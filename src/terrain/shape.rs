@@ -29,6 +29,13 @@ pub fn overlap(a: Area, b: Area) -> bool {
     a.0.x <= b.1.x && b.0.x <= a.1.x && a.0.y <= b.1.y && b.0.y <= a.1.y
 }
 
+/// The distance between two boxes.
+#[inline(always)]
+pub fn gap_between(a: Area, b: Area) -> f32 {
+    let gap = |axis: usize| max(max(a.0[axis] - b.1[axis], b.0[axis] - a.1[axis]), 0.0);
+    length(vec2(gap(0), gap(1)))
+}
+
 /// The distance that rounding can blur within `area`, in cm. Contact tests allow small multiples of it.
 pub fn skin(area: Area) -> f32 {
     0.02 + 2.5e-7 * max(max(-area.0.x, -area.0.y), max(area.1.x, area.1.y))
@@ -141,6 +148,8 @@ pub struct Shape<'a> {
     pub corners: &'a [Corner],
     pub swell: f32,
     pub skin: f32,
+    /// Whether it is a run of wall cells, and so only a part of some larger wall.
+    pub is_cells: bool,
 }
 
 impl Shape<'_> {
@@ -158,6 +167,15 @@ impl Shape<'_> {
     #[inline]
     pub fn shrunk(&self, radius: f32, skins: f32) -> f32 {
         max(radius - skins * self.skin, max(0.01, radius * (1.0 - 0.125 * skins)))
+    }
+
+    /// At most the distance between a polygon and a box. It falls short only off a corner.
+    #[inline]
+    pub fn gap_to(&self, area: Area) -> f32 {
+        let centre = (area.0 + area.1) * 0.5;
+        let half = (area.1 - area.0) * 0.5;
+        let beyond_edge = |corner: &Corner| (centre - corner.at).dot(corner.normal) - half.dot(corner.normal.abs());
+        self.corners.iter().map(beyond_edge).fold(gap_between(bounds(self.corners), area), max)
     }
 
     /// The distances along the endless `line` between which a body of `radius` overlaps the shape.

@@ -1,108 +1,88 @@
-//! A fixed set of shapes in a bounding-box tree, whose cost does not depend on how far apart they lie.
+//! Obstacles or blockers in a bounding-box tree, whose cost does not depend on how far apart they lie.
 
 use glam::Vec2;
 
-use super::area_tree::AreaTree;
-use super::bits::Bits;
+use super::box_tree::{BoxTree, Handle};
 use super::shape::{Area, Corner, Line, Shape, around, bounds, grown, overlap, skin};
 
-/// Cells along each side of the bitmap that rules out most small queries before the tree is touched.
-const COVER_SIDE: i32 = 256;
-
-struct Item {
-    area: Area,
-    corners: std::ops::Range<usize>,
+struct Outline {
+    corners: Box<[Corner]>,
     swell: f32,
     skin: f32,
 }
 
+impl Outline {
+    #[inline]
+    fn shape(&self) -> Shape<'_> {
+        Shape { corners: &self.corners, swell: self.swell, skin: self.skin, is_cells: false }
+    }
+}
+
 #[derive(Default)]
 pub struct ShapeSet {
-    corners: Vec<Corner>,
-    items: Vec<Item>,
-    tree: AreaTree,
-    cover: Bits,
-    cover_scale: Vec2,
+    tree: BoxTree<Outline>,
 }
 
 impl ShapeSet {
-    pub fn of_polygons<'a>(polygons: impl Iterator<Item = &'a [Corner]>) -> Self {
-        let mut set = Self::default();
-        polygons.for_each(|corners| set.push(corners, 0.0));
-        set.indexed()
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.tree.is_empty()
     }
 
-    pub fn of_discs(discs: &[(Vec2, f32)]) -> Self {
-        let mut set = Self::default();
-        discs.iter().for_each(|&(at, radius)| set.push(&[Corner { at, normal: Vec2::ZERO }], radius));
-        set.indexed()
+    /// Gives the bounds, by which it is removed.
+    pub fn insert_polygon(&mut self, id: u64, corners: &[Corner]) -> Area {
+        self.insert(id, corners, 0.0)
     }
 
-    fn push(&mut self, corners: &[Corner], swell: f32) {
-        let (area, first) = (grown(bounds(corners), swell), self.corners.len());
-        self.corners.extend_from_slice(corners);
-        self.items.push(Item { area, corners: first..self.corners.len(), swell, skin: skin(area) });
+    /// Gives the bounds, by which it is removed.
+    pub fn insert_disc(&mut self, id: u64, centre: Vec2, radius: f32) -> Area {
+        self.insert(id, &[Corner { at: centre, normal: Vec2::ZERO }], radius)
     }
 
-    fn indexed(mut self) -> Self {
-        if self.items.is_empty() {
-            return self;
-        }
-        self.tree = AreaTree::new(self.items.iter().map(|item| item.area));
-        let (low, high) = self.area();
-        self.cover = Bits::new(COVER_SIDE, COVER_SIDE);
-        self.cover_scale = (COVER_SIDE - 1) as f32 / (high - low + 1.0);
-        for item in &self.items {
-            let [first, last] = [item.area.0, item.area.1].map(|at| ((at - low) * self.cover_scale).as_ivec2());
-            self.cover.fill(first, last);
-        }
-        self
+    fn insert(&mut self, id: u64, corners: &[Corner], swell: f32) -> Area {
+        let area = grown(bounds(corners), swell);
+        self.tree.insert(area, id, Outline { corners: corners.into(), swell, skin: skin(area) });
+        area
     }
 
-    pub fn area(&self) -> Area {
-        self.tree.area()
+    pub fn remove(&mut self, id: u64, bounds: Area) {
+        self.tree.remove(bounds, id);
     }
 
-    /// A quick test. False means that no shape overlaps `area`.
-    #[inline(always)]
-    pub fn may_touch(&self, area: Area) -> bool {
-        let whole = self.area();
-        let cell = |at: Vec2| (at - whole.0) * self.cover_scale;
-        overlap(whole, area) && self.cover.may_touch(cell(area.0), cell(area.1))
+    /// A shape and its bounds.
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<(Area, Shape<'_>)> {
+        self.tree.get(handle).map(|(area, outline)| (area, outline.shape()))
     }
 
     /// Calls `found` with each shape that may be within `reach` of `line`, until it returns true.
     #[inline]
-    pub fn any_near(&self, line: &Line, reach: f32, found: impl FnMut(Shape) -> bool) -> bool {
-        let area = grown(around(line.from, line.to), reach);
-        if !self.may_touch(area) {
-            return false;
-        }
-        let across = line.direction.perp();
-        let gap = |(low, high): Area| {
-            ((low + high) * 0.5 - line.from).dot(across).abs() - ((high - low) * 0.5).dot(across.abs())
-        };
-        self.any_where(|bounds| overlap(bounds, area) && gap(bounds) <= reach + 1.0, found)
+    pub fn any_near(&self, line: &Line, reach: f32, mut found: impl FnMut(Shape) -> bool) -> bool {
+        !self.is_empty() && self.tree.any(is_near(line, reach), |_, outline| found(outline.shape()))
     }
 
     /// Calls `found` with each shape whose bounds overlap `area`.
-    pub fn each_in(&self, area: Area, mut found: impl FnMut(Shape)) {
-        let visit = |shape: Shape| {
-            found(shape);
+    pub fn each_in(&self, area: Area, mut found: impl FnMut(Handle, Shape)) {
+        let visit = |handle, outline: &Outline| {
+            found(handle, outline.shape());
             false
         };
-        self.any_where(|bounds| overlap(bounds, area), visit);
-    }
-
-    #[inline]
-    fn any_where(&self, is_near: impl Fn(Area) -> bool, mut found: impl FnMut(Shape) -> bool) -> bool {
-        self.tree.any(is_near, |index| {
-            let Item { corners, swell, skin, .. } = &self.items[index];
-            found(Shape { corners: &self.corners[corners.clone()], swell: *swell, skin: *skin })
-        })
+        self.tree.any(|bounds| overlap(bounds, area), visit);
     }
 
     pub fn memory(&self) -> usize {
-        size_of_val(&*self.corners) + size_of_val(&*self.items) + self.tree.memory() + self.cover.memory()
+        self.tree.memory()
+    }
+}
+
+/// A test of boxes. False means that a box is beyond `reach` of `line`.
+#[inline]
+pub fn is_near(line: &Line, reach: f32) -> impl Fn(Area) -> bool {
+    let swept = grown(around(line.from, line.to), reach);
+    let across = line.direction.perp();
+    let from = line.from;
+    move |(low, high)| {
+        let gap = || ((low + high) * 0.5 - from).dot(across).abs() - ((high - low) * 0.5).dot(across.abs());
+        overlap((low, high), swept) && gap() <= reach + 1.0
     }
 }

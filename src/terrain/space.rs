@@ -4,9 +4,11 @@ use std::cell::Cell;
 
 use glam::{Vec2, vec2};
 
+use super::distance_grid::{DistanceGrid, Surroundings};
+use super::free_space::FreeSpace;
 use super::grid::Grid;
-use super::shape::{Area, Line, Shape, grown, meets_box, overlap, union};
-use super::shape_set::ShapeSet;
+use super::shape::{Area, Line, Shape, grown, meets_box, overlap};
+use super::shape_set::{ShapeSet, is_near};
 use crate::base::math::{length, max, min};
 
 // How many skins deep a body may be in a wall before each test objects. Each accepts what the one before returns.
@@ -18,53 +20,100 @@ const CLEAR: f32 = 4.0;
 const QUERY_WORK: u32 = 8;
 /// The walls that one slide may glance off.
 const GLANCES: usize = 5;
-/// The directions in which free ground is looked for.
-const RAYS: usize = 32;
 
+/// A view of the walls that bodies are tested against.
+#[derive(Clone)]
 pub struct Space<'a> {
     pub grid: Option<&'a Grid>,
     pub obstacles: &'a ShapeSet,
     pub blockers: Option<&'a ShapeSet>,
+    /// Without it the answers are the same, and the work depends on nothing but the walls close by.
+    pub distances: Option<&'a DistanceGrid>,
+    pub free_space: &'a FreeSpace,
     /// The work done so far. It leaves out the trees, whose layout a distant change can alter.
     pub work: Cell<u32>,
 }
 
 impl Space<'_> {
+    #[inline]
     pub fn add_work(&self, work: u32) {
         self.work.set(self.work.get().saturating_add(work));
     }
 
-    #[inline]
-    pub fn any_near(&self, line: &Line, reach: f32, mut found: impl FnMut(Shape) -> bool) -> bool {
-        self.any_run_near(line, reach, |grid, run| grid.as_shape(run, &mut found))
-            || self.any_shape_near(line, reach, found)
+    #[inline(always)]
+    pub(super) fn surroundings(&self, point: Vec2) -> Surroundings {
+        self.distances.map_or(Surroundings::UNKNOWN, |distances| distances.around(point, self.grid, self.obstacles))
     }
 
+    /// Calls `found` with each wall that may be within `reach` of `line`, until it returns true.
     #[inline]
-    fn any_run_near(&self, line: &Line, reach: f32, mut found: impl FnMut(&Grid, Area) -> bool) -> bool {
-        let mut work = QUERY_WORK;
-        let any = self.grid.is_some_and(|grid| grid.any_near(line, reach, &mut work, |run| found(grid, run)));
-        self.add_work(work);
-        any
+    pub fn any_near(&self, line: &Line, reach: f32, found: impl FnMut(Shape) -> bool) -> bool {
+        self.any_wall_near(line, reach, |_, _| true, found)
     }
 
+    /// As `any_near`, but a run of wall cells must first pass `run_matters`.
     #[inline]
-    fn any_shape_near(&self, line: &Line, reach: f32, mut found: impl FnMut(Shape) -> bool) -> bool {
-        self.obstacles.any_near(line, reach, &mut found)
-            || self.blockers.is_some_and(|blockers| blockers.any_near(line, reach, found))
+    fn any_wall_near(
+        &self,
+        line: &Line,
+        reach: f32,
+        run_matters: impl Fn(&Grid, Area) -> bool,
+        mut found: impl FnMut(Shape) -> bool,
+    ) -> bool {
+        let start = self.surroundings(line.from);
+        let is_short = line.length + reach < min(start.to_cells, start.to_other_obstacles) || line.length == 0.0;
+        let end = if is_short { start } else { self.surroundings(line.to) };
+        // A wall within reach of the line would be nearer to its two ends than this, in sum.
+        let nearest_sum = line.length + 2.0 * reach;
+
+        self.add_work(1);
+        if let Some(grid) = self.grid.filter(|_| start.to_cells + end.to_cells <= nearest_sum) {
+            let mut work = QUERY_WORK - 1;
+            let any =
+                grid.any_near(line, reach, &mut work, |run| run_matters(grid, run) && grid.as_shape(run, &mut found));
+            self.add_work(work);
+            if any {
+                return true;
+            }
+        }
+        let any = if start.to_other_obstacles + end.to_other_obstacles <= nearest_sum {
+            self.add_work(QUERY_WORK / 2);
+            self.obstacles.any_near(line, reach, &mut found)
+        } else {
+            let mut test = |handle| {
+                self.obstacles.get(handle).is_some_and(|(bounds, shape)| is_near(line, reach)(bounds) && found(shape))
+            };
+            test(start.obstacle) || (end.obstacle != start.obstacle && test(end.obstacle))
+        };
+        any || self.blockers.is_some_and(|blockers| blockers.any_near(line, reach, found))
     }
 
     /// False if `area` is sure to be empty.
     pub fn may_touch(&self, area: Area) -> bool {
         let mut any = self.grid.is_some_and(|grid| grid.may_touch(area));
         for shapes in [Some(self.obstacles), self.blockers].into_iter().flatten() {
-            shapes.each_in(area, |_| any = true);
+            shapes.each_in(area, |_, _| any = true);
         }
         any
     }
 
+    /// The quickest test. True means that `point` is on the map, with no wall within `reach` along either axis.
+    #[inline(always)]
+    fn is_far_from_walls(&self, point: Vec2, reach: f32) -> bool {
+        let near = self.surroundings(point);
+        let area = grown((point, point), reach);
+        let clear_of_cells = |grid: &Grid| near.to_cells > 1.5 * reach || grid.is_far_from_walls(point, reach);
+        let clear_of_obstacles = || {
+            near.to_other_obstacles > 1.5 * reach
+                && self.obstacles.get(near.obstacle).is_none_or(|(bounds, _)| !overlap(bounds, area))
+        };
+        self.grid.is_none_or(clear_of_cells)
+            && (self.obstacles.is_empty() || clear_of_obstacles())
+            && self.blockers.is_none_or(ShapeSet::is_empty)
+    }
+
     #[inline]
-    fn each_near(&self, line: &Line, reach: f32, mut found: impl FnMut(Shape)) {
+    pub(super) fn each_near(&self, line: &Line, reach: f32, mut found: impl FnMut(Shape)) {
         self.any_near(line, reach, |shape| {
             found(shape);
             false
@@ -85,15 +134,16 @@ impl Space<'_> {
         vec2(keep(0), keep(1))
     }
 
+    /// Whether a body is on the map and in no wall, rounding aside.
+    #[inline]
     pub fn is_free(&self, point: Vec2, radius: f32) -> bool {
-        let overlaps = |shape: Shape| shape.separation(point).0 < shape.shrunk(radius, FREE);
         self.add_work(QUERY_WORK / 2);
-        let (line, area) = (Line::new(point, point), grown((point, point), radius));
-        let run_overlaps =
-            |grid: &Grid, run| meets_box(&line, grid.as_shape(run, |shape| shape.shrunk(radius, FREE)), run);
-        let in_cells =
-            self.grid.is_some_and(|grid| grid.may_touch(area)) && self.any_run_near(&line, radius, run_overlaps);
-        self.is_on_map(point) && !in_cells && !self.any_shape_near(&line, radius, overlaps)
+        self.is_far_from_walls(point, radius) || (self.is_on_map(point) && !self.overlaps_wall(point, radius))
+    }
+
+    fn overlaps_wall(&self, point: Vec2, radius: f32) -> bool {
+        let overlaps = |shape: Shape| shape.separation(point).0 < shape.shrunk(radius, FREE);
+        self.any_near(&Line::new(point, point), radius, overlaps)
     }
 
     /// Whether a body can go straight from `from` to `to`.
@@ -112,16 +162,10 @@ impl Space<'_> {
 
     #[inline]
     fn is_passable(&self, line: &Line, radius: f32, excused: impl Fn(Shape) -> bool) -> bool {
-        let blocks = |shape: Shape| {
-            let span = shape.span(line, shape.shrunk(radius, CLEAR));
-            span.is_some_and(|(enter, leave)| enter < line.length && leave > 0.0) && !excused(shape)
-        };
         let run_blocks =
             |grid: &Grid, run| meets_box(line, grid.as_shape(run, |shape| shape.shrunk(radius, CLEAR)), run);
-        self.is_on_map(line.from)
-            && self.is_on_map(line.to)
-            && !self.any_run_near(line, radius, run_blocks)
-            && !self.any_shape_near(line, radius, blocks)
+        let blocks = |shape: Shape| shape.is_cells || (blocks(shape, line, radius) && !excused(shape));
+        self.is_on_map(line.from) && self.is_on_map(line.to) && !self.any_wall_near(line, radius, run_blocks, blocks)
     }
 
     /// The cost of going straight from `from` to `to`, walls aside. Past `limit` it is only known to be too high.
@@ -190,7 +234,15 @@ impl Space<'_> {
         contact
     }
 
+    /// Where a body ends that moves from `from` toward `to` and slides along the walls in its way. Exactly `to` if it
+    /// touches none.
+    #[inline]
     pub fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
+        let reach = radius + max((to.x - from.x).abs(), (to.y - from.y).abs());
+        if self.is_far_from_walls(from, reach) { to } else { self.slide_among_walls(from, to, radius) }
+    }
+
+    fn slide_among_walls(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
         let mut line = Line::new(from, to);
         let Some(mut contact) = self.first_contact(&line, radius) else { return to };
         let first_stop = contact.0;
@@ -227,71 +279,10 @@ impl Space<'_> {
         }
         from
     }
+}
 
-    pub fn nearest_free(&self, point: Vec2, radius: f32) -> Option<Vec2> {
-        if self.is_free(point, radius) {
-            return Some(point);
-        }
-        let start = self.keep_on_map(point, radius);
-        let mut push = (0.0, Vec2::ZERO);
-        self.each_near(&Line::new(start, start), radius, |shape| {
-            let (distance, normal) = shape.separation(start);
-            if radius - distance > push.0 {
-                push = (radius - distance, normal);
-            }
-        });
-        let pushed = start + push.1 * push.0;
-        if self.is_free(pushed, radius) {
-            return Some(pushed);
-        }
-        let found = self.free_along_rays(start, radius).or_else(|| self.free_along_rows(start, radius))?;
-        Some(self.creep(found, point, radius))
-    }
-
-    /// Everything that can be in the way lies in this area.
-    fn extent(&self) -> Area {
-        let shapes = self.blockers.iter().fold(self.obstacles.area(), |area, blockers| union(area, blockers.area()));
-        self.grid.map_or(shapes, |grid| grid.area)
-    }
-
-    /// Walks outward along a fan of rays, always on the one that has come least far.
-    fn free_along_rays(&self, start: Vec2, radius: f32) -> Option<Vec2> {
-        let mut rays: [(f32, Vec2); RAYS] = std::array::from_fn(|index| {
-            let quarter = Line::new(Vec2::ZERO, vec2(4.0, (index / 4) as f32 - 3.0)).direction;
-            (0.0, (0..index % 4).fold(quarter, |direction, _| direction.perp()))
-        });
-        let extent = grown(self.extent(), 2.0 * radius + 100.0);
-        loop {
-            let (distance, direction) =
-                rays.iter_mut().min_by(|a, b| a.0.total_cmp(&b.0)).filter(|ray| ray.0 < f32::MAX)?;
-            let at = start + *direction * *distance;
-            if !self.is_on_map(at) || !overlap(extent, (at, at)) {
-                *distance = f32::MAX;
-                continue;
-            }
-            let (probe, mut step) = (Line { from: at, to: at, direction: *direction, length: 0.0 }, 0.0);
-            self.each_near(&probe, radius, |shape| {
-                if shape.separation(at).0 < shape.shrunk(radius, FREE) {
-                    step = max(step, max(shape.span(&probe, radius).map_or(0.0, |span| span.1), shape.skin));
-                }
-            });
-            if step == 0.0 {
-                return Some(at);
-            }
-            *distance += max(step, *distance * 1e-6);
-        }
-    }
-
-    /// The last resort, for a map whose little free ground lies between the rays.
-    fn free_along_rows(&self, start: Vec2, radius: f32) -> Option<Vec2> {
-        let grid = self.grid?;
-        let (low, high) = grid.area;
-        let rows = (1..2 * grid.map.size[1]).map(|half| low.y + half as f32 * 0.5 * grid.map.cell_size);
-        let middles = rows.flat_map(|y| {
-            let line = Line::new(vec2(low.x, y), vec2(high.x, y));
-            self.free_stretches(&line, radius).into_iter().map(move |(from, to)| line.at((from + to) * 0.5))
-        });
-        let free = middles.filter(|&point| self.is_free(point, radius));
-        free.min_by(|a, b| a.distance_squared(start).total_cmp(&b.distance_squared(start)))
-    }
+/// Whether a body that goes along `line` runs into `shape`.
+#[inline]
+pub fn blocks(shape: Shape, line: &Line, radius: f32) -> bool {
+    shape.span(line, shape.shrunk(radius, CLEAR)).is_some_and(|(enter, leave)| enter < line.length && leave > 0.0)
 }

@@ -20,7 +20,7 @@ use glam::Vec2;
 use self::quadtree::{DetailChange, Quadtree, TileKey};
 use crate::base::math::max;
 use crate::terrain::Terrain;
-use crate::terrain::area_tree::AreaTree;
+use crate::terrain::box_tree::BoxTree;
 use crate::terrain::grid::Cells;
 use crate::terrain::shape::{Area, grown, overlap};
 use crate::terrain::shape_set::ShapeSet;
@@ -84,7 +84,10 @@ impl Ground {
                 changed.push(grown((at, at), radius));
             }
         }
-        self.blocker_shapes = ShapeSet::of_discs(&blockers);
+        self.blocker_shapes = ShapeSet::default();
+        for (&(at, radius), id) in blockers.iter().zip(0..) {
+            self.blocker_shapes.insert_disc(id, at, radius);
+        }
         self.blockers = blockers;
         changed.extend(self.quadtree.apply(change));
         Damage::new(changed, max(largest_before, self.largest_blocker()), false)
@@ -97,21 +100,23 @@ impl Ground {
 
 /// Where the ground has changed.
 pub struct Damage {
-    areas: AreaTree,
+    areas: BoxTree<()>,
     largest_blocker: f32,
     to_walls: bool,
 }
 
 impl Damage {
     pub fn new(areas: Vec<Area>, largest_blocker: f32, to_walls: bool) -> Self {
-        Self { areas: AreaTree::new(areas.into_iter()), largest_blocker, to_walls }
+        let mut tree = BoxTree::default();
+        areas.into_iter().zip(0..).for_each(|(area, id)| tree.insert(area, id, ()));
+        Self { areas: tree, largest_blocker, to_walls }
     }
 
     /// Whether a tile of `class` within `area` may have changed. Its bends can lie somewhat outside it.
     fn touches(&self, class: quadtree::Class, area: Area) -> bool {
         let blockers = if class.minds_blockers() { 3.0 * self.largest_blocker } else { 0.0 };
         let felt = grown(area, 4.0 * class.radius() + blockers + 2.0);
-        (self.to_walls || class.minds_blockers()) && self.areas.any(|damaged| overlap(damaged, felt), |_| true)
+        (self.to_walls || class.minds_blockers()) && self.areas.any(|damaged| overlap(damaged, felt), |_, ()| true)
     }
 
     fn touches_tile(&self, tree: &Quadtree, key: TileKey) -> bool {

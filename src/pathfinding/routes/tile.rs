@@ -42,7 +42,9 @@ pub struct Tile {
 
 impl Tile {
     pub fn new(ground: &Ground, key: TileKey) -> Self {
-        let (space, radius) = (ground.space(key.class().minds_blockers()), key.class().radius());
+        // The work must not depend on distant walls, as it would with the distance grid.
+        let space = Space { distances: None, ..ground.space(key.class().minds_blockers()) };
+        let radius = key.class().radius();
         let mut builder = Builder { space, radius, area: ground.quadtree.area(key), nodes: Vec::with_capacity(64) };
         let borders = builder.add_borders(ground, key);
         builder.add_bends(ground.quadtree.may_have_detail(key));
@@ -161,7 +163,7 @@ impl Builder<'_> {
             }
         }
         for shapes in [Some(self.space.obstacles), self.space.blockers].into_iter().flatten() {
-            shapes.each_in(reach, |shape| self.arcs_of(shape, &mut arcs));
+            shapes.each_in(reach, |_, shape| self.arcs_of(shape, &mut arcs));
         }
         arcs.into_iter().for_each(|arc| self.add_arc(arc, HALVINGS));
         // The order in which shapes were found depends on distant ones, and must not reach the graph.

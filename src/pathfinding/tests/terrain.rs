@@ -1,6 +1,7 @@
 use super::*;
 use crate::base::error::ErrorKind;
 use crate::terrain::CellPatch;
+use crate::terrain::space::Space;
 
 /// The distance to the nearest wall, by brute force. Negative or zero inside one.
 fn clearance(walls: &[Vec<Vec2>], point: Vec2) -> f32 {
@@ -129,4 +130,58 @@ fn bad_input_is_refused_and_changes_nothing() {
     assert_eq!(navigation.remove_obstacle(1).unwrap_err().kind(), ErrorKind::Stale);
     assert_eq!(navigation.digest(), digest);
     assert_eq!(navigation.terrain().nearest_free(Vec2::ZERO, 600.0), None);
+}
+
+#[test]
+fn deep_inside_a_wall_the_answer_is_the_same_whatever_was_asked_before() {
+    let mut map = field(12_800.0, 100.0);
+    paint(&mut map, Vec2::splat(-5000.0), Vec2::splat(5000.0), 0);
+    let fresh = || Ghosts::new(Some(&map), &[rectangle(5000.0, -6000.0, 7000.0, 6000.0)]).navigation;
+    let (used, mut dice) = (fresh(), Dice::new(1));
+    for _ in 0..40 {
+        let point = dice.point(4900.0);
+        let found = used.terrain().nearest_free(point, 40.0).unwrap();
+        assert_eq!(fresh().terrain().nearest_free(point, 40.0), Some(found));
+        let depth = min(5040.0 - point.y.abs(), min(5040.0 + point.x, 7040.0 - point.x));
+        assert!(used.terrain().is_free(found, 40.0) && length(found - point) < depth + 50.0, "{point} to {found}");
+    }
+    let covered = [rectangle(-2e4, -2e4, 13.0, 2e4), rectangle(13.0, -2e4, 2e4, 2e4)];
+    assert_eq!(Ghosts::new(Some(&map), &covered).navigation.terrain().nearest_free(Vec2::ONE, 40.0), None);
+}
+
+#[test]
+fn an_ejected_body_stays_within_the_limits_and_on_its_own_side() {
+    let walls = [rectangle(1_999_000.0, -1000.0, 2e6, 1000.0), rectangle(1900.0, -9000.0, 2100.0, 9000.0)];
+    let navigation = Ghosts::new(None, &walls).navigation;
+    let eject = |point: Vec2, behind: Vec2| navigation.terrain().eject(point, 40.0, point + behind).unwrap();
+    assert!(length(eject(vec2(1_999_950.0, 0.0), Vec2::ZERO) - vec2(1_998_960.0, 0.0)) < 2.0);
+    for (behind, x) in [(Vec2::ZERO, 2140.0), (Vec2::NEG_X, 1860.0), (vec2(-1.0, 1.0), 1860.0), (Vec2::Y, 2140.0)] {
+        let found = eject(vec2(2022.0, 0.0), behind);
+        assert!(length(found - vec2(x, 0.0)) < 1.0, "{found} from {behind}");
+    }
+}
+
+#[test]
+fn distances_follow_every_edit() {
+    let mut dice = Dice::new(3);
+    let mut navigation = Ghosts::new(Some(&field(10_000.0, 200.0)), &[]).navigation;
+    for id in 0..30 {
+        navigation.add_obstacle(id, &dice.polygon(10_000.0)).unwrap();
+        if id % 3 == 2 {
+            navigation.remove_obstacle(id - 2).unwrap();
+            let corner = [dice.below(100), dice.below(100)];
+            navigation
+                .patch_cells(&CellPatch { corner, size: [1, 1], costs: vec![0], ..CellPatch::default() })
+                .unwrap();
+        }
+        let mut fresh = Navigation::new(0);
+        fresh.restore(Some(&navigation.save_terrain()), &navigation.save_routes()).unwrap();
+        let exact = Space { distances: None, ..fresh.terrain().space() };
+        for _ in 0..500 {
+            let from = dice.point(10_500.0);
+            let to = from + dice.point(3000.0);
+            assert_eq!(navigation.terrain().clearance(from), fresh.terrain().clearance(from));
+            assert_eq!(navigation.terrain().is_clear(from, to, 40.0), exact.is_clear(from, to, 40.0));
+        }
+    }
 }

@@ -1,0 +1,159 @@
+//! Finds the nearest free ground from deep inside walls.
+//!
+//! For each size of body, a quadtree tells which squares have room. It is worked out only where a search looks, and is
+//! kept until the terrain changes, so that a crowd inside one wall shares the work. What a square holds is a pure
+//! function of the terrain, so earlier searches make a later one faster and never change its answer.
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec2;
+
+use super::shape::{Area, Line, gap_between, overlap};
+use super::space::Space;
+use crate::base::limits::MAX_COORDINATE;
+use crate::base::math::{length, max, min};
+use crate::base::memory::held;
+
+/// Past this many trees, or this many squares in all, they are dropped.
+const MOST_TREES: usize = 64;
+const MOST_SQUARES: usize = 1 << 21;
+/// The least side of a leaf, in cm, unless the map's cells are smaller.
+const LEAST_LEAF: f32 = 32.0;
+/// The cosine of half the angle of the cone that a search toward one side keeps to.
+const CONE: f32 = 0.866;
+
+#[derive(Clone, Copy)]
+enum Square {
+    Unknown,
+    /// It has no room anywhere.
+    Full,
+    /// A leaf, with a free point in it.
+    Room(Vec2),
+    /// The index of the first of four children.
+    Split(u32),
+}
+
+struct Tree {
+    radius: f32,
+    squares: Vec<Square>,
+}
+
+#[derive(Default)]
+pub struct FreeSpace(Mutex<Vec<Tree>>);
+
+impl FreeSpace {
+    /// A free point that is within about a radius of being the nearest to `point`. With `toward`, a unit vector, it
+    /// lies roughly in that direction.
+    pub fn nearest(&self, space: &Space, point: Vec2, radius: f32, toward: Option<Vec2>) -> Option<Vec2> {
+        // Radii that are within a sixteenth of each other share a tree.
+        let radius = f32::from_bits(max(radius, 1.0).to_bits().next_multiple_of(1 << 19));
+        let mut trees = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if trees.len() > MOST_TREES || trees.iter().map(|tree| tree.squares.len()).sum::<usize>() > MOST_SQUARES {
+            trees.clear();
+        }
+        let index = trees.iter().position(|tree| tree.radius == radius).unwrap_or_else(|| {
+            trees.push(Tree { radius, squares: vec![Square::Unknown] });
+            trees.len() - 1
+        });
+        let (root, leaf_side) = layout(space, radius);
+        let tree = &mut trees[index];
+        let mut search = Search { space, tree, leaf_side, point, toward, best: None, best_distance: f32::MAX };
+        search.visit(0, root);
+        search.best
+    }
+
+    pub fn forget(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn memory(&self) -> usize {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().map(|tree| held(&tree.squares)).sum()
+    }
+}
+
+/// The root's square, and the side at or below which a square is a leaf. Squares line up with the map's cells.
+fn layout(space: &Space, radius: f32) -> (Area, f32) {
+    let leaf_side = 1.5 * max(radius, LEAST_LEAF);
+    let Some(grid) = space.grid else {
+        return ((Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)), leaf_side);
+    };
+    let cells = grid.map.size[0].max(grid.map.size[1]).next_power_of_two();
+    let root = (grid.area.0, grid.area.0 + cells as f32 * grid.map.cell_size);
+    (root, min(leaf_side, 1.5 * max(grid.map.cell_size, radius)))
+}
+
+fn quarter((low, high): Area, index: usize) -> Area {
+    let half = (high - low) * 0.5;
+    let corner = low + half * Vec2::new((index & 1) as f32, (index >> 1) as f32);
+    (corner, corner + half)
+}
+
+/// A depth-first search that skips whatever cannot beat the best point so far.
+struct Search<'a> {
+    space: &'a Space<'a>,
+    tree: &'a mut Tree,
+    leaf_side: f32,
+    point: Vec2,
+    toward: Option<Vec2>,
+    best: Option<Vec2>,
+    best_distance: f32,
+}
+
+impl Search<'_> {
+    fn visit(&mut self, index: usize, area: Area) {
+        if matches!(self.tree.squares[index], Square::Full) || !self.may_improve(area) {
+            return;
+        }
+        if matches!(self.tree.squares[index], Square::Unknown) {
+            self.tree.squares[index] = self.examine(area);
+        }
+        match self.tree.squares[index] {
+            Square::Room(room) if self.may_improve((room, room)) => {
+                self.best = Some(room);
+                self.best_distance = length(room - self.point);
+            }
+            Square::Split(first) => {
+                let first = first as usize;
+                let nearest = self.point.cmpge((area.0 + area.1) * 0.5).bitmask() as usize;
+                (0..4).map(|flip| nearest ^ flip).for_each(|child| self.visit(first + child, quarter(area, child)));
+                if self.tree.squares[first..first + 4].iter().all(|child| matches!(child, Square::Full)) {
+                    self.tree.squares[index] = Square::Full;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn may_improve(&self, area: Area) -> bool {
+        let distance = gap_between(area, (self.point, self.point));
+        let farthest_along = |toward: Vec2| {
+            ((area.0 + area.1) * 0.5 - self.point).dot(toward) + ((area.1 - area.0) * 0.5).dot(toward.abs())
+        };
+        distance < self.best_distance && self.toward.is_none_or(|toward| farthest_along(toward) >= CONE * distance)
+    }
+
+    fn examine(&mut self, area: Area) -> Square {
+        if self.is_covered(area) {
+            return Square::Full;
+        }
+        if area.1.x - area.0.x <= self.leaf_side {
+            let room = self.space.push_out((area.0 + area.1) * 0.5, self.tree.radius);
+            return room.filter(|&room| overlap(area, (room, room))).map_or(Square::Full, Square::Room);
+        }
+        self.tree.squares.extend([Square::Unknown; 4]);
+        Square::Split(self.tree.squares.len() as u32 - 4)
+    }
+
+    /// Whether all of `area` is wall cells, or too near to one wall.
+    fn is_covered(&self, area: Area) -> bool {
+        if self.space.grid.is_some_and(|grid| grid.is_all_wall(area)) {
+            return true;
+        }
+        let radius = self.tree.radius;
+        let centre = (area.0 + area.1) * 0.5;
+        let corners = [area.0, area.1, Vec2::new(area.0.x, area.1.y), Vec2::new(area.1.x, area.0.y)];
+        self.space.any_near(&Line::new(centre, centre), radius, |shape| {
+            corners.iter().all(|&corner| shape.separation(corner).0 < radius - 4.0 * shape.skin)
+        })
+    }
+}
