@@ -26,14 +26,26 @@ pub struct Difference {
 pub fn diff(a: &[u8], b: &[u8], def: &WorldDef) -> Result<Option<Difference>> {
     let played_to = |replay: &[u8], snapshot: &[u8]| {
         let mut replay = Replay::open(replay, def)?;
-        replay.seek(SnapshotInfo::read(snapshot)?.tick)?;
+        let tick = SnapshotInfo::read(snapshot)?.tick;
+        if let Some(damage) = replay.damage().filter(|_| tick > *replay.ticks().end()) {
+            return Err(damage.clone());
+        }
+        replay.seek(tick)?;
         replay.world.save(&[])
     };
     match [a, b].map(|bytes| Format::of(bytes) == Some(Format::REPLAY)) {
         [false, false] => first_difference([a, b]),
         [true, false] => first_difference([&played_to(a, b)?, b]),
         [false, true] => first_difference([a, &played_to(b, a)?]),
-        [true, true] => diff_replays([Replay::open(a, def)?, Replay::open(b, def)?]),
+        [true, true] => {
+            let replays = [Replay::open(a, def)?, Replay::open(b, def)?];
+            let damage = replays.iter().find_map(Replay::damage).cloned();
+            // They may differ after the damage, so finding nothing before it is no answer.
+            match (diff_replays(replays)?, damage) {
+                (None, Some(damage)) => Err(damage),
+                (found, _) => Ok(found),
+            }
+        }
     }
 }
 

@@ -66,9 +66,14 @@ impl<'a> Replay<'a> {
         self.timeline.entries[0].0..=self.timeline.last_tick()
     }
 
-    /// False if the recording was cut short, for example by a crash.
+    /// False if the recording was cut short, for example by a crash, or if it has [`damage`](Self::damage).
     pub fn is_complete(&self) -> bool {
         self.timeline.is_complete
+    }
+
+    /// What is wrong with the file after its last tick that can be played. All up to there plays as ever.
+    pub fn damage(&self) -> Option<&Error> {
+        self.timeline.damage.as_ref()
     }
 
     /// The [`SIMULATION_VERSION`] that recorded it. Only that one can verify its hashes.

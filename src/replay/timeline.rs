@@ -1,7 +1,7 @@
 //! The entries of a recording, in the order of their ticks.
 
 use crate::SnapshotInfo;
-use crate::base::error::Result;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::lockstep::recorder::{COMMAND, JUMP, KEYFRAME, STEP, Stepped};
 use crate::serial::{END, Format, Reader, codec, damaged, require};
 
@@ -32,20 +32,36 @@ pub struct Timeline<'a> {
     /// Each with the tick that the world is at after it. The first is a jump.
     pub entries: Vec<(u32, Entry<'a>)>,
     pub is_complete: bool,
+    /// What is wrong just after the last entry.
+    pub damage: Option<Error>,
     pub simulation_version: u32,
     with_terrain: &'a [u8],
+}
+
+/// Whether the file ends with the tag and size of the empty last section, even if a bit of those has flipped.
+fn was_finished(bytes: &[u8]) -> bool {
+    let expected = END.iter().chain(&[0; 4]);
+    let flipped_bits = |last: &[u8; 16]| expected.zip(last).map(|(a, b)| (a ^ b).count_ones()).sum::<u32>();
+    bytes.last_chunk().map(flipped_bits).is_some_and(|count| count <= 1)
 }
 
 impl<'a> Timeline<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self> {
         let reader = Reader::new(Format::REPLAY, bytes)?;
+        let mut timeline = Self::default();
         // A crash may leave anything after the last good section, but a file that was finished has no such excuse.
-        let is_complete = bytes.last_chunk::<16>().is_some_and(|last| last[..4] == *END && last[4..8] == [0; 4]);
-        let mut timeline = Self { is_complete, ..Self::default() };
-        let mut sections = reader.take_while(|section| is_complete || section.is_ok());
+        let was_finished = was_finished(bytes);
+        let mut sections = reader.take_while(|section| was_finished || section.is_ok());
         let read = sections.try_for_each(|section| section.and_then(|(tag, payload)| timeline.add(tag, payload)));
         let read = read.and_then(|()| require(!timeline.entries.is_empty(), "it ends within its first snapshot"));
-        read.map(|()| timeline).map_err(|cause| Format::REPLAY.blame(cause))
+        match read.map_err(|cause| Format::REPLAY.blame(cause)) {
+            Ok(()) => timeline.is_complete = was_finished,
+            Err(damage) if damage.kind() == ErrorKind::BadData && !timeline.entries.is_empty() => {
+                timeline.damage = Some(damage);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(timeline)
     }
 
     pub fn last_tick(&self) -> u32 {

@@ -72,11 +72,34 @@ fn a_recording_plays_up_to_any_cut() {
         assert!(played(&file[..cut]).iter().all(|&played| played == Played::Verified));
     }
     assert_eq!(Replay::open(&file[..50], &serial()).err().map(|error| error.kind()), Some(ErrorKind::BadData));
+}
 
-    drop(world);
-    let mut finished = std::fs::read(&path).unwrap();
-    finished[file.len() - 20] ^= 1;
-    assert_eq!(Replay::open(&finished, &serial()).err().map(|error| error.kind()), Some(ErrorKind::BadData));
+#[test]
+fn a_replay_plays_up_to_a_flipped_bit_and_reports_it() {
+    let file = recorded(10, |world| drop(play_until(world, 0, 20)));
+    assert_eq!(Replay::open(&file, &serial()).unwrap().damage(), None);
+    let mut start = 6;
+    let mut steps = 0;
+    for (place, (tag, payload)) in Parts::of(&file).sections.into_iter().enumerate() {
+        let end = start + 16 + payload.len();
+        // In the section's tag, its size, its middle and its checksum.
+        for at in [start, start + 5, (start + end) / 2, end - 1] {
+            let mut damaged = file.clone();
+            damaged[at] ^= 4;
+            let opened = Replay::open(&damaged, &serial());
+            if place == 0 {
+                assert_eq!(opened.err().map(|error| error.kind()), Some(ErrorKind::BadData));
+                continue;
+            }
+            let replay = opened.unwrap();
+            assert_eq!((replay.ticks(), replay.is_complete()), (0..=steps, false));
+            assert!(replay.damage().unwrap().to_string().starts_with("the replay is damaged"));
+            assert_eq!(played(&damaged), vec![Played::Verified; steps as usize]);
+        }
+        steps += u32::from(tag == *b"STEP");
+        start = end;
+    }
+    assert_eq!(steps, 20);
 }
 
 #[test]
@@ -121,6 +144,15 @@ mod diffs {
         let found = diff(&plain, &changed, &serial()).unwrap().unwrap();
         assert_eq!((found.tick, found.agent, &*found.field, found.note), (21, Some(agent), "def.mass", None));
         assert_eq!(found.values, ["0.0", "101.0"]);
+    }
+
+    #[test]
+    fn damage_hides_no_difference_and_is_not_taken_for_agreement() {
+        let [(plain, _), (changed, _)] = [false, true].map(battle);
+        let mut damaged = plain.clone();
+        damaged[plain.len() - 100] ^= 1;
+        assert_eq!(diff(&damaged, &changed, &serial()).unwrap().unwrap().tick, 21);
+        assert_eq!(diff(&damaged, &plain, &serial()).unwrap_err().kind(), ErrorKind::BadData);
     }
 
     #[test]
