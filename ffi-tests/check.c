@@ -49,6 +49,15 @@ PhxWorld *open_world_with(const PhxWorldDef *def) {
     return watched;
 }
 
+PhxWorld *open_copy(PhxWorld *world) {
+    static unsigned char snapshot[1 << 17];
+    size_t size = 0;
+    OK(phx_snapshot_save(world, 0, NULL, 0, snapshot, sizeof snapshot, &size));
+    PhxWorld *copy = open_world();
+    OK(phx_snapshot_restore(copy, snapshot, size));
+    return copy;
+}
+
 void close_world(PhxWorld *world) {
     watched = NULL;
     OK(phx_world_destroy(world));

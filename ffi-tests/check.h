@@ -29,6 +29,8 @@ void note_hash(void);
 // A world with one thread, which FAILS watches until it is closed.
 PhxWorld *open_world(void);
 PhxWorld *open_world_with(const PhxWorldDef *def);
+// A new world, restored from a snapshot of a small one.
+PhxWorld *open_copy(PhxWorld *world);
 void close_world(PhxWorld *world);
 
 PhxAgentDef default_agent(void);

@@ -20,6 +20,7 @@
     each(random)     \
     each(returning)  \
     each(senses)     \
+    each(sessions)   \
     each(shapes)     \
     each(shorter)    \
     each(snapshots)  \

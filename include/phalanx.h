@@ -38,6 +38,15 @@
 // The most cells along each side of a map.
 #define PHX_MAX_MAP_SIDE 4096
 
+// The `tick` of a packet that waits until its sender has joined. It applies on that peer's first tick.
+#define PHX_FIRST_TICK 4294967295u
+
+// The least room that phx_session_take_message can use, in bytes.
+#define PHX_MIN_MESSAGE_BYTES 64
+
+// One peer's end of a match. Always give it the same world, which must be in network mode. One thread at a time uses it.
+typedef struct PhxSession PhxSession;
+
 // One simulation. Worlds share nothing, so different threads may use different worlds at once.
 typedef struct PhxWorld PhxWorld;
 
@@ -667,6 +676,10 @@ typedef struct PhxPacketInfo {
     uint32_t command_count;
 } PhxPacketInfo;
 
+// One of the PHX_COMMAND_ constants: the call that put a command into a packet. Later releases add kinds, so vet a
+// packet by the kinds that you allow.
+typedef uint32_t PhxCommandKind;
+
 // Some of the PHX_SNAPSHOT_ bits, or 0 for a snapshot of everything.
 typedef uint32_t PhxSnapshotFlags;
 
@@ -685,6 +698,34 @@ typedef struct PhxSnapshotInfo {
     // Always 0.
     uint32_t reserved;
 } PhxSnapshotInfo;
+
+// A guest's state differed from the host's.
+typedef struct PhxDesync {
+    // The guest, or PHX_NO_PEER if there is nothing to report.
+    PhxPeer peer;
+    // The steps completed when they were first seen to differ.
+    uint32_t tick;
+} PhxDesync;
+
+// A session as it is now.
+typedef struct PhxSessionState {
+    // This peer's number, or PHX_NO_PEER until it hosts or has the host's snapshot.
+    PhxPeer peer;
+    // Whether this is a guest that has the snapshot, but that ticks do not wait for yet.
+    PhxBool joining;
+    // On the host: the guests that were sent a snapshot, and that ticks do not wait for yet.
+    uint32_t joining_guest_count;
+} PhxSessionState;
+
+// What is under way between two peers, in bytes.
+typedef struct PhxLinkState {
+    // What waits for phx_session_take_message.
+    uint64_t queued_bytes;
+    // What has arrived of a message that comes in parts, such as a snapshot.
+    uint64_t received_bytes;
+    // The whole size of that message, or 0 if there is none.
+    uint64_t expected_bytes;
+} PhxLinkState;
 
 // One piece of a pass. It may run on any thread, in any floating-point mode, and never waits for another.
 typedef void (*PhxTask)(void *context, uint32_t index);
@@ -1046,8 +1087,92 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // No peer.
 #define PHX_NO_PEER 4294967295u
 
+// phx_agents_spawn and phx_agents_spawn_with_users.
+#define PHX_COMMAND_SPAWN 0
+
+// phx_agents_remove.
+#define PHX_COMMAND_REMOVE 1
+
+// phx_agents_kill.
+#define PHX_COMMAND_KILL 2
+
+// phx_agents_change.
+#define PHX_COMMAND_CHANGE 3
+
+// phx_agents_move, and the move of phx_formation_march.
+#define PHX_COMMAND_MOVE 4
+
+// phx_agents_stop.
+#define PHX_COMMAND_STOP 5
+
+// phx_agents_hold.
+#define PHX_COMMAND_HOLD 6
+
+// phx_agents_teleport.
+#define PHX_COMMAND_TELEPORT 7
+
+// phx_agents_displace.
+#define PHX_COMMAND_DISPLACE 8
+
+// phx_agents_drive.
+#define PHX_COMMAND_DRIVE 9
+
+// phx_map_set and phx_map_clear.
+#define PHX_COMMAND_SET_MAP 10
+
+// phx_map_patch.
+#define PHX_COMMAND_PATCH_CELLS 11
+
+// phx_obstacle_add.
+#define PHX_COMMAND_ADD_OBSTACLE 12
+
+// phx_obstacle_remove.
+#define PHX_COMMAND_REMOVE_OBSTACLE 13
+
+// phx_team_set_attitude and phx_team_clear_attitude.
+#define PHX_COMMAND_SET_TEAM_ATTITUDE 14
+
+// Any call that asks or resets the world's attitude solver.
+#define PHX_COMMAND_SET_ATTITUDE_SOLVER 15
+
+// phx_formation_request.
+#define PHX_COMMAND_REQUEST_FORMATION 16
+
+// phx_formation_cancel, and the taking of a result.
+#define PHX_COMMAND_CANCEL_FORMATION 17
+
+// phx_agents_set_grudge and phx_agents_clear_grudge.
+#define PHX_COMMAND_SET_GRUDGE 18
+
+// phx_agents_set_attitude_solver and phx_agents_invalidate_attitudes.
+#define PHX_COMMAND_SET_AGENT_SOLVERS 19
+
+// phx_agents_register_sources and phx_agents_unregister_sources.
+#define PHX_COMMAND_REGISTER_SOURCES 20
+
+// phx_stimuli_report.
+#define PHX_COMMAND_REPORT 21
+
+// phx_agents_chase.
+#define PHX_COMMAND_CHASE 22
+
+// phx_agents_patrol.
+#define PHX_COMMAND_PATROL 23
+
+// phx_world_mix_checksum.
+#define PHX_COMMAND_MIX_CHECKSUM 24
+
+// phx_peer_add.
+#define PHX_COMMAND_ADD_PEER 25
+
+// phx_peer_remove.
+#define PHX_COMMAND_REMOVE_PEER 26
+
 // Names the map and the obstacles by their digest, for rollback. Only a world that has the same can restore it.
 #define PHX_SNAPSHOT_WITHOUT_TERRAIN (1u << 0)
+
+// The host of a session, as a peer.
+#define PHX_HOST_PEER 0
 
 #ifdef __cplusplus
 extern "C" {
@@ -1224,7 +1349,8 @@ PhxResult phx_world_set_attitude_solver(struct PhxWorld *world, PhxAttitudeSolve
 // Entries from phx_team_set_attitude and the declared teams stay.
 PhxResult phx_world_reset_attitude_solver(struct PhxWorld *world);
 
-// Asks the solver again, because its answers have changed. Without a solver it does nothing.
+// Asks the solver again, because its answers have changed. Without a solver it does nothing. A snapshot or a packet
+// brings a solver's answers but not the solver: it then gives PHX_ERROR_WRONG_STATE, until the solver is set here too.
 PhxResult phx_world_invalidate_attitudes(struct PhxWorld *world);
 
 // Limits the solver's questions to these teams, 0 to 255, and asks it again if there is one. Pairs with another
@@ -1256,7 +1382,8 @@ PhxResult phx_agents_set_attitude_solver(struct PhxWorld *world,
                                          void *user);
 
 // Asks the agents' own solvers again, because their answers or the declared teams have changed.
-// Agents without one are skipped.
+// Agents without one are skipped. A snapshot or a packet brings a solver's answers but not the solver: for such an
+// agent it gives PHX_ERROR_WRONG_STATE, until the solver is set on this world too.
 PhxResult phx_agents_invalidate_attitudes(struct PhxWorld *world, const PhxAgentId *agents, size_t count);
 
 // Sets how agents regard one other for all, or one other each, whatever their teams and any solver say.
@@ -1530,6 +1657,13 @@ PhxResult phx_peer_remove(struct PhxWorld *world, PhxPeer peer, uint32_t tick);
 // Gives the peers that take part in the present tick, ascending. There are at most 1,024.
 PhxResult phx_peers_list(struct PhxWorld *world, PhxPeer *peers, size_t capacity, size_t *count);
 
+// Checks a packet, and gives the kind of each of its commands in their order. It needs no world.
+PhxResult phx_packet_list_commands(const void *packet,
+                                   size_t packet_size,
+                                   PhxCommandKind *kinds,
+                                   size_t capacity,
+                                   size_t *count);
+
 // Writes a snapshot. `host` is up to 1 GiB of the host's own state, which is carried but not hashed.
 // Learning the size costs as much as saving, so keep the buffer and grow it on PHX_ERROR_SHORT_BUFFER.
 PhxResult phx_snapshot_save(struct PhxWorld *world,
@@ -1562,6 +1696,88 @@ PhxResult phx_recording_start(struct PhxWorld *world, const char *path, uint32_t
 // Ends the recording with a snapshot. A write that failed since it began never stops the match: it is logged, and
 // returned here as PHX_ERROR_SYSTEM. The recording has ended either way.
 PhxResult phx_recording_stop(struct PhxWorld *world);
+
+// Makes a session. It is a guest that waits for a host's snapshot, until phx_session_host makes it the host.
+PhxResult phx_session_create(struct PhxSession **session);
+
+// Makes a second session in the same state, with the same messages waiting.
+PhxResult phx_session_copy(struct PhxSession *session, struct PhxSession **copy);
+
+// Frees a session, and leaves its world alone. `session` may be null.
+PhxResult phx_session_destroy(struct PhxSession *session);
+
+// Starts a match from the world as it is. Input applies `input_delay` ticks later than it would alone, 0 to 120.
+// If the world was restored from a match, the input that its host had sent ahead still applies. Its guests are gone.
+PhxResult phx_session_host(struct PhxSession *session, struct PhxWorld *world, uint32_t input_delay);
+
+// On the host: sends a new guest a compressed snapshot, and gives the guest's number. `host` is the game's own section
+// of it. The match goes on meanwhile: ticks only wait for the guest once it has caught up.
+PhxResult phx_session_admit(struct PhxSession *session,
+                            struct PhxWorld *world,
+                            const void *host,
+                            size_t host_size,
+                            PhxPeer *guest);
+
+// On the host: puts a guest back in step with a snapshot. It joins anew, and none of its packets is lost.
+PhxResult phx_session_resync(struct PhxSession *session,
+                             struct PhxWorld *world,
+                             PhxPeer guest,
+                             const void *host,
+                             size_t host_size);
+
+// On the host: goes on without a guest.
+PhxResult phx_session_dismiss(struct PhxSession *session, struct PhxWorld *world, PhxPeer guest);
+
+// Makes a host refuse guests' packets that hold any of these kinds. It replaces the earlier list. Guests may never
+// add or remove peers.
+PhxResult phx_session_forbid(struct PhxSession *session, const PhxCommandKind *kinds, size_t count);
+
+// Ends the world's open packet, sends it to all peers, and tells when it applies. A guest that is joining keeps it for
+// its first tick, and `info` has PHX_FIRST_TICK.
+PhxResult phx_session_send_packet(struct PhxSession *session,
+                                  struct PhxWorld *world,
+                                  struct PhxPacketInfo *info,
+                                  size_t size);
+
+// Ends this peer's input for the tick that is the input delay ahead. Call it before each attempt to begin a tick.
+// Outside a match it does nothing.
+PhxResult phx_session_close_turns(struct PhxSession *session, struct PhxWorld *world);
+
+// Takes in a message from another peer. On a guest, `from` is PHX_HOST_PEER. `restored` tells whether the message
+// completed a snapshot, which the world has then become. If it fails on the host, dismiss the guest.
+PhxResult phx_session_receive(struct PhxSession *session,
+                              struct PhxWorld *world,
+                              PhxPeer from,
+                              const void *message,
+                              size_t message_size,
+                              PhxBool *restored);
+
+// Writes the next message for a peer. `capacity` is what the connection takes now: a larger message comes in parts.
+// `message_size` is 0 if nothing waits for that peer, or if `capacity` is below PHX_MIN_MESSAGE_BYTES.
+PhxResult phx_session_take_message(struct PhxSession *session,
+                                   PhxPeer to,
+                                   void *buffer,
+                                   size_t capacity,
+                                   size_t *message_size);
+
+// Gives a tick after which a guest and the host differed. It comes once on each of them, until the next resync.
+PhxResult phx_session_take_desync(struct PhxSession *session,
+                                  struct PhxWorld *world,
+                                  struct PhxDesync *desync,
+                                  size_t size);
+
+// Gives the ticks that a joining guest should run on top of those that its clock asks for. It is 0 for all others.
+PhxResult phx_session_ticks_behind(struct PhxSession *session, struct PhxWorld *world, uint32_t *ticks);
+
+// Tells who this peer is, and who is joining.
+PhxResult phx_session_read(struct PhxSession *session, struct PhxSessionState *state, size_t size);
+
+// Tells what is under way between this peer and another. The host has a link to each guest, and a guest one to the
+// host. For any other peer it is all zeros.
+PhxResult phx_session_read_link(struct PhxSession *session, PhxPeer peer, struct PhxLinkState *state, size_t size);
+
+// On a guest: writes the game's own section of the latest snapshot that came.
+PhxResult phx_session_read_host_data(struct PhxSession *session, void *buffer, size_t capacity, size_t *host_size);
 
 // Runs the parallel passes of steps and hashes on the host's job system, with the same results. Null, as at first,
 // uses the world's own threads, of which a `thread_count` of 1 starts none. Formations keep their own thread.

@@ -4,6 +4,7 @@
 #ifndef PHALANX_HPP
 #define PHALANX_HPP
 
+#include "phalanx/channel.hpp"
 #include "phalanx/mirrors.hpp"
 #include "phalanx/requests.hpp"
 #include "phalanx/session.hpp"

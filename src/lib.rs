@@ -9,6 +9,7 @@ mod exec;
 mod ffi;
 mod formation;
 mod lockstep;
+mod net;
 mod pathfinding;
 mod perception;
 mod query;
@@ -36,6 +37,7 @@ pub use formation::{
 };
 pub use glam::{Vec2, Vec3};
 pub use lockstep::{Address, Submitted};
+pub use net::{CommandKind, Desync, LinkState, Received, Session};
 pub use perception::{Memory, Stimulus};
 pub use query::{Area, Filter, Observer, RayHit};
 #[cfg(feature = "cli")]

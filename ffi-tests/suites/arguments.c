@@ -182,6 +182,7 @@ static void packets(void) {
                 phx_packet_end(WORLD(), ANY(1), RANGED(0), ANY(0), OUTPUT(0), SIZE(BYTES), OUTPUT(1)));
     SWEEP_AFTER(OK(phx_packet_begin(stage.world)), phx_packet_cancel(WORLD()));
     SWEEP(phx_packet_read(NEEDED(stage.packet), SIZE(stage.packet_size), OUTPUT(0), SIZE(sizeof(PhxPacketInfo))));
+    SWEEP(phx_packet_list_commands(NEEDED(stage.packet), SIZE(stage.packet_size), OUTPUT(0), SIZE(ROOM), OUTPUT(1)));
     SWEEP(phx_packet_submit(WORLD(), NEEDED(stage.packet), SIZE(stage.packet_size)));
     SWEEP(phx_tick_begin(WORLD()));
     SWEEP_AFTER(join_a_network(), phx_tick_close(WORLD(), ANY(1), RANGED(1), ANY(0)));
@@ -203,6 +204,55 @@ static void snapshots(void) {
     EXPECT(remove(path) == 0);
 }
 
+static PhxSession *session;
+
+static void start_a_session(void) {
+    join_a_network();
+    OK(phx_session_destroy(session));
+    OK(phx_session_create(&session));
+}
+
+// Peer 1 of the network is gone, so the guest is peer 2.
+static void host_a_guest(void) {
+    PhxPeer guest = 0;
+    start_a_session();
+    OK(phx_session_host(session, stage.world, 2));
+    OK(phx_session_admit(session, stage.world, NULL, 0, &guest));
+    EXPECT(guest == 2);
+}
+
+// The stage's snapshot becomes the host's first message to the new session.
+static void await_a_welcome(void) {
+    host_a_guest();
+    OK(phx_session_take_message(session, 2, stage.snapshot, BYTES, &stage.snapshot_size));
+    start_a_session();
+}
+
+static void sessions(void) {
+    const PhxCommandKind kinds[] = {PHX_COMMAND_SPAWN}, no_kinds[] = {UINT32_MAX};
+    PhxSession *other = NULL;
+    SWEEP(phx_session_create(NEEDED(&session)));
+    SWEEP(phx_session_copy(NEEDED(session), NEEDED(&other)));
+    SWEEP(phx_session_destroy(NULLABLE(other)));
+    SWEEP_AFTER(start_a_session(), phx_session_host(NEEDED(session), WORLD(), RANGED(2)));
+    SWEEP_AFTER(host_a_guest(), phx_session_admit(NEEDED(session), WORLD(), NEEDED("host"), SIZE(4), OUTPUT(0)));
+    SWEEP_AFTER(host_a_guest(), phx_session_resync(NEEDED(session), WORLD(), RANGED(2), NEEDED("host"), SIZE(4)));
+    SWEEP_AFTER(host_a_guest(), phx_session_dismiss(NEEDED(session), WORLD(), RANGED(2)));
+    SWEEP(phx_session_forbid(NEEDED(session), NEEDED(OR_INVALID(no_kinds, kinds)), SIZE(1)));
+    SWEEP_AFTER((host_a_guest(), OK(phx_packet_begin(stage.world))),
+                phx_session_send_packet(NEEDED(session), WORLD(), OUTPUT(0), SIZE(sizeof(PhxPacketInfo))));
+    SWEEP_AFTER(host_a_guest(), phx_session_close_turns(NEEDED(session), WORLD()));
+    SWEEP_AFTER(await_a_welcome(), phx_session_receive(NEEDED(session), WORLD(), RANGED(PHX_HOST_PEER),
+                                                       NEEDED(stage.snapshot), SIZE(stage.snapshot_size), OUTPUT(0)));
+    SWEEP_AFTER(host_a_guest(), phx_session_take_message(NEEDED(session), RANGED(2), OUTPUT(0), SIZE(BYTES), OUTPUT(1)));
+    SWEEP(phx_session_take_desync(NEEDED(session), WORLD(), OUTPUT(0), SIZE(sizeof(PhxDesync))));
+    SWEEP(phx_session_ticks_behind(NEEDED(session), WORLD(), OUTPUT(0)));
+    SWEEP(phx_session_read(NEEDED(session), OUTPUT(0), SIZE(sizeof(PhxSessionState))));
+    SWEEP(phx_session_read_link(NEEDED(session), RANGED(2), OUTPUT(0), SIZE(sizeof(PhxLinkState))));
+    SWEEP(phx_session_read_host_data(NEEDED(session), OUTPUT(0), SIZE(BYTES), OUTPUT(1)));
+    OK(phx_session_destroy(session));
+}
+
 void test_arguments(void) {
     definitions();
     worlds();
@@ -215,4 +265,5 @@ void test_arguments(void) {
     queries();
     packets();
     snapshots();
+    sessions();
 }

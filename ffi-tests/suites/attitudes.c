@@ -47,6 +47,30 @@ static void the_solver_is_asked_only_when_set_or_invalidated(void) {
     close_world(world);
 }
 
+static void a_restored_world_needs_its_solver_again(void) {
+    PhxWorld *world = open_world();
+    Diplomacy diplomacy = {PHX_ATTITUDE_NEUTRAL, 0};
+    OK(phx_team_set_attitude(world, 1, 1, PHX_ATTITUDE_HOSTILE));
+    PhxWorld *restored = open_copy(world);
+    OK(phx_world_invalidate_attitudes(restored));
+    close_world(restored);
+
+    OK(phx_world_set_attitude_solver(world, solve, &diplomacy));
+    restored = open_copy(world);
+    diplomacy.answer = PHX_ATTITUDE_HOSTILE;
+    OK(phx_world_invalidate_attitudes(world));
+    FAILS(phx_world_invalidate_attitudes(restored), PHX_ERROR_WRONG_STATE, "phx_world_set_attitude_solver");
+    OK(phx_world_set_attitude_solver(restored, solve, &diplomacy));
+    EXPECT(hash_of(restored) == hash_of(world));
+
+    // Answers that a packet is about to take away are no fault.
+    OK(phx_packet_begin(world));
+    OK(phx_world_reset_attitude_solver(world));
+    OK(phx_world_invalidate_attitudes(world));
+    close_world(restored);
+    close_world(world);
+}
+
 static void an_entry_outranks_the_solver(void) {
     PhxWorld *world = open_world();
     PhxAgentDef def = default_agent();
@@ -118,6 +142,7 @@ static void the_whole_table_is_one_call(void) {
 void test_attitudes(void) {
     the_whole_table_is_one_call();
     the_solver_is_asked_only_when_set_or_invalidated();
+    a_restored_world_needs_its_solver_again();
     an_entry_outranks_the_solver();
     a_bad_answer_keeps_the_old_solver();
     a_solver_may_use_another_world_but_not_its_own();

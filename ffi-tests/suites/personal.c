@@ -50,6 +50,31 @@ static void an_agents_solver_is_asked_only_when_set_or_invalidated(void) {
     close_world(world);
 }
 
+static void answers_without_their_solver_cannot_be_invalidated(void) {
+    PhxWorld *world = open_world();
+    const PhxAgentDef def = default_agent();
+    PhxAgentId agents[2];
+    spawn_row(world, &def, COUNT(agents), agents);
+    Plot plot = {agents[0], PHX_ATTITUDE_FRIENDLY, 0};
+    OK(phx_agents_set_attitude_solver(world, agents, 1, solve, &plot));
+    PhxWorld *restored = open_copy(world);
+
+    plot.answer = PHX_ATTITUDE_HOSTILE;
+    OK(phx_agents_invalidate_attitudes(world, agents, 2));
+    FAILS(phx_agents_invalidate_attitudes(restored, agents, 2), PHX_ERROR_WRONG_STATE, "phx_agents_set_attitude_solver");
+    OK(phx_agents_invalidate_attitudes(restored, &agents[1], 1));
+    OK(phx_agents_set_attitude_solver(restored, agents, 1, solve, &plot));
+    OK(phx_agents_invalidate_attitudes(restored, agents, 2));
+    EXPECT(hash_of(restored) == hash_of(world));
+
+    // Answers that a packet is about to take away are no fault.
+    OK(phx_packet_begin(world));
+    OK(phx_agents_set_attitude_solver(world, agents, 1, NULL, NULL));
+    OK(phx_agents_invalidate_attitudes(world, agents, 2));
+    close_world(restored);
+    close_world(world);
+}
+
 static void a_grudge_outranks_the_solver_which_outranks_an_entry(void) {
     PhxWorld *world = open_world();
     const PhxAgentDef def = default_agent();
@@ -92,6 +117,7 @@ static void an_agents_solver_may_not_use_its_world(void) {
 
 void test_personal(void) {
     an_agents_solver_is_asked_only_when_set_or_invalidated();
+    answers_without_their_solver_cannot_be_invalidated();
     a_grudge_outranks_the_solver_which_outranks_an_entry();
     an_agents_solver_may_not_use_its_world();
 }

@@ -78,7 +78,7 @@ class FormationRequest {
     uint32_t started_ = 0, ticks_ = 0;
 };
 
-// When a packet applies.
+// When a packet applies. For a guest that is still joining, the tick is PHX_FIRST_TICK.
 struct Address {
     uint32_t tick = 0;
     PhxPeer peer = PHX_NO_PEER;
@@ -101,6 +101,7 @@ class MoveWatch {
 
     // Give it every batch of events, as soon as that is taken.
     void see(const World &world, const Events &events) {
+        if (packet_.tick == PHX_FIRST_TICK && has_joined(world)) packet_.tick = world.tick();
         for (size_t i = 0; i < events.items.size(); ++i) {
             const PhxEvent &event = events.items[i];
             was_rejected_ = was_rejected_ || (event.kind == PHX_EVENT_REJECTED && is_from_packet(event));
@@ -133,6 +134,11 @@ class MoveWatch {
     static bool is_ending(PhxEventKind kind) {
         return kind == PHX_EVENT_ARRIVED || kind == PHX_EVENT_UNREACHABLE || kind == PHX_EVENT_STUCK ||
                kind == PHX_EVENT_INTERRUPTED || kind == PHX_EVENT_REMOVED;
+    }
+
+    bool has_joined(const World &world) const {
+        const std::vector<PhxPeer> peers = world.peers();
+        return std::binary_search(peers.begin(), peers.end(), packet_.peer);
     }
 
     bool is_packet() const { return packet_.peer != PHX_NO_PEER; }

@@ -119,12 +119,7 @@ class World {
     }
 
     PhxResult save(const Bytes &host_data, Bytes &snapshot) {
-        gather();
-        const Carried head{CARRIED_MAGIC, sizeof(PhxEvent), static_cast<uint32_t>(events_.items.size())};
-        Bytes section;
-        detail::append(section, &head);
-        detail::append(section, events_.items.data(), events_.items.size());
-        detail::append(section, host_data.data(), host_data.size());
+        const Bytes section = pack(host_data);
         return collect(snapshot, [&](uint8_t *buffer, size_t room, size_t *size) {
             return phx_snapshot_save(get(), 0, section.data(), section.size(), buffer, room, size);
         });
@@ -135,10 +130,7 @@ class World {
         PhxSnapshotInfo info{};
         PhxResult result = phx_snapshot_read(snapshot, size, &info, sizeof info);
         if (result >= 0) result = phx_snapshot_restore(get(), snapshot, size);
-        if (result < 0) return result;
-        take_events();
-        unpack(snapshot + info.host_offset, static_cast<size_t>(info.host_size));
-        ++restore_count_;
+        if (result >= 0) note_restore(snapshot + info.host_offset, static_cast<size_t>(info.host_size));
         return result;
     }
 
@@ -146,6 +138,9 @@ class World {
     const Bytes &restored_host_data() const { return host_data_; }
 
   private:
+    // It saves and restores through the library's session.
+    friend class Session;
+
     static constexpr uint64_t CARRIED_MAGIC = 0x53544e5645584850; // "PHXEVNTS"
     struct Carried {
         uint64_t magic;
@@ -161,6 +156,23 @@ class World {
         events_.items.resize(known + waiting);
         phx_events_drain(get(), events_.items.data() + known, sizeof(PhxEvent), waiting, &count);
         events_.items.resize(known + count);
+    }
+
+    // The host's section of a snapshot: the untaken events, then the host's data.
+    Bytes pack(const Bytes &host_data) {
+        gather();
+        const Carried head{CARRIED_MAGIC, sizeof(PhxEvent), static_cast<uint32_t>(events_.items.size())};
+        Bytes section;
+        detail::append(section, &head);
+        detail::append(section, events_.items.data(), events_.items.size());
+        detail::append(section, host_data.data(), host_data.size());
+        return section;
+    }
+
+    void note_restore(const uint8_t *section, size_t size) {
+        take_events();
+        unpack(section, size);
+        ++restore_count_;
     }
 
     void unpack(const uint8_t *section, size_t size) {

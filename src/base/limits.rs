@@ -40,6 +40,14 @@ pub const MAX_PACKET_COMMANDS: usize = 65_536;
 pub const MAX_SCHEDULED_BYTES: usize = 256 << 20;
 /// Ticks after a packet applied in which a repeat of it is a duplicate. After that it is late.
 pub const REMEMBERED_PACKET_TICKS: u32 = 256;
+/// The input delay of a session, in ticks. It is well within the 256 hashes that a world in network mode keeps.
+pub const MAX_INPUT_DELAY: u32 = 120;
+/// The bytes of waiting packets past which the host of a session refuses a guest's.
+pub const MAX_GUEST_BYTES: usize = 192 << 20;
+/// The bytes of the snapshot that a guest joins from, before it is compressed.
+pub const MAX_JOIN_SNAPSHOT_BYTES: usize = 1 << 30;
+/// The least room that a session needs for a message, in bytes.
+pub const MIN_MESSAGE_BYTES: usize = 64;
 /// The ticks of a world's hash history.
 pub const MAX_HASH_HISTORY: u32 = 65_536;
 /// The bytes of the host's section in a snapshot.

@@ -1,9 +1,9 @@
 //! The attitudes of single agents: their own solvers, and grudges.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_void;
 
-use super::attitudes::{ATTITUDES, PhxAttitude};
+use super::attitudes::{ATTITUDES, PhxAttitude, missing_solver};
 use super::call::{Call, PhxWorld, command, with_world};
 use super::input::copy;
 use super::result::{Fault, PHX_ERROR_CALLBACK, PHX_OK, PhxResult, Result};
@@ -19,7 +19,11 @@ type Callback = (unsafe extern "C" fn(*mut c_void, PhxAgentId, PhxTeam) -> PhxAt
 
 /// What it takes to ask the solvers of agents again.
 #[derive(Default)]
-pub(super) struct AgentSolvers(BTreeMap<AgentId, Callback>);
+pub(super) struct AgentSolvers {
+    callbacks: BTreeMap<AgentId, Callback>,
+    /// Agents whose solver was taken away by a packet. They keep its answers until that applies.
+    pub withdrawn: BTreeSet<AgentId>,
+}
 
 /// Asks the solver of each of `agents` about the declared teams, and gives the world the answers.
 fn refresh(call: &mut Call<'_>, agents: &BTreeMap<AgentId, Callback>) -> Result {
@@ -38,15 +42,35 @@ fn refresh(call: &mut Call<'_>, agents: &BTreeMap<AgentId, Callback>) -> Result 
     call.submit(Command::SetAgentSolvers(answers)).map(|_| PHX_OK)
 }
 
+/// The solvers of those agents that have one. To skip one that has only answers would lose a change that other peers make.
+fn known_solvers(call: &Call<'_>, ids: Vec<AgentId>) -> Result<BTreeMap<AgentId, Callback>> {
+    let AgentSolvers { callbacks, withdrawn } = &call.local.solver.agents;
+    let mut solvers = BTreeMap::new();
+    for id in ids.into_iter().filter(|&id| call.world.contains(id)) {
+        if let Some(&callback) = callbacks.get(&id) {
+            solvers.insert(id, callback);
+        } else if !withdrawn.contains(&id) && call.world.has_own_answers(id) {
+            return Err(missing_solver(format_args!("agent {:#x}", id.0), "phx_agents_set_attitude_solver"));
+        }
+    }
+    Ok(solvers)
+}
+
 fn install(call: &mut Call<'_>, ids: Vec<AgentId>, callback: Option<Callback>) -> Result {
     let Some(callback) = callback else {
         call.submit(Command::SetAgentSolvers(AgentAttitudes::none(&ids)))?;
-        ids.iter().for_each(|id| _ = call.local.solver.agents.0.remove(id));
+        let AgentSolvers { callbacks, withdrawn } = &mut call.local.solver.agents;
+        // Those that still have answers are the ones that wait for the packet.
+        let known = ids.into_iter().filter(|id| callbacks.remove(id).is_some());
+        withdrawn.extend(known.filter(|&id| call.world.has_own_answers(id)));
+        if withdrawn.len() > 2 * call.world.agent_count() {
+            withdrawn.retain(|&id| call.world.contains(id));
+        }
         return Ok(PHX_OK);
     };
     let agents = ids.into_iter().filter(|&id| call.world.contains(id)).map(|id| (id, callback)).collect();
     refresh(call, &agents)?;
-    let AgentSolvers(known) = &mut call.local.solver.agents;
+    let known = &mut call.local.solver.agents.callbacks;
     known.extend(agents);
     if known.len() > 2 * call.world.agent_count() {
         known.retain(|&id, _| call.world.contains(id));
@@ -70,7 +94,8 @@ pub unsafe extern "C" fn phx_agents_set_attitude_solver(
 }
 
 /// Asks the agents' own solvers again, because their answers or the declared teams have changed.
-/// Agents without one are skipped.
+/// Agents without one are skipped. A snapshot or a packet brings a solver's answers but not the solver: for such an
+/// agent it gives PHX_ERROR_WRONG_STATE, until the solver is set on this world too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_agents_invalidate_attitudes(
     world: *mut PhxWorld,
@@ -80,8 +105,7 @@ pub unsafe extern "C" fn phx_agents_invalidate_attitudes(
     // SAFETY: the caller keeps the contract.
     unsafe {
         with_world(world, |call| {
-            let ids = copy::<_, AgentId>("agents", agents, count)?.into_iter().filter(|&id| call.world.contains(id));
-            let agents = ids.filter_map(|id| Some((id, *call.local.solver.agents.0.get(&id)?))).collect();
+            let agents = known_solvers(call, copy("agents", agents, count)?)?;
             refresh(call, &agents)
         })
     }

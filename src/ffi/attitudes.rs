@@ -6,7 +6,7 @@ use super::agent_attitudes::AgentSolvers;
 use super::call::{Call, Host, PhxWorld, command, with_world};
 use super::input::copy;
 use super::output::{Array, Out};
-use super::result::{Fault, PHX_ERROR_CALLBACK, PHX_OK, PhxResult, Result};
+use super::result::{Fault, PHX_ERROR_CALLBACK, PHX_ERROR_WRONG_STATE, PHX_OK, PhxResult, Result};
 use super::types::{Choices, PHX_TEAM_UNAFFILIATED, PhxAgentId, PhxTeam, team};
 use crate::{AgentId, Attitude, AttitudeTable, Command, Team};
 
@@ -36,8 +36,20 @@ pub type PhxAttitudeSolver = Option<unsafe extern "C" fn(user: *mut c_void, from
 pub(super) struct Solver {
     callback: PhxAttitudeSolver,
     user: *mut c_void,
+    /// What a null solver answered, if that is the one that was set last.
+    null_answers: Option<AttitudeTable>,
+    /// Whether the solver was taken away by a packet. The world keeps its answers until that applies.
+    is_withdrawn: bool,
     pub teams: Vec<Team>,
     pub agents: AgentSolvers,
+}
+
+impl Solver {
+    /// A restore may bring answers that no packet of this host will take away.
+    pub fn note_restore(&mut self) {
+        self.is_withdrawn = false;
+        self.agents.withdrawn.clear();
+    }
 }
 
 /// The answers of the host's solver, or `None` if there is none.
@@ -71,9 +83,34 @@ fn refresh(call: &mut Call<'_>, teams: Vec<Team>) -> Result {
 }
 
 fn install(call: &mut Call<'_>, table: AttitudeTable, callback: PhxAttitudeSolver, user: *mut c_void) -> Result {
+    let null_answers = callback.is_none().then(|| table.clone());
     call.submit(Command::SetAttitudeSolver(table))?;
-    (call.local.solver.callback, call.local.solver.user) = (callback, user);
+    let solver = &mut call.local.solver;
+    solver.callback = callback;
+    solver.user = user;
+    solver.null_answers = null_answers;
+    solver.is_withdrawn = callback.is_none() && call.local.packet.is_some();
     Ok(PHX_OK)
+}
+
+/// The fault of asking a solver again when only its answers are here.
+pub(super) fn missing_solver(owner: impl std::fmt::Display, setter: &str) -> Fault {
+    let cause = format!("{owner} has a solver's answers from a snapshot or a packet, but not the solver");
+    Fault::new(PHX_ERROR_WRONG_STATE, format!("{cause}; call {setter} on this world first"))
+}
+
+/// Doing nothing would lose a change that the peers with the solver make.
+fn require_solver_of_answers(call: &Call<'_>) -> Result<()> {
+    let Solver { callback, null_answers, is_withdrawn, .. } = &call.local.solver;
+    if callback.is_some() || *is_withdrawn {
+        return Ok(());
+    }
+    for table in null_answers.iter().chain([&AttitudeTable::default()]) {
+        if call.world.has_answers(table)? {
+            return Ok(());
+        }
+    }
+    Err(missing_solver("the world", "phx_world_set_attitude_solver"))
 }
 
 fn team_id(name: &str, value: PhxTeam) -> Result<Team> {
@@ -109,11 +146,17 @@ pub unsafe extern "C" fn phx_world_reset_attitude_solver(world: *mut PhxWorld) -
     unsafe { with_world(world, |call| install(call, AttitudeTable::default(), None, std::ptr::null_mut())) }
 }
 
-/// Asks the solver again, because its answers have changed. Without a solver it does nothing.
+/// Asks the solver again, because its answers have changed. Without a solver it does nothing. A snapshot or a packet
+/// brings a solver's answers but not the solver: it then gives PHX_ERROR_WRONG_STATE, until the solver is set here too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_world_invalidate_attitudes(world: *mut PhxWorld) -> PhxResult {
     // SAFETY: the caller keeps the contract.
-    unsafe { with_world(world, |call| refresh(call, call.local.solver.teams.clone())) }
+    unsafe {
+        with_world(world, |call| {
+            require_solver_of_answers(call)?;
+            refresh(call, call.local.solver.teams.clone())
+        })
+    }
 }
 
 /// Limits the solver's questions to these teams, 0 to 255, and asks it again if there is one. Pairs with another

@@ -52,6 +52,10 @@ mod debug;
 
 mod packets;
 
+mod command_kinds;
+
 mod snapshots;
+
+mod sessions;
 
 mod executor;

@@ -41,7 +41,7 @@ pub(super) fn capture(packet: &mut Packet, command: Command) -> Result<Applied> 
     Ok(Applied::Done)
 }
 
-fn open_packet<'a>(call: &'a mut Call<'_>) -> Result<&'a mut Packet> {
+pub(super) fn open_packet<'a>(call: &'a mut Call<'_>) -> Result<&'a mut Packet> {
     let closed = || Fault::new(PHX_ERROR_WRONG_STATE, "no packet is open; call phx_packet_begin first");
     call.local.packet.as_mut().ok_or_else(closed)
 }

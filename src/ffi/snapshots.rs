@@ -5,7 +5,7 @@ use std::path::Path;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::call::{PhxWorld, command, guarded, with_world};
+use super::call::{Call, PhxWorld, command, guarded, with_world};
 use super::input::{bytes, check_address};
 use super::output::{Array, Out};
 use super::result::{Fault, PHX_OK, PhxResult};
@@ -33,6 +33,14 @@ pub struct PhxSnapshotInfo {
     pub has_terrain: PhxBool,
     /// Always 0.
     pub reserved: u32,
+}
+
+impl Call<'_> {
+    /// Forgets what the C API knew of the world that a restore has replaced.
+    pub(super) fn note_restore(&mut self) {
+        self.local.stall = None;
+        self.local.solver.note_restore();
+    }
 }
 
 /// Writes a snapshot. `host` is up to 1 GiB of the host's own state, which is carried but not hashed.
@@ -70,7 +78,7 @@ pub unsafe extern "C" fn phx_snapshot_restore(
     unsafe {
         with_world(world, |call| {
             call.world.restore(bytes("snapshot", snapshot, snapshot_size)?)?;
-            call.local.stall = None;
+            call.note_restore();
             Ok(PHX_OK)
         })
     }

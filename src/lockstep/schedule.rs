@@ -26,7 +26,7 @@ pub struct Address {
 }
 
 impl Address {
-    fn first_of(tick: u32, peer: u32) -> Self {
+    pub(crate) fn first_of(tick: u32, peer: u32) -> Self {
         Self { tick, peer, sequence: 0 }
     }
 }
@@ -166,6 +166,29 @@ impl Schedule {
         self.stays.extend(is_present.then_some(Stay { peer, first: tick, end: u32::MAX }));
         self.stays.sort_unstable();
         Ok(())
+    }
+
+    /// The highest peer that takes part in any tick from the present one on.
+    pub fn last_peer(&self) -> Option<u32> {
+        self.stays.last().map(|stay| stay.peer)
+    }
+
+    /// Leaves `peer` as the only one, without those that have yet to join, and drops the others' input. Gives the address
+    /// of its next packet, which follows the input that it has sent ahead.
+    pub fn keep_only(&mut self, peer: u32, now: u32) -> Address {
+        self.stays = vec![Stay { peer, first: now, end: u32::MAX }];
+        self.turns.retain(|&(_, sender), _| sender == peer);
+        self.bytes = self.turns.values().map(Turn::bytes).sum();
+
+        let is_open = |tick: &u32| !self.turns.get(&(*tick, peer)).is_some_and(Turn::is_complete);
+        let tick = (self.first_open(now)..u32::MAX).find(is_open).unwrap_or(u32::MAX);
+        let sequence = self.turns.get(&(tick, peer)).map_or(0, |turn| turn.packets.len() as u32);
+        Address { tick, peer, sequence }
+    }
+
+    /// What counts toward [`MAX_SCHEDULED_BYTES`].
+    pub fn waiting_bytes(&self) -> usize {
+        self.bytes
     }
 
     /// The peers that take part in `tick`, ascending.

@@ -28,9 +28,12 @@ impl Format {
     pub const SNAPSHOT: Self = Self { magic: b"PHXS", name: "snapshot" };
     pub const PACKET: Self = Self { magic: b"PHXP", name: "packet" };
     pub const REPLAY: Self = Self { magic: b"PHXR", name: "replay" };
+    pub const MESSAGE: Self = Self { magic: b"PHXM", name: "session message" };
 
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        [Self::SNAPSHOT, Self::PACKET, Self::REPLAY].into_iter().find(|format| bytes.starts_with(format.magic))
+        [Self::SNAPSHOT, Self::PACKET, Self::REPLAY, Self::MESSAGE]
+            .into_iter()
+            .find(|format| bytes.starts_with(format.magic))
     }
 
     /// Words what was found wrong within a file of this format.

@@ -7,6 +7,7 @@ use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::{FormationDef, Requests};
 use crate::lockstep::{Address, Submitted};
+use crate::teams::{AttitudeTable, Attitudes, Team};
 
 impl Command {
     /// Whether it is about a formation that only this peer knows of.
@@ -106,9 +107,39 @@ impl World {
         self.events.sender = None;
     }
 
-    pub(super) fn set_presence(&mut self, peer: u32, tick: u32, is_present: bool) -> Result<()> {
+    pub(crate) fn set_presence(&mut self, peer: u32, tick: u32, is_present: bool) -> Result<()> {
         self.require_network("adding or removing a peer")?;
         self.schedule.set_presence(peer, tick, is_present, self.clock.tick)
+    }
+
+    /// The highest peer that takes part now or later.
+    pub(crate) fn last_peer(&self) -> Option<u32> {
+        self.schedule.last_peer()
+    }
+
+    /// Lets a match go on with one peer alone, and gives the address of that peer's next packet.
+    pub(crate) fn keep_only_peer(&mut self, peer: u32) -> Result<Address> {
+        self.require_network("hosting a match")?;
+        Ok(self.schedule.keep_only(peer, self.clock.tick))
+    }
+
+    /// The size of the packets that wait for their tick.
+    pub(crate) fn waiting_bytes(&self) -> usize {
+        self.schedule.waiting_bytes()
+    }
+
+    /// Whether an agent has the answers of a solver of its own. Snapshots and packets bring those without the solver.
+    pub(crate) fn has_own_answers(&self, agent: AgentId) -> bool {
+        let has_answers =
+            |slot| (0..Team::UNAFFILIATED.0).any(|to| self.attitudes.personal.answer(slot, Team(to)).is_some());
+        self.agents.slot(agent).is_some_and(has_answers)
+    }
+
+    /// Whether these are the answers that the world has from its solver: installing them would change nothing.
+    pub(crate) fn has_answers(&self, table: &AttitudeTable) -> Result<bool> {
+        let mut copy = Attitudes::restore(self.attitudes.save(&self.agents), &self.agents)?;
+        copy.set_solver(table)?;
+        Ok(copy.digest() == self.attitudes.digest())
     }
 
     /// Refuses to let each peer trace the ground for itself, for a request that all of them share.
@@ -121,7 +152,7 @@ impl World {
         Ok(())
     }
 
-    fn require_network(&self, action: &str) -> Result<()> {
+    pub(crate) fn require_network(&self, action: &str) -> Result<()> {
         if self.is_networked {
             return Ok(());
         }

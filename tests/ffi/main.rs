@@ -64,11 +64,13 @@ fn cpp_and_threads_pass_on_both_libraries() {
 
 #[test]
 fn the_cpp_wrapper_passes() {
-    let sources = ["wrapper.cpp", "session.cpp"].map(source);
-    for (index, object) in compile(Language::Cpp, sources).into_iter().enumerate() {
-        let objects = [vec![object], SUPPORT.clone()].concat();
-        run(&mut Command::new(link(Language::Cpp, &format!("wrapper-{index}"), &objects, Some(Linkage::Static))));
-    }
+    run_cpp("joining", source("joining.cpp"));
+}
+
+/// Builds and runs a C++ program of one file.
+fn run_cpp(name: &str, path: PathBuf) {
+    let objects = [compile(Language::Cpp, [path]), SUPPORT.clone()].concat();
+    run(&mut Command::new(link(Language::Cpp, name, &objects, Some(Linkage::Shared))));
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::coverage::{Export, HEADER, exports, without_comments};
-use crate::source;
 use crate::toolchain::{Language, Linkage, link, scratch, strict};
+use crate::{run_cpp, source};
 
 /// Builds a copy of `program` beside `header`, which it therefore includes, and gives what it prints.
 fn output_with(name: &str, program: &Path, header: &str) -> String {
@@ -52,6 +52,19 @@ fn the_baseline_program_runs_alike_with_both_headers() {
     let uncalled: Vec<_> = names.filter(|name| !code.contains(&format!("{name}("))).collect();
     assert!(uncalled.is_empty(), "ffi-tests/baseline/program.c lacks calls of {uncalled:?}");
     assert_eq!(output_with("program-old", &program, BASELINE), output_with("program-new", &program, HEADER));
+}
+
+#[test]
+fn the_baseline_cpp_programs_pass_with_both_wrappers() {
+    for name in ["session", "wrapper"] {
+        let program = source(&format!("baseline/cpp/{name}.cpp"));
+        // The baseline's headers come first, and their include guards then keep today's out.
+        let with_baseline = scratch().join(format!("{name}-old.cpp"));
+        let includes = [&source("baseline/phalanx.hpp"), &program].map(|it| format!("#include \"{}\"\n", it.display()));
+        fs::write(&with_baseline, includes.concat()).unwrap();
+        run_cpp(&format!("{name}-old"), with_baseline);
+        run_cpp(&format!("{name}-new"), program);
+    }
 }
 
 /// A program that declares every function of `header` again, and prints every constant and the place of every field.

@@ -22,7 +22,7 @@ pub fn for_cases(count: u64, mut run: impl FnMut(u64)) {
 }
 
 /// Overwrites a byte or a float somewhere in a section, and seals the file again.
-fn with_wrong_bytes(file: &[u8], dice: &mut Dice) -> Vec<u8> {
+pub fn with_wrong_bytes(file: &[u8], dice: &mut Dice) -> Vec<u8> {
     let mut parts = Parts::of(file);
     let section = dice.below(parts.sections.len());
     let payload = &mut parts.sections[section].1;
@@ -137,7 +137,7 @@ fn a_replay_with_wrong_contents() {
     let file = recorded(0, |world| drop(play_until(world, 0, 12)));
     try_mutations(&file, with_wrong_bytes, 100, |damaged| {
         let Ok(mut replay) = Replay::open(damaged, &crate::replays::serial()) else { return false };
-        replay.seek(*replay.ticks().end()).is_ok()
+        replay.seek(*replay.ticks().end()).is_ok() && replay.damage().is_none()
     });
 }
 

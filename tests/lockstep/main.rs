@@ -8,4 +8,5 @@ mod mid_play;
 mod network;
 mod replays;
 mod rollback;
+mod sessions;
 mod snapshots;

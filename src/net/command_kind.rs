@@ -1,0 +1,66 @@
+//! What a packet asks for, so that a host can vet it.
+
+use crate::world::{Command, Packet};
+
+macro_rules! command_kinds {
+    ($($name:ident,)*) => {
+        /// A [`Command`] without its arguments.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum CommandKind {
+            $(#[doc = concat!("[`Command::", stringify!($name), "`].")] $name,)*
+        }
+
+        impl CommandKind {
+            /// Every kind.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+
+        impl Command {
+            /// Which variant it is.
+            pub fn kind(&self) -> CommandKind {
+                match self {
+                    $(Self::$name { .. } => CommandKind::$name,)*
+                }
+            }
+        }
+    };
+}
+
+// Each also needs its constant in `src/ffi/command_kinds.rs`.
+command_kinds! {
+    Spawn,
+    Remove,
+    Kill,
+    Change,
+    Move,
+    Stop,
+    Hold,
+    Teleport,
+    Displace,
+    Drive,
+    SetMap,
+    PatchCells,
+    AddObstacle,
+    RemoveObstacle,
+    SetTeamAttitude,
+    SetAttitudeSolver,
+    RequestFormation,
+    CancelFormation,
+    SetGrudge,
+    SetAgentSolvers,
+    RegisterSources,
+    Report,
+    Chase,
+    Patrol,
+    MixChecksum,
+    AddPeer,
+    RemovePeer,
+}
+
+impl Packet {
+    /// The kind of each of its commands, in their order.
+    pub fn command_kinds(&self) -> impl ExactSizeIterator<Item = CommandKind> + '_ {
+        self.commands.iter().map(Command::kind)
+    }
+}
