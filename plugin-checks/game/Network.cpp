@@ -1,4 +1,5 @@
 // Network mode: a listen server and its clients, joined by the network component.
+#include "Engine/NetConnection.h"
 #include "Game.h"
 #include "GameFramework/Pawn.h"
 #include "GameFramework/PlayerController.h"
@@ -123,6 +124,68 @@ GAME_CHECK(PlayersJoinCommandAndLeave)
 	Server.Components.pop_back();
 	Play({&Server, &Client}, 12);
 	check(Server.Tick() > Stalled && InStep(Server, Client));
+}
+
+/** Gives the connection, over which the server sends this many bytes a second. */
+static UNetConnection* LimitRate(const UPhalanxNetworkComponent& OnServer, int32 Rate)
+{
+	UNetConnection* Connection = NewObject<UNetConnection>(OnServer.GetOwner());
+	Connection->CurrentNetSpeed = Rate;
+	OnServer.GetOwner()->StandInConnection = Connection;
+	return Connection;
+}
+
+GAME_CHECK(ALateSnapshotIsPacedAndNobodyWaitsForIt)
+{
+	FGame Server(NM_ListenServer);
+	FGame Late(NM_Client);
+	const FAgents Army = Server.Spawn(2000, At(0, 0));
+	AddPlayer(Server, true);
+	Play({&Server}, 20);
+	const UPhalanxNetworkComponent* Guest = Connect(Server, Late);
+	UNetConnection* Connection = LimitRate(*Guest, 8000);
+
+	// First the connection is busy, and then its rate lets a few chunks through.
+	Connection->bStandInReady = false;
+	const int32 Before = Server.Tick();
+	Play({&Server, &Late}, 200);
+	Connection->bStandInReady = true;
+	Play({&Server, &Late}, 64);
+	check(Guest->GetPeer() == 1 && Late.All().IsEmpty() && Server.Tick() == Before + 132);
+
+	// An order that is given while catching up applies once the player has joined.
+	Connection->CurrentNetSpeed = 100000;
+	int32 Frames = 264;
+	for (; Late.All().IsEmpty() && Frames < 1000; Frames += 3)
+	{
+		Play({&Server, &Late}, 3);
+	}
+	bool bArrived = false;
+	UPhalanxMoveAction* March = UPhalanxMoveAction::MoveAgentsTo(Late.World, {Army[0]}, {Late.State(Army[0]).Location}, {});
+	March->OnCompleted.StandInBind([&](const FAgents& Arrived, const FAgents&) { bArrived = Arrived.Num() == 1; });
+	March->Activate();
+	Play({&Server, &Late}, 6);
+	check(!bArrived && Late.Tick() < Server.Tick() - 20);
+	Play({&Server, &Late}, 120);
+	check(bArrived && InStep(Server, Late) && Server.Tick() >= Before + (Frames + 126) / 2 - 1);
+}
+
+GAME_CHECK(TheFirstTickWaitsForThePlayersWhoWereThere)
+{
+	FGame Server(NM_DedicatedServer);
+	FGame Client(NM_Client);
+	Server.Spawn(2000, At(0, 0));
+	UPhalanxNetworkComponent* Guest = Connect(Server, Client);
+	UNetConnection* Connection = LimitRate(*Guest, 100000);
+	Guest->bAutoStart = false;
+	Connection->bStandInReady = false;
+	Play({&Server, &Client}, 6);
+	check(Guest->StartMatch());
+	Play({&Server, &Client}, 30);
+	check(Server.Tick() == 0);
+	Connection->bStandInReady = true;
+	PlayUntil({&Server, &Client}, [&] { return Client.Tick() > 10; });
+	check(Client.All().Num() == 2000 && InStep(Server, Client));
 }
 
 GAME_CHECK(RulesRunOnEveryPeerAndADesyncHeals)

@@ -4,6 +4,7 @@
 #include "UObject/Object.h"
 
 class APawn;
+class UNetConnection;
 class USceneComponent;
 
 class AActor : public UObject
@@ -15,9 +16,11 @@ public:
 	FVector GetActorForwardVector() const { return StandInTransform.GetRotation().GetForwardVector(); }
 	float GetSimpleCollisionHalfHeight() const { return 88; }
 	bool SetRootComponent(USceneComponent* NewRootComponent) { return true; }
+	virtual UNetConnection* GetNetConnection() const { return StandInConnection; }
 
 	FTickFunction PrimaryActorTick;
 	FTransform StandInTransform;
+	UNetConnection* StandInConnection = nullptr;
 
 	// For -Wshadow to find.
 	TObjectPtr<AActor> Owner;

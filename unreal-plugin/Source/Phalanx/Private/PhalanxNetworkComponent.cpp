@@ -1,5 +1,6 @@
 #include "PhalanxNetworkComponent.h"
 
+#include "Engine/NetConnection.h"
 #include "Engine/World.h"
 #include "GameFramework/Controller.h"
 #include "PhalanxSimulation.h"
@@ -18,7 +19,22 @@ struct FPhalanxHello
 struct FPhalanxLink
 {
 	/** A client only sends commands, so the server need not keep much for it. */
-	explicit FPhalanxLink(bool bServer) : Channel(bServer ? phx::Channel(size_t(16) << 20) : phx::Channel()) {}
+	static constexpr size_t MaxClientMessageBytes = size_t(16) << 20;
+
+	explicit FPhalanxLink(bool bServer) : Channel(bServer ? phx::Channel(MaxClientMessageBytes) : phx::Channel()) {}
+
+	/** The channel is given little at a time, so that a new snapshot can take the place of what the session still holds. */
+	bool TakeChunk(phx::Session& Session, PhxPeer To, phx::Bytes& OutChunk)
+	{
+		if (Channel.queued_bytes() < phx::Channel::CHUNK_BYTES)
+		{
+			for (const phx::Bytes& Message : Session.take_messages(To, 4 * phx::Channel::CHUNK_BYTES))
+			{
+				Channel.send(Message);
+			}
+		}
+		return Channel.take_chunk(OutChunk);
+	}
 
 	phx::Channel Channel;
 	TOptional<FPhalanxHello> Hello;
@@ -26,7 +42,33 @@ struct FPhalanxLink
 	/** On the server: the player's number, once it is admitted. */
 	PhxPeer Guest = PHX_NO_PEER;
 	bool bNeedsSnapshot = false;
+
+	/** The bytes that may still go out at the connection's rate. Below zero, it has been overdrawn. */
+	double Allowance = 0.0;
 };
+
+namespace Phalanx
+{
+/** The rest of a connection's rate is left to the game's own replication. */
+static constexpr double ShareOfRate = 0.75;
+
+/** An idle connection saves up no more than this. */
+static constexpr double BurstSeconds = 0.1;
+
+/** The engine's older form takes an argument. */
+template <class FConnection>
+static bool IsNetReady(FConnection& Connection)
+{
+	if constexpr (requires { Connection.IsNetReady(); })
+	{
+		return Connection.IsNetReady();
+	}
+	else
+	{
+		return Connection.IsNetReady(false) != 0;
+	}
+}
+}
 
 UPhalanxNetworkComponent::UPhalanxNetworkComponent()
 {
@@ -86,7 +128,7 @@ void UPhalanxNetworkComponent::TickComponent(float DeltaTime, ELevelTick TickTyp
 	{
 		TickServer(*Simulation);
 	}
-	Send(*Simulation);
+	Send(*Simulation, DeltaTime);
 }
 
 void UPhalanxNetworkComponent::TickServer(FPhalanxSimulation& Simulation)
@@ -119,14 +161,22 @@ void UPhalanxNetworkComponent::TickServer(FPhalanxSimulation& Simulation)
 	}
 }
 
-void UPhalanxNetworkComponent::Send(FPhalanxSimulation& Simulation)
+void UPhalanxNetworkComponent::Send(FPhalanxSimulation& Simulation, float DeltaTime)
 {
-	for (const phx::Bytes& Message : Simulation.Session.take_messages(IsServer() ? Link->Guest : phx::Session::HOST))
+	UNetConnection* Connection = GetOwner()->GetNetConnection();
+	const double Rate = Connection ? Connection->CurrentNetSpeed * Phalanx::ShareOfRate : 0.0;
+	Link->Allowance = FMath::Min(Link->Allowance + Rate * DeltaTime, Rate * Phalanx::BurstSeconds);
+
+	const PhxPeer To = IsServer() ? Link->Guest : phx::Session::HOST;
+	const auto MaySend = [&]
 	{
-		Link->Channel.send(Message);
-	}
-	for (phx::Bytes Chunk; Link->Channel.take_chunk(Chunk);)
+		// Ticks wait for the few bytes of ordinary input, so those go out however busy the connection is.
+		const bool bLittle = Simulation.Session.link(To).queued_bytes + Link->Channel.queued_bytes() < phx::Channel::CHUNK_BYTES;
+		return Connection == nullptr || bLittle || (Link->Allowance > 0.0 && Phalanx::IsNetReady(*Connection));
+	};
+	for (phx::Bytes Chunk; MaySend() && Link->TakeChunk(Simulation.Session, To, Chunk);)
 	{
+		Link->Allowance -= static_cast<double>(Chunk.size());
 		if (IsServer())
 		{
 			ClientReceive(Phalanx::ToArray(Chunk));
@@ -181,6 +231,10 @@ void UPhalanxNetworkComponent::Receive(const TArray<uint8>& Chunk)
 		else if (Link->Guest != PHX_NO_PEER)
 		{
 			Fault = Simulation->Session.receive(Simulation->World, Link->Guest, Message);
+			if (Fault == nullptr && Simulation->Session.link(Link->Guest).expected_bytes > FPhalanxLink::MaxClientMessageBytes)
+			{
+				Fault = "a message is larger than 16 MiB";
+			}
 		}
 	}
 
@@ -229,7 +283,7 @@ bool UPhalanxNetworkComponent::StartMatch()
 		UE_LOG(LogPhalanx, Error, TEXT("Only the server can start a match, with Network Mode on in Project Settings > Phalanx."));
 		return false;
 	}
-	return Simulation->Check(Simulation->Session.host(Simulation->World, static_cast<uint32>(InputDelay)));
+	return Simulation->StartMatch(static_cast<uint32>(InputDelay));
 }
 
 void UPhalanxNetworkComponent::Resync()

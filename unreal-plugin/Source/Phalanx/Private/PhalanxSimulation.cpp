@@ -114,6 +114,26 @@ bool FPhalanxSimulation::Input(FCalls Calls)
 	return SendPacket();
 }
 
+bool FPhalanxSimulation::StartMatch(uint32 InputDelay)
+{
+	if (!Check(Session.host(World, InputDelay)))
+	{
+		return false;
+	}
+	FirstTickOfMatch = World.tick();
+	return true;
+}
+
+bool FPhalanxSimulation::AwaitsFirstPlayers() const
+{
+	return Session.state().joining_guest_count > 0 && World.tick() == FirstTickOfMatch;
+}
+
+bool FPhalanxSimulation::ShouldCatchUp(uint32 ExtraSteps) const
+{
+	return ExtraSteps < MaxCatchUpSteps && Session.is_running() && Session.ticks_behind(World) > 0;
+}
+
 bool FPhalanxSimulation::SendPacket()
 {
 	if (!Session.is_running())

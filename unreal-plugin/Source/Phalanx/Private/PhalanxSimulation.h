@@ -34,6 +34,15 @@ public:
 	/** For what only this peer knows. In a match it travels as a packet, and ids come back as zeros. */
 	bool Input(FCalls Calls);
 
+	/** Makes this peer the host of a match. */
+	bool StartMatch(uint32 InputDelay);
+
+	/** Whether the match's first tick should wait, because players who were there at its start are still loading. */
+	bool AwaitsFirstPlayers() const;
+
+	/** Whether a player who is joining should run one more tick, after this many extra ones in this frame. */
+	bool ShouldCatchUp(uint32 ExtraSteps) const;
+
 	/** Sends the open packet to all peers of the match. */
 	bool SendPacket();
 	void DropOpenPacket();
@@ -92,4 +101,5 @@ private:
 	std::map<PhxPeer, uint32> Desyncs;
 	uint32 MaxCatchUpSteps = 1;
 	uint32 RestoresNoted = 0;
+	uint32 FirstTickOfMatch = 0;
 };

@@ -83,6 +83,12 @@ void UPhalanxSubsystem::Tick(float DeltaTime)
 			Simulation->Clock.spend();
 			AdvanceActionsIfAlone();
 		}
+
+		uint32 ExtraSteps = 0;
+		while (Simulation->ShouldCatchUp(ExtraSteps) && TryStep())
+		{
+			++ExtraSteps;
+		}
 	}
 
 	AdvanceActionsIfAlone();
@@ -103,7 +109,7 @@ bool UPhalanxSubsystem::TryStep()
 	FPhalanxSimulation& Sim = *Simulation;
 	bool bLate = false;
 	ForEachAction([&bLate](UPhalanxAsyncAction& Action) { bLate = bLate || Action.IsLate(); });
-	if (!Sim.Check(Sim.Session.close_turns(Sim.World)) || bLate)
+	if (Sim.AwaitsFirstPlayers() || !Sim.Check(Sim.Session.close_turns(Sim.World)) || bLate)
 	{
 		return false;
 	}

@@ -13,7 +13,7 @@ DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FPhalanxDroppedDelegate, const FStri
 
 /**
  * Put one on the player controller, and turn on Network Mode in the project settings.
- * It carries commands between its player and the server, and brings a player in by a snapshot at any time.
+ * It carries commands between its player and the server, and brings a player in by a snapshot at any time, while the others play on.
  */
 UCLASS(ClassGroup = Phalanx, meta = (BlueprintSpawnableComponent))
 class PHALANX_API UPhalanxNetworkComponent : public UActorComponent
@@ -75,7 +75,7 @@ private:
 
 	void Receive(const TArray<uint8>& Chunk);
 	void TickServer(FPhalanxSimulation& Simulation);
-	void Send(FPhalanxSimulation& Simulation);
+	void Send(FPhalanxSimulation& Simulation, float DeltaTime);
 	void Leave(FPhalanxSimulation& Simulation);
 	void Drop(FPhalanxSimulation& Simulation, const FString& Reason);
 	bool IsServer() const;
