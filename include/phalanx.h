@@ -44,7 +44,8 @@
 // The least room that phx_session_take_message can use, in bytes.
 #define PHX_MIN_MESSAGE_BYTES 64
 
-// One peer's end of a match. Always give it the same world, which must be in network mode. One thread at a time uses it.
+// One peer's end of a match. Always give it the same world, which must be in network mode.
+// One thread at a time uses it.
 typedef struct PhxSession PhxSession;
 
 // One simulation. Worlds share nothing, so different threads may use different worlds at once.

@@ -1,4 +1,4 @@
-// Moves with packets, peers, snapshots and recordings.
+// Moves with packets, peers, sessions, snapshots and recordings.
 #include <stdlib.h>
 
 #include "game.h"
@@ -16,6 +16,10 @@ static PhxResult submit(Game *game) {
     const PhxResult read = phx_packet_read(packet, size, &info, sizeof info);
     const PhxResult result = phx_packet_submit(game->world, packet, size);
     EXPECT(read == PHX_OK || result == read);
+    PhxCommandKind kinds[4];
+    size_t count = 0;
+    phx_packet_list_commands(packet, size, kinds, COUNT(kinds), &count);
+    EXPECT(count == (read == PHX_OK ? info.command_count : 0));
     return result;
 }
 
@@ -69,16 +73,21 @@ static PhxResult restore(Game *game) {
     return result;
 }
 
-// Whatever calls made the world, a copy of it goes on with the same bits.
-static PhxResult step_beside_a_copy(Game *game) {
+static PhxWorld *other_world(const Game *game) {
     PhxWorldDef def;
-    PhxWorld *copy = NULL;
-    Bytes snapshot = {NULL, 0};
+    PhxWorld *world = NULL;
     OK(phx_world_def_init(&def, sizeof def));
     def.thread_count = 1;
     def.simd = PHX_SIMD_BASELINE;
     def.network = game->network;
-    OK(phx_world_create(&def, &copy));
+    OK(phx_world_create(&def, &world));
+    return world;
+}
+
+// Whatever calls made the world, a copy of it goes on with the same bits.
+static PhxResult step_beside_a_copy(Game *game) {
+    PhxWorld *copy = other_world(game);
+    Bytes snapshot = {NULL, 0};
     save_into(game->world, 0, &snapshot);
     OK(phx_snapshot_restore(copy, snapshot.first, snapshot.size));
     EXPECT(hash_of(copy) == hash_of(game->world));
@@ -94,11 +103,46 @@ static PhxResult step_beside_a_copy(Game *game) {
     return result;
 }
 
+// The guest gets the world in parts of any size, and passes over damaged copies of them.
+static void send_world(Game *game, PhxSession *host, PhxPeer number) {
+    PhxWorld *world = other_world(game);
+    PhxSession *guest = NULL;
+    uint8_t part[PHX_MIN_MESSAGE_BYTES + 256];
+    OK(phx_session_create(&guest));
+    const size_t room = PHX_MIN_MESSAGE_BYTES + below(game, 256);
+    const size_t flipped = below(game, 256);
+    for (PhxBool restored = 0; !restored;) {
+        size_t size = 0;
+        OK(phx_session_take_message(host, number, part, room, &size));
+        EXPECT(size > 0);
+        part[flipped * size / 256] ^= 1U;
+        EXPECT(phx_session_receive(guest, world, PHX_HOST_PEER, part, size, &restored) < 0);
+        part[flipped * size / 256] ^= 1U;
+        OK(phx_session_receive(guest, world, PHX_HOST_PEER, part, size, &restored));
+    }
+    EXPECT(hash_of(world) == hash_of(game->world));
+    OK(phx_session_destroy(guest));
+    OK(phx_world_destroy(world));
+}
+
+// Whatever peers and packets a world in network mode has, a match can be hosted from it.
+static PhxResult host_a_match(Game *game) {
+    PhxSession *host = NULL;
+    PhxPeer guest = 0;
+    OK(phx_session_create(&host));
+    PhxResult result = phx_session_host(host, game->world, draw_word(game));
+    if (result == PHX_OK) result = phx_session_close_turns(host, game->world);
+    if (result == PHX_OK) result = phx_session_admit(host, game->world, "host", 4, &guest);
+    if (result == PHX_OK) send_world(game, host, guest);
+    OK(phx_session_destroy(host));
+    return result;
+}
+
 static PhxResult record(Game *game) {
     if (below(game, 2)) return phx_recording_stop(game->world);
     return phx_recording_start(game->world, game->recording, draw_word(game) * 4);
 }
 
 const Move lockstep_moves[] = {
-    open_or_end_packet, submit, change_peers, save, restore, step_beside_a_copy, record, NULL,
+    open_or_end_packet, submit, change_peers, save, restore, step_beside_a_copy, host_a_match, record, NULL,
 };

@@ -42,7 +42,7 @@ fn refresh(call: &mut Call<'_>, agents: &BTreeMap<AgentId, Callback>) -> Result 
     call.submit(Command::SetAgentSolvers(answers)).map(|_| PHX_OK)
 }
 
-/// The solvers of those agents that have one. To skip one that has only answers would lose a change that other peers make.
+/// The solvers of those agents that have one. Skipping one that has only answers would desync this peer.
 fn known_solvers(call: &Call<'_>, ids: Vec<AgentId>) -> Result<BTreeMap<AgentId, Callback>> {
     let AgentSolvers { callbacks, withdrawn } = &call.local.solver.agents;
     let mut solvers = BTreeMap::new();

@@ -26,7 +26,8 @@ pub const PHX_MIN_MESSAGE_BYTES: usize = 64;
 const _: () = assert!(PHX_HOST_PEER == Session::HOST && PHX_FIRST_TICK == Session::FIRST_TICK);
 const _: () = assert!(PHX_MIN_MESSAGE_BYTES == MIN_MESSAGE_BYTES);
 
-/// One peer's end of a match. Always give it the same world, which must be in network mode. One thread at a time uses it.
+/// One peer's end of a match. Always give it the same world, which must be in network mode.
+/// One thread at a time uses it.
 pub struct PhxSession(Mutex<State>);
 
 #[derive(Clone, Default)]

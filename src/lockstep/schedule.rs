@@ -173,8 +173,8 @@ impl Schedule {
         self.stays.last().map(|stay| stay.peer)
     }
 
-    /// Leaves `peer` as the only one, without those that have yet to join, and drops the others' input. Gives the address
-    /// of its next packet, which follows the input that it has sent ahead.
+    /// Leaves `peer` as the only one, without those that have yet to join, and drops the others' input.
+    /// Gives the address of its next packet, which follows the input that it has sent ahead.
     pub fn keep_only(&mut self, peer: u32, now: u32) -> Address {
         self.stays = vec![Stay { peer, first: now, end: u32::MAX }];
         self.turns.retain(|&(_, sender), _| sender == peer);

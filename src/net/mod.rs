@@ -59,12 +59,12 @@ impl Default for Session {
 impl Session {
     /// The host's number as a peer.
     pub const HOST: u32 = 0;
-    /// The tick in the address of a packet that waits until its sender has joined. It applies on that peer's first tick.
+    /// The tick in the address of a packet that waits until its sender has joined, and applies on its first tick.
     pub const FIRST_TICK: u32 = u32::MAX;
 
     /// Starts a match from the world as it is. Input applies `input_delay` ticks later than it would alone.
     ///
-    /// If the world was restored from a match, the input that its host had sent ahead still applies. Its guests are gone.
+    /// In a world from a saved match, the input that its host had sent ahead still applies. Its guests are gone.
     pub fn host(&mut self, world: &mut World, input_delay: u32) -> Result<()> {
         if self.peer().is_some() {
             return Err(wrong_state("the match has started already"));
