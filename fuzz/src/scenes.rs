@@ -36,8 +36,8 @@ fn is_accepted(outcome: Result<()>) -> bool {
 
 /// Reads no file: every map that the scene names is `map`.
 pub fn read(scene: &[u8], map: &[u8]) -> Result<Scene> {
-    let text = text::decode("scene.toml", scene.to_vec())?;
-    Scene::parse("scene.toml", text, &|name| text::decode(name, map.to_vec()))
+    let text = text::decode("scene.toml", scene)?;
+    Scene::parse("scene.toml", &text, &|name| text::decode(name, map))
 }
 
 pub fn set_up(scene: &Scene) -> Result<Runner<'_>> {

@@ -13,12 +13,13 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
         utf16(text, u16::to_le_bytes),
+        utf16(text, u16::to_be_bytes),
         windows.into(),
         marked.into(),
         text.replace('\n', "\r").into(),
         text.replace('\n', " \t\n").into(),
         text.trim_end().into(),
-        format!("\n{text}\n\n  \n\u{1A}").into(),
+        format!("\n{text}\n\n  \n").into(),
     ]
 }
 

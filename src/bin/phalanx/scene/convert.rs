@@ -139,7 +139,7 @@ impl FromValue for Vec2 {
 
 impl FromValue for Vec<Vec3> {
     fn from_value(value: Value<'_>) -> Result<Self> {
-        value.lifted_points().map_or_else(|| value.list(), |points| Ok(points.to_vec()))
+        value.list()
     }
 }
 

@@ -3,12 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use phalanx::Vec3;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::convert::FromValue;
-use super::point_lists::{self, PointList};
 use crate::failure::{Failure, Result};
 use crate::names::nearest;
 
@@ -16,20 +14,18 @@ const QUOTED_CHARS: usize = 60;
 
 pub struct Document<'a> {
     name: &'a str,
-    text: String,
+    text: &'a str,
     line_ends: Vec<usize>,
-    lists: Vec<PointList>,
 }
 
 impl<'a> Document<'a> {
-    pub fn new(name: &'a str, text: &str) -> Self {
-        let (text, lists) = point_lists::lift(text);
-        Self { name, line_ends: text.match_indices('\n').map(|(at, _)| at).collect(), text, lists }
+    pub fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, line_ends: text.match_indices('\n').map(|(at, _)| at).collect(), text }
     }
 
     /// Parses the document and hands its top table to `read`.
     pub fn read<T>(&self, read: impl FnOnce(Table<'_>) -> Result<T>) -> Result<T> {
-        let root = DeTable::parse(&self.text).map_err(|error| {
+        let root = DeTable::parse(self.text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
             let line = self.line_ends.partition_point(|&end| end < at);
             let quoted = shorten(self.text.lines().nth(line).unwrap_or_default());
@@ -39,8 +35,7 @@ impl<'a> Document<'a> {
     }
 
     fn line(&self, offset: usize) -> usize {
-        let lifted = self.lists[..self.lists.partition_point(|list| list.offset < offset)].last();
-        1 + self.line_ends.partition_point(|&end| end < offset) + lifted.map_or(0, |list| list.lines_removed)
+        1 + self.line_ends.partition_point(|&end| end < offset)
     }
 
     fn error(&self, offset: usize, message: impl Display) -> Failure {
@@ -92,10 +87,7 @@ impl<'a> Value<'a> {
     /// "KEY is VALUE, but must be `wanted`".
     pub fn must_be(self, wanted: impl Display) -> Failure {
         let index = self.index.map(|index| format!("[{index}]")).unwrap_or_default();
-        let quoted = match self.lifted_points() {
-            Some(points) => format!("a list of {} points", points.len()),
-            None => shorten(self.document.text.get(self.quoted.span()).unwrap_or_default()),
-        };
+        let quoted = shorten(self.document.text.get(self.quoted.span()).unwrap_or_default());
         // `do` and `is` would read as part of the sentence.
         let key = if self.key.len() <= 2 { format!("`{}`", self.key) } else { self.key.to_owned() };
         self.error(format!("{key}{index} is {quoted}, but must be {wanted}"))
@@ -112,12 +104,6 @@ impl<'a> Value<'a> {
 
     pub fn list<T: FromValue>(self) -> Result<Vec<T>> {
         self.items()?.map(Value::to).collect()
-    }
-
-    pub fn lifted_points(self) -> Option<&'a [Vec3]> {
-        let lists = &self.document.lists;
-        let found = lists.binary_search_by_key(&self.quoted.span().start, |list| list.offset).ok()?;
-        Some(&lists[found].points)
     }
 
     /// `what` names the table in messages, such as `a group`.

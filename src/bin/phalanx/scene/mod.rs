@@ -7,7 +7,6 @@ mod document;
 mod formation;
 mod map;
 mod moving_ai;
-mod point_lists;
 mod questions;
 mod settings;
 
@@ -114,21 +113,18 @@ pub enum Drive {
 impl Scene {
     pub fn load(path: &Path) -> Result<Self> {
         let folder = path.parent().unwrap_or(Path::new(""));
-        Self::parse(&path.display().to_string(), text::read(path)?, &|file| text::read(&folder.join(file)))
+        Self::parse(&path.display().to_string(), &text::read(path)?, &|file| text::read(&folder.join(file)))
     }
 
     pub fn built_in() -> Result<Self> {
         // A checkout on Windows may have turned the line ends into CRLF.
         let map = |_: &str| Ok(include_str!("../../../../scenes/battle.map").replace('\r', ""));
-        Self::parse("the built-in battle", include_str!("../../../../scenes/battle.toml").into(), &map)
+        Self::parse("the built-in battle", include_str!("../../../../scenes/battle.toml"), &map)
     }
 
     /// `open` gives the text of a file that the scene names.
-    pub fn parse(name: &str, text: String, open: &dyn Fn(&str) -> Result<String>) -> Result<Self> {
-        let document = Document::new(name, &text);
-        // The text may be hundreds of megabytes.
-        drop(text);
-        document.read(|table| Reader::new(open).scene(name, table))
+    pub fn parse(name: &str, text: &str, open: &dyn Fn(&str) -> Result<String>) -> Result<Self> {
+        Document::new(name, text).read(|table| Reader::new(open).scene(name, table))
     }
 }
 
