@@ -6,6 +6,8 @@
 // - Each coordinate must be finite and within PHX_MAX_COORDINATE of zero. No float may be NaN.
 // - A negative PhxResult is an error, which phx_last_error() describes. A call that fails changes nothing, not even
 //   its outputs, except that PHX_ERROR_SHORT_BUFFER sets `count`, or the size of the bytes, to the capacity needed.
+// - A large spawn, map, snapshot, packet or formation that finds too little memory gives PHX_ERROR_SYSTEM. Running out
+//   of memory anywhere else, as in a step, aborts the process.
 // - The caller owns every buffer, and the buffers of one call must not overlap. A pointer may be null only where a
 //   comment says so, or when its array is empty.
 // - Fill a definition with phx_x_def_init(&def, sizeof def), then change the fields that you need.
@@ -777,10 +779,11 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // Stored bytes, or the fields set in a definition, come from a later release.
 #define PHX_ERROR_UNSUPPORTED_VERSION (-9)
 
-// The operating system refused, for example to start a thread.
+// The operating system refused, for example to start a thread or to give the memory for a large request.
 #define PHX_ERROR_SYSTEM (-10)
 
 // The library met a bug of its own, in this call or an earlier one. The world can only be destroyed.
+// A library that was built with Rust's panic = "abort" ends the process instead.
 #define PHX_ERROR_PANIC (-11)
 
 // The tick of a packet, or of a peer's joining or leaving, has already begun.
@@ -1049,7 +1052,8 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // Reform the line: the shape's slots, dealt so that the summed squared distance is least.
 #define PHX_ASSIGNMENT_REFORM 0
 
-// Keep formation: move the agents rigidly, as they stand. The shape is not used.
+// Keep formation: move the agents rigidly, as they stand, so that their centroid is at `center` plus `offset`. Only
+// blocked goals then move, each to the nearest open spot. The shape is not used.
 #define PHX_ASSIGNMENT_KEEP 1
 
 // The bounding circle of its capsule in XY.

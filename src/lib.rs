@@ -1,4 +1,6 @@
 //! Phalanx simulates RTS armies, with the same bits on every peer of a lockstep match.
+// See clippy.toml. Unit tests may check the library against what it must not use.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type))]
 
 mod agents;
 mod base;
@@ -43,6 +45,9 @@ pub use query::{Area, Filter, Observer, RayHit};
 #[cfg(feature = "cli")]
 pub use replay::{Difference, diff};
 pub use replay::{Played, Replay};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use serial::AtomicFile;
 pub use serial::FORMAT_VERSION;
 pub use settings::*;
 pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};

@@ -1,17 +1,19 @@
 // A module that uses the library as a game's would, and leaves work pending when it destroys its world.
 #include "guest.h"
 
+#include <stdlib.h>
+
 #include "check.h"
 
 // Enough for a step to use the pool.
 enum { SOLDIERS = 1600, REQUESTS = 4 };
 
-int play(void) {
+static int play_a_match(uint32_t threads) {
     static PhxVec3 starts[SOLDIERS];
     static PhxAgentId army[SOLDIERS];
     PhxWorldDef def;
     OK(phx_world_def_init(&def, sizeof def));
-    def.thread_count = 3;
+    def.thread_count = threads;
     PhxWorld *world = open_world_with(&def);
     INVALID(phx_world_step(NULL), "null");
 
@@ -35,4 +37,17 @@ int play(void) {
     const int was_working = phx_formation_poll(world, handle) == PHX_PENDING;
     close_world(world);
     return was_working;
+}
+
+// A shared library cannot tell that the module which uses it is being unloaded, so there a new world has no pool.
+#ifdef USES_SHARED_LIBRARY
+static void play_while_unloading(void) { play_a_match(1); }
+#else
+static void play_while_unloading(void) { play_a_match(3); }
+#endif
+
+int play(void) {
+    // In a shared module this runs within dlclose, just as the destructor of a C++ static does.
+    EXPECT(atexit(play_while_unloading) == 0);
+    return play_a_match(3);
 }

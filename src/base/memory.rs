@@ -1,5 +1,7 @@
 //! Counting the bytes in use, and keeping them few.
 
+use super::error::{Error, ErrorKind, Result};
+
 /// The bytes that a vector holds on to, used or not.
 pub fn held<T>(items: &Vec<T>) -> usize {
     items.capacity() * size_of::<T>()
@@ -12,4 +14,32 @@ pub fn scratch<T: Copy + Default>(items: &mut Vec<T>, len: usize, room: usize) -
         items.resize(len, T::default());
     }
     &mut items[..len]
+}
+
+/// The error of a large request that finds too little memory.
+pub fn out_of_memory(what: &str) -> Error {
+    Error::new(ErrorKind::System, format!("there is not enough memory for {what}"))
+}
+
+/// Refuses a large request unless the system has `bytes` to give, since an allocation that fails later would abort.
+///
+/// The answer differs between peers, so this must never decide whether a packet's command applies.
+pub fn check_available(what: &str, bytes: usize) -> Result<()> {
+    /// Below this, a process that has run out is lost anyway.
+    const LARGE: usize = 1 << 20;
+    let mut probe = Vec::<u8>::new();
+    if bytes >= LARGE {
+        probe.try_reserve_exact(bytes).map_err(|_| out_of_memory(what))?;
+        // The optimiser may drop an allocation that nothing uses.
+        std::hint::black_box(&probe);
+    }
+    Ok(())
+}
+
+/// As `to_vec`, but a lack of memory is an error.
+pub fn try_copy<T: Copy>(what: &str, items: &[T]) -> Result<Vec<T>> {
+    let mut copy = Vec::new();
+    copy.try_reserve_exact(items.len()).map_err(|_| out_of_memory(what))?;
+    copy.extend_from_slice(items);
+    Ok(copy)
 }

@@ -10,6 +10,7 @@ mod priority;
 mod shares;
 mod simd;
 mod thread;
+mod unload;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -41,7 +42,8 @@ pub struct Executor {
 impl Executor {
     /// An executor on `threads` threads, the caller's among them.
     pub fn new(threads: usize) -> Result<Self> {
-        Ok(Self { pool: (threads > 1).then(|| Pool::new(threads - 1)).transpose()?, host: None })
+        let needs_pool = threads > 1 && !unload::has_begun();
+        Ok(Self { pool: needs_pool.then(|| Pool::new(threads - 1)).transpose()?, host: None })
     }
 
     /// This executor, or a serial one if so few agents would not repay waking a thread.

@@ -87,8 +87,6 @@ impl Host {
 
 impl PhxWorld {
     pub(super) fn create(world: World) -> *mut Self {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        super::unload::prepare();
         let local = Local { log: Log::new(), solver: Solver::default(), stall: None, packet: None };
         let state = UnsafeCell::new(State { world, local, poison: None });
         Box::into_raw(Box::new(Self { busy: AtomicBool::new(false), state }))

@@ -40,7 +40,8 @@ const SHAPES: Choices<Shape> = Choices {
 pub type PhxAssignment = u32;
 /// Reform the line: the shape's slots, dealt so that the summed squared distance is least.
 pub const PHX_ASSIGNMENT_REFORM: PhxAssignment = 0;
-/// Keep formation: move the agents rigidly, as they stand. The shape is not used.
+/// Keep formation: move the agents rigidly, as they stand, so that their centroid is at `center` plus `offset`. Only
+/// blocked goals then move, each to the nearest open spot. The shape is not used.
 pub const PHX_ASSIGNMENT_KEEP: PhxAssignment = 1;
 
 const ASSIGNMENTS: Choices<Assignment> = Choices {

@@ -8,7 +8,8 @@ use super::input::borrow;
 use super::output::{Array, Out};
 use super::result::{PHX_OK, PHX_PENDING, PhxResult, Result};
 use super::trace::Tracer;
-use super::types::{PHX_MAX_FORMATION_AGENTS, PhxAgentId, PhxBool, PhxVec2, PhxVec3};
+use super::types::{PHX_MAX_AGENTS, PHX_MAX_FORMATION_AGENTS, PhxAgentId, PhxBool, PhxVec2, PhxVec3};
+use crate::base::memory::check_available;
 use crate::{AgentId, Applied, Command, FormationHandle, FormationJob, formation_lattice};
 
 /// Names one formation request. Zero is null. It turns stale when the request is taken, marched or cancelled, or
@@ -37,7 +38,10 @@ pub unsafe extern "C" fn phx_formation_lattice(
 ) -> PhxResult {
     guarded(|| {
         // SAFETY: the caller keeps the contract.
-        let (def, slots) = unsafe { (PhxFormationDef::read(def)?.decode()?, Array::new("slots", slots, count)?) };
+        let (request, slots) = unsafe { (PhxFormationDef::read(def)?, Array::new("slots", slots, count)?) };
+        // SAFETY: the pointers in a definition keep the contract too.
+        let def = unsafe { request.decode() }?;
+        check_memory_for(&request, count)?;
         slots.fill(formation_lattice(&def, count)?.into_iter().map(PhxVec3::from));
         Ok(PHX_OK)
     })
@@ -57,7 +61,9 @@ pub unsafe extern "C" fn phx_formation_request(
     unsafe {
         with_world(world, |call| {
             let (def, handle) = (PhxFormationDef::read(def)?, Out::new("handle", handle)?);
-            let agents = bytemuck::cast_slice(borrow("agents", agents, count, PHX_MAX_FORMATION_AGENTS)?).to_vec();
+            let agents = borrow("agents", agents, count, PHX_MAX_FORMATION_AGENTS)?;
+            check_memory_for(&def, count)?;
+            let agents = bytemuck::cast_slice(agents).to_vec();
             let job = prepare(call, &def, &agents)?;
             handle.set(match call.submit(Command::RequestFormation(job))? {
                 Applied::Formation(handle) => handle.0,
@@ -65,6 +71,16 @@ pub unsafe extern "C" fn phx_formation_request(
             })
         })
     }
+}
+
+fn check_memory_for(def: &PhxFormationDef, agents: usize) -> crate::Result<()> {
+    /// What choosing a slot and assigning it take for one agent, and for one point of a custom shape.
+    const AGENT_BYTES: usize = 640;
+    const POINT_BYTES: usize = 64;
+    // A count past a limit gets its own error later.
+    let within = |count: usize, limit: usize| if count > limit { 0 } else { count };
+    let agents = within(agents, PHX_MAX_FORMATION_AGENTS);
+    check_available("the formation", AGENT_BYTES * agents + POINT_BYTES * within(def.point_count, PHX_MAX_AGENTS))
 }
 
 unsafe fn prepare(call: &mut Call<'_>, request: &PhxFormationDef, agents: &[AgentId]) -> Result<FormationJob> {

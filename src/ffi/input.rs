@@ -4,6 +4,7 @@ use bytemuck::Pod;
 
 use super::result::{Fault, PHX_ERROR_LIMIT, PHX_ERROR_UNSUPPORTED_VERSION, Result};
 use super::types::PHX_MAX_AGENTS;
+use crate::base::memory::try_copy;
 
 /// No struct will grow past this, so a larger size is a mistake, such as a definition that was never initialised.
 const MAX_STRUCT_BYTES: usize = 4096;
@@ -68,7 +69,7 @@ pub(super) unsafe fn copy<C: Pod, R: Pod>(name: &str, items: *const C, count: us
     const { assert!(size_of::<C>() == size_of::<R>() && align_of::<C>() == align_of::<R>()) };
     // SAFETY: the slice is gone before any code of the host runs.
     let items = unsafe { borrow(name, items, count, PHX_MAX_AGENTS) }?;
-    Ok(bytemuck::cast_slice(items).to_vec())
+    Ok(try_copy(name, bytemuck::cast_slice(items))?)
 }
 
 /// The defaults, overlaid with as many bytes as the host's definition has.

@@ -10,8 +10,6 @@
 mod call;
 mod input;
 mod output;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod unload;
 
 // The header follows this order, and the blank lines keep rustfmt from sorting it.
 mod result;

@@ -9,6 +9,8 @@ use super::input::bytes;
 use super::output::{Array, Out};
 use super::result::{Fault, PHX_DUPLICATE, PHX_ERROR_LIMIT, PHX_ERROR_WRONG_STATE, PHX_OK, PhxResult, Result};
 use crate::base::limits::MAX_PACKET_COMMANDS;
+use crate::base::memory::check_available;
+use crate::serial::DECODED_SIZE;
 use crate::{Address, Applied, Command, Packet, Submitted, World};
 
 /// A player's machine, or the server: any number but PHX_NO_PEER. Packets of one tick apply in this order.
@@ -44,6 +46,17 @@ pub(super) fn capture(packet: &mut Packet, command: Command) -> Result<Applied> 
 pub(super) fn open_packet<'a>(call: &'a mut Call<'_>) -> Result<&'a mut Packet> {
     let closed = || Fault::new(PHX_ERROR_WRONG_STATE, "no packet is open; call phx_packet_begin first");
     call.local.packet.as_mut().ok_or_else(closed)
+}
+
+/// Borrows a packet, if there is the memory to decode it.
+///
+/// # Safety
+/// As for `bytes`.
+unsafe fn packet_bytes<'a>(packet: *const c_void, size: usize) -> Result<&'a [u8]> {
+    // SAFETY: passed on from the caller.
+    let packet = unsafe { bytes("packet", packet, size) }?;
+    check_available("the packet", DECODED_SIZE.saturating_mul(size))?;
+    Ok(packet)
 }
 
 fn outcome(submitted: Submitted) -> PhxResult {
@@ -104,7 +117,7 @@ pub unsafe extern "C" fn phx_packet_read(
 ) -> PhxResult {
     guarded(|| {
         // SAFETY: the caller keeps the contract.
-        let (packet, info) = unsafe { (bytes("packet", packet, packet_size)?, Out::sized("info", info, size)?) };
+        let (packet, info) = unsafe { (packet_bytes(packet, packet_size)?, Out::sized("info", info, size)?) };
         let Packet { address: Address { tick, peer, sequence }, commands } = Packet::decode(packet)?;
         info.set(PhxPacketInfo { tick, peer, sequence, command_count: commands.len() as u32 })
     })
@@ -120,7 +133,7 @@ pub unsafe extern "C" fn phx_packet_submit(
     packet_size: usize,
 ) -> PhxResult {
     // SAFETY: the caller keeps the contract.
-    unsafe { with_world(world, |call| Ok(outcome(call.world.submit(bytes("packet", packet, packet_size)?)?))) }
+    unsafe { with_world(world, |call| Ok(outcome(call.world.submit(packet_bytes(packet, packet_size)?)?))) }
 }
 
 /// Applies the tick's packets and opens the logic frame, which lasts until phx_world_step. In network mode, that is

@@ -35,9 +35,10 @@ pub const PHX_ERROR_CALLBACK: PhxResult = -7;
 pub const PHX_ERROR_BAD_DATA: PhxResult = -8;
 /// Stored bytes, or the fields set in a definition, come from a later release.
 pub const PHX_ERROR_UNSUPPORTED_VERSION: PhxResult = -9;
-/// The operating system refused, for example to start a thread.
+/// The operating system refused, for example to start a thread or to give the memory for a large request.
 pub const PHX_ERROR_SYSTEM: PhxResult = -10;
 /// The library met a bug of its own, in this call or an earlier one. The world can only be destroyed.
+/// A library that was built with Rust's panic = "abort" ends the process instead.
 pub const PHX_ERROR_PANIC: PhxResult = -11;
 /// The tick of a packet, or of a peer's joining or leaving, has already begun.
 pub const PHX_ERROR_LATE: PhxResult = -12;

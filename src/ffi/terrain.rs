@@ -8,6 +8,7 @@ use super::output::{Out, set_definition};
 use super::result::{PhxResult, Result};
 use super::types::{PhxBool, PhxVec2};
 use crate::base::limits::MAX_GRID_SIDE;
+use crate::base::memory::{check_available, try_copy};
 use crate::{CellPatch, Command, MapDef};
 
 /// A grid of ground. Its edge is a wall.
@@ -59,7 +60,15 @@ unsafe impl Definition for PhxPatchDef {}
 
 unsafe fn cells<T: Copy>(name: &str, values: *const T, count: usize) -> Result<Vec<T>> {
     // SAFETY: the caller keeps the contract.
-    Ok(unsafe { borrow(name, values, count, MAX_GRID_SIDE.pow(2) as usize) }?.to_vec())
+    Ok(try_copy(name, unsafe { borrow(name, values, count, MAX_GRID_SIDE.pow(2) as usize) }?)?)
+}
+
+fn check_memory_for(map: &MapDef) -> crate::Result<()> {
+    /// A cell's cost, and its share of what is derived from the walls.
+    const CELL_BYTES: usize = 8;
+    // A size past the limit gets its own error later.
+    let cells: usize = map.size.map(|side| if side > MAX_GRID_SIDE { 0 } else { side as usize }).iter().product();
+    check_available("the map", CELL_BYTES * cells + size_of_val(&*map.heights))
 }
 
 /// Fills `def` with the defaults.
@@ -87,7 +96,9 @@ pub unsafe extern "C" fn phx_map_set(
             let PhxMapDef { columns, rows, cell_size, origin, max_slope, .. } = definition("def", def)?;
             let (costs, heights) = (cells("costs", costs, cost_count)?, cells("heights", heights, height_count)?);
             let (origin, size) = (origin.into(), [columns, rows]);
-            Ok(Command::SetMap(Some(MapDef { origin, cell_size, size, max_slope, costs, heights })))
+            let map = MapDef { origin, cell_size, size, max_slope, costs, heights };
+            check_memory_for(&map)?;
+            Ok(Command::SetMap(Some(map)))
         })
     }
 }

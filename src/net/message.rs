@@ -89,6 +89,7 @@ impl<'a> Message<'a> {
             codec::encode(&self.epoch, bytes);
             codec::encode(&self.header, bytes);
             bytes.extend_from_slice(self.body);
+            Ok(())
         });
         writer.finish().expect("the limits on packets and snapshots keep a body within a section")
     }

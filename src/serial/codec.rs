@@ -9,15 +9,23 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visit
 use serde::{Deserialize, Serialize, ser};
 
 use super::damaged;
+use crate::base::memory::out_of_memory;
 
 type Error = postcard::Error;
 type Result<T = ()> = postcard::Result<T>;
 
-/// Appends `value` to `bytes`.
-pub fn encode(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
+/// Appends `value` to `bytes`. If memory runs out, they hold only a part of it.
+pub fn try_encode(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) -> crate::Result<()> {
     let mut encoder = Encoder(postcard::Serializer { output: Output(std::mem::take(bytes)) });
-    value.serialize(&mut encoder).expect("every stored collection knows its length");
+    let outcome = value.serialize(&mut encoder);
     *bytes = encoder.0.output.0;
+    // Every stored collection knows its length, so nothing else can fail.
+    outcome.map_err(|_| out_of_memory("the bytes to be written"))
+}
+
+/// Appends a small `value` to `bytes`.
+pub fn encode(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
+    try_encode(value, bytes).expect("a small value finds memory");
 }
 
 /// Takes one value off the front of `bytes`.
@@ -45,6 +53,7 @@ impl Flavor for Output {
 
     #[inline(always)]
     fn try_push(&mut self, byte: u8) -> Result {
+        self.0.try_reserve(1).map_err(|_| Error::SerializeBufferFull)?;
         self.0.push(byte);
         Ok(())
     }
@@ -52,6 +61,7 @@ impl Flavor for Output {
     /// A float is one store. Most other numbers have a byte or two, for which a call of `memcpy` would be dear.
     #[inline(always)]
     fn try_extend(&mut self, bytes: &[u8]) -> Result {
+        self.0.try_reserve(bytes.len()).map_err(|_| Error::SerializeBufferFull)?;
         match <[u8; 4]>::try_from(bytes) {
             Ok(word) => self.0.extend_from_slice(&word),
             Err(_) => bytes.iter().for_each(|&byte| self.0.push(byte)),

@@ -7,12 +7,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::table::Field;
-use super::{codec, damaged, digest_long, require, table};
+use super::{append, codec, damaged, digest_long, require, table};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash::hash;
+use crate::base::memory::check_available;
 
 /// The version of the snapshots, packets and replays that this release writes. It opens all earlier ones too.
 pub const FORMAT_VERSION: u16 = 2;
+
+/// About how many times their size stored values take at most, while they are decoded and put to use.
+pub const DECODED_SIZE: usize = 8;
 
 pub type Tag = &'static [u8; 4];
 /// The empty section that tells a whole file from a beginning.
@@ -48,35 +52,44 @@ impl Format {
 pub struct Writer {
     bytes: Vec<u8>,
     checksum: u64,
-    has_overflowed: bool,
+    /// Why a section could not be written. None is added after it.
+    fault: Option<Error>,
 }
 
 impl Writer {
     pub fn new(format: Format, capacity: usize) -> Self {
-        let mut bytes = Vec::with_capacity(capacity);
+        let mut bytes = Vec::new();
+        // It is only a guess, and less may do.
+        bytes.try_reserve_exact(capacity).ok();
         bytes.extend(format.magic);
         bytes.extend(FORMAT_VERSION.to_le_bytes());
-        Self { checksum: hash(&bytes), bytes, has_overflowed: false }
+        Self { checksum: hash(&bytes), bytes, fault: None }
     }
 
     /// Adds a section of what `fill` appends.
-    pub fn section(&mut self, tag: &[u8; 4], fill: impl FnOnce(&mut Vec<u8>)) {
+    pub fn section(&mut self, tag: &[u8; 4], fill: impl FnOnce(&mut Vec<u8>) -> Result<()>) {
+        if self.fault.is_none() {
+            self.fault = self.try_section(tag, fill).err();
+        }
+    }
+
+    fn try_section(&mut self, tag: &[u8; 4], fill: impl FnOnce(&mut Vec<u8>) -> Result<()>) -> Result<()> {
         let start = self.bytes.len();
-        self.bytes.extend([*tag, [0; 4]].as_flattened());
-        fill(&mut self.bytes);
-        let size = u32::try_from(self.bytes.len() - start - 8);
-        self.has_overflowed |= size.is_err();
-        self.bytes[start + 4..start + 8].copy_from_slice(&size.unwrap_or(0).to_le_bytes());
+        append(&mut self.bytes, [*tag, [0; 4]].as_flattened())?;
+        fill(&mut self.bytes)?;
+        let too_long = |_| Error::new(ErrorKind::Limit, "a part of the world passes the limit of 4 GiB in a section");
+        let size = u32::try_from(self.bytes.len() - start - 8).map_err(too_long)?;
+        self.bytes[start + 4..start + 8].copy_from_slice(&size.to_le_bytes());
         self.checksum = digest_long(&self.bytes[start..], self.checksum);
-        self.bytes.extend(self.checksum.to_le_bytes());
+        append(&mut self.bytes, &self.checksum.to_le_bytes())
     }
 
     pub fn bytes(&mut self, tag: &[u8; 4], payload: &[u8]) {
-        self.section(tag, |bytes| bytes.extend_from_slice(payload));
+        self.section(tag, |bytes| append(bytes, payload));
     }
 
     pub fn value(&mut self, tag: Tag, value: &impl Serialize) {
-        self.section(tag, |bytes| codec::encode(value, bytes));
+        self.section(tag, |bytes| codec::try_encode(value, bytes));
     }
 
     pub fn table<'a, T: Field + Default + 'a>(&mut self, tag: Tag, records: impl IntoIterator<Item = &'a T>) {
@@ -85,10 +98,7 @@ impl Writer {
 
     /// What was written. The caller may take any of it, and later sections follow on.
     pub fn written(&mut self) -> Result<&mut Vec<u8>> {
-        if self.has_overflowed {
-            return Err(Error::new(ErrorKind::Limit, "a part of the world passes the limit of 4 GiB in a section"));
-        }
-        Ok(&mut self.bytes)
+        self.fault.clone().map_or(Ok(&mut self.bytes), Err)
     }
 
     pub fn finish(mut self) -> Result<Vec<u8>> {
@@ -148,7 +158,7 @@ fn cut_short() -> Error {
 }
 
 fn within(tag: &[u8; 4]) -> impl Fn(Error) -> Error {
-    move |cause| damaged(format!("section {}: {cause}", tag.escape_ascii()))
+    move |cause| Error::new(cause.kind(), format!("section {}: {cause}", tag.escape_ascii()))
 }
 
 /// A whole file, in which each tag occurs once.
@@ -169,7 +179,10 @@ impl<'a> Sections<'a> {
     }
 
     pub fn value<T: DeserializeOwned>(&self, tag: Tag) -> Result<T> {
-        codec::decode(self.bytes(tag)?).map_err(within(tag))
+        let bytes = self.bytes(tag)?;
+        check_available("its values", DECODED_SIZE * bytes.len())
+            .and_then(|()| codec::decode(bytes))
+            .map_err(within(tag))
     }
 
     pub fn table<T: Field + Default + Copy>(&self, tag: Tag) -> Result<Vec<T>> {

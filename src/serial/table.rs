@@ -8,15 +8,18 @@ use std::hint::select_unpredictable;
 
 use glam::{Vec2, Vec3};
 
-use super::{damaged, require};
+use super::{append, damaged, require};
 use crate::base::error::Result;
 use crate::base::id::AgentId;
+use crate::base::memory::check_available;
 
 const MOST_WORDS: usize = 32;
 /// The bytes of the longest record, with its mask.
 const ROW: usize = 4 + 4 * MOST_WORDS;
 /// Records are encoded into so many bytes of the stack, since appending each by itself would cost more than the rest.
 const BATCH: usize = 32 * ROW;
+/// About what a world builds for each record that it has read, such as its place in an index.
+const DERIVED_BYTES: usize = 128;
 
 /// The words of one record, and how many of them have been written or read.
 #[derive(Default)]
@@ -122,13 +125,16 @@ impl<const N: usize> Field for [u32; N] {
     }
 }
 
-pub(super) fn encode<'a, T: Field + Default + 'a>(records: impl IntoIterator<Item = &'a T>, bytes: &mut Vec<u8>) {
+pub(super) fn encode<'a, T: Field + Default + 'a>(
+    records: impl IntoIterator<Item = &'a T>,
+    bytes: &mut Vec<u8>,
+) -> Result<()> {
     let Words { words: mut previous, at: width } = Words::of(&T::default());
     let (start, mut count, mut batch, mut used) = (bytes.len(), 0u32, [0; BATCH], 0);
-    bytes.extend([0, 0, 0, 0, width as u8]);
+    append(bytes, &[0, 0, 0, 0, width as u8])?;
     for record in records {
         if used > BATCH - ROW {
-            bytes.extend_from_slice(&batch[..std::mem::take(&mut used)]);
+            append(bytes, &batch[..std::mem::take(&mut used)])?;
         }
         let (row, mut mask, mut end) = (&mut batch[used..used + ROW], 0u32, width.div_ceil(8));
         for (index, &word) in Words::of(record).words[..width].iter().enumerate() {
@@ -140,8 +146,9 @@ pub(super) fn encode<'a, T: Field + Default + 'a>(records: impl IntoIterator<Ite
         row[..width.div_ceil(8)].copy_from_slice(&mask.to_le_bytes()[..width.div_ceil(8)]);
         (used, count) = (used + end, count + 1);
     }
-    bytes.extend_from_slice(&batch[..used]);
+    append(bytes, &batch[..used])?;
     bytes[start..start + 4].copy_from_slice(&count.to_le_bytes());
+    Ok(())
 }
 
 pub(super) fn decode<T: Field + Default + Copy>(bytes: &[u8]) -> Result<Vec<T>> {
@@ -152,6 +159,7 @@ pub(super) fn decode<T: Field + Default + Copy>(bytes: &[u8]) -> Result<Vec<T>> 
     let (width, mask_size) = (words.at, stored.div_ceil(8));
     require((1..=width).contains(&stored), "its records have a size that no release wrote")?;
     require(count <= bytes.len() / mask_size, "it counts more records than it holds")?;
+    check_available("its records", count * (size_of::<T>() + DERIVED_BYTES))?;
     let (mut records, mut last_row) = (Vec::with_capacity(count), [0; ROW]);
     for index in 0..count {
         // With a whole row at hand, each word can be read before it is known to be there.
@@ -204,7 +212,7 @@ mod tests {
 
     fn encoded<T: Field + Default>(records: &[T]) -> Vec<u8> {
         let mut bytes = Vec::new();
-        encode(records, &mut bytes);
+        encode(records, &mut bytes).unwrap();
         bytes
     }
 

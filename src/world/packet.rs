@@ -33,7 +33,7 @@ impl Packet {
         let mut writer = Writer::new(Format::PACKET, 64);
         writer.section(BODY, |bytes| {
             codec::encode(&self.address, bytes);
-            self.commands.iter().for_each(|command| codec::encode(command, bytes));
+            self.commands.iter().try_for_each(|command| codec::try_encode(command, bytes))
         });
         writer.finish()
     }

@@ -11,7 +11,7 @@ use crate::{SUITES, SUPPORT, run_suites, source, suite_sources, support_sources}
 fn valgrind(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("valgrind");
     command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--fair-sched=yes"]);
-    // Until the library is unloaded, rayon's collector holds blocks by pointers into them, which are "possibly lost".
+    // Rayon's collector holds blocks by pointers into them, which are "possibly lost".
     command.args(["--show-leak-kinds=definite,indirect", "--errors-for-leak-kinds=definite,indirect"]).arg(program);
     command
 }
@@ -53,5 +53,10 @@ fn valgrind_finds_nothing() {
     run_suites(|| valgrind(&suites), &["float_mode"]);
 
     let folder = tempfile::tempdir().unwrap();
-    run(valgrind(&*UNLOAD_HOST).arg(&GUESTS[0]).arg("4").current_dir(&folder));
+    for guest in &*GUESTS {
+        // Unloading loses the blocks of rayon's collector. The host itself checks that nothing more is lost.
+        let mut command = Command::new("valgrind");
+        command.args(["--quiet", "--error-exitcode=9", "--fair-sched=yes"]);
+        run(command.arg(&*UNLOAD_HOST).arg(guest).arg("4").current_dir(&folder));
+    }
 }

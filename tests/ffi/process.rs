@@ -12,8 +12,12 @@ pub static UNLOAD_HOST: LazyLock<PathBuf> =
 
 /// A module for the host to load. An Unreal module has the static library inside it.
 pub static GUESTS: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
-    let objects = [compile(&["unload/guest.c"]), SUPPORT.clone()].concat();
     [Linkage::Shared, Linkage::Static].map(|linkage| {
+        let mut build = strict(Language::C);
+        if matches!(linkage, Linkage::Shared) {
+            build.define("USES_SHARED_LIBRARY", None);
+        }
+        let objects = [build.file(source("unload/guest.c")).compile_intermediates(), SUPPORT.clone()].concat();
         link_with(
             strict(Language::C).flag("-shared"),
             &format!("guest-{linkage:?}.so"),
@@ -41,7 +45,7 @@ fn unload_100_times(guest: &Path) {
 }
 
 #[test]
-fn unloading_with_work_pending_leaves_nothing_behind() {
+fn unloading_with_work_pending_leaves_no_code_thread_or_world_behind() {
     GUESTS.iter().for_each(|guest| unload_100_times(guest));
 }
 
@@ -53,4 +57,9 @@ fn an_hour_of_play_keeps_memory_flat() {
 #[test]
 fn each_limit_is_refused_under_a_cap_on_memory() {
     run_program("limits");
+}
+
+#[test]
+fn a_large_request_without_memory_fails_and_changes_nothing() {
+    run_program("memory");
 }
