@@ -3,6 +3,8 @@
 //! `f32::min` and `f32::max` may return either zero when given +0 and -0, and the standard library's trigonometry
 //! differs between platforms, so whatever reaches the state uses these instead.
 
+use std::f32::consts::PI;
+
 use glam::Vec2;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::Rng;
@@ -31,15 +33,26 @@ pub fn length(vector: Vec2) -> f32 {
     vector.length_squared().sqrt()
 }
 
+/// Degrees as radians. The standard library promises no precision for its own conversions.
+pub fn radians(degrees: f32) -> f32 {
+    degrees * (PI / 180.0)
+}
+
+/// Radians as degrees.
+pub fn degrees(radians: f32) -> f32 {
+    // 180 / PI in f32 would be one step too low.
+    radians * 57.295_78
+}
+
 /// The unit vector at a yaw, in degrees.
 pub fn direction(yaw: f32) -> Vec2 {
-    let (sin, cos) = libm::sincosf(yaw.to_radians());
+    let (sin, cos) = libm::sincosf(radians(yaw));
     Vec2::new(cos, sin)
 }
 
 /// The yaw of a direction, in degrees from -180 to 180.
 pub fn yaw(direction: Vec2) -> f32 {
-    libm::atan2f(direction.y, direction.x).to_degrees()
+    degrees(libm::atan2f(direction.y, direction.x))
 }
 
 /// The next number of a random stream, spread evenly from `low` to `high`.

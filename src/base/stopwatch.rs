@@ -1,4 +1,5 @@
 //! How long the passes of a step take. The times are for the host alone, and never reach the state.
+#![allow(clippy::disallowed_methods, reason = "these times are only reported, and never reach the state")]
 
 use std::time::{Duration, Instant};
 

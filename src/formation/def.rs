@@ -39,7 +39,8 @@ pub enum Assignment {
     /// Reform the line: the shape's slots, dealt so that the summed squared distance is least.
     #[default]
     Reform,
-    /// Keep formation: move the agents rigidly, as they stand. The shape is not used.
+    /// Keep formation: move the agents rigidly, as they stand, so that their centroid is at `center` plus `offset`.
+    /// Only blocked goals then move, each to the nearest open spot. The shape is not used.
     Keep,
 }
 
@@ -175,8 +176,8 @@ impl FormationDef {
 }
 
 fn check_axes(name: &str, value: Vec2, low: f32, high: f32) -> Result<()> {
-    check_range(&format!("{name}.x"), value.x, low, high)?;
-    check_range(&format!("{name}.y"), value.y, low, high)
+    check_range(format_args!("{name}.x"), value.x, low, high)?;
+    check_range(format_args!("{name}.y"), value.y, low, high)
 }
 
 fn check_positive(name: &str, value: f32, high: f32) -> Result<()> {

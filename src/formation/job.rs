@@ -1,8 +1,9 @@
 //! The captured inputs of a request.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 
 use super::assign::{Checkpoint, Interrupted, assign};
@@ -38,7 +39,7 @@ pub struct FormationJob {
     pub(super) grew: bool,
     max_ticks: u32,
     #[serde(skip)]
-    digest: OnceLock<u64>,
+    digest: OnceCell<u64>,
 }
 
 impl PartialEq for FormationJob {
@@ -50,7 +51,7 @@ impl PartialEq for FormationJob {
 
 impl FormationJob {
     pub(super) fn new(seats: Vec<Seat>, facing: Vec2, grew: bool, max_ticks: u32) -> Self {
-        Self { seats: seats.into(), facing, grew, max_ticks, digest: OnceLock::new() }
+        Self { seats: seats.into(), facing, grew, max_ticks, digest: OnceCell::new() }
     }
 
     /// The steps after which the result appears; 0 for a local request.

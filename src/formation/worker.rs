@@ -2,7 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use once_cell::sync::OnceCell;
 
 use super::assign::Interrupted;
 use super::job::FormationJob;
@@ -18,7 +20,7 @@ struct Task {
     /// Less is more urgent.
     deadline: u64,
     cancelled: AtomicBool,
-    outcome: OnceLock<Result<FormationResult>>,
+    outcome: OnceCell<Result<FormationResult>>,
 }
 
 /// A claim on one task, which is cancelled when this is dropped.
@@ -38,6 +40,8 @@ impl Ticket {
 
     /// Blocks until the task is finished.
     pub fn wait(&self) -> &Result<FormationResult> {
+        // The cell's own way to wait would leave a destructor on the host's thread, which outlives the library.
+        drop(self.shared.finished.wait_while(self.shared.lock(), |_| !self.is_finished()));
         self.task.outcome.wait()
     }
 }
@@ -74,6 +78,8 @@ impl Queue {
 struct Shared {
     queue: Mutex<Queue>,
     changed: Condvar,
+    /// Tells that a task has got its outcome.
+    finished: Condvar,
 }
 
 impl Shared {
@@ -111,6 +117,9 @@ impl Shared {
             }
         };
         task.outcome.get_or_init(|| guarded(|| task.job.solve(&checkpoint)));
+        // Under the lock, so that nobody is between looking at the outcome and waiting for it.
+        let _queue = self.lock();
+        self.finished.notify_all();
     }
 }
 
@@ -149,7 +158,7 @@ impl Worker {
     /// Queues a job for the started thread. One with no `due` tick gives way to all others.
     pub fn push(&self, job: FormationJob, due: Option<u32>) -> Ticket {
         let deadline = due.map_or(u64::MAX - 1, u64::from);
-        let task = Arc::new(Task { job, deadline, cancelled: AtomicBool::new(false), outcome: OnceLock::new() });
+        let task = Arc::new(Task { job, deadline, cancelled: AtomicBool::new(false), outcome: OnceCell::new() });
         let mut queue = self.shared.lock();
         let place = queue.tasks.partition_point(|queued| queued.deadline <= deadline);
         queue.tasks.insert(place, Arc::clone(&task));

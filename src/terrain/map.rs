@@ -87,7 +87,7 @@ fn check_cells([width, height]: [u32; 2], costs: &[u8], heights: &[f32]) -> Resu
         }
     }
     match heights.iter().position(|height| !(-MAX_COORDINATE..=MAX_COORDINATE).contains(height)) {
-        Some(index) => check_range(&format!("heights[{index}]"), heights[index], -MAX_COORDINATE, MAX_COORDINATE),
+        Some(index) => check_range(format_args!("heights[{index}]"), heights[index], -MAX_COORDINATE, MAX_COORDINATE),
         None => Ok(()),
     }
 }

@@ -53,7 +53,11 @@ pub fn improve(
         if step <= 1.5 * last_step && before - after <= SETTLED * after {
             break;
         }
-        (step, before) = ((step / STEP_DIVISOR).max(last_step).min(step), after);
+        // A step that is already below the last one stays as it is.
+        if step > last_step {
+            step = (step / STEP_DIVISOR).clamp(last_step, step);
+        }
+        before = after;
     }
     if scale.is_some() {
         auction.uncross(checkpoint)?;

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3};
 
 use super::{FIT_SLACK, Site, Sites, fitting, middle_out};
-use crate::base::math::{max, min};
+use crate::base::math::{max, min, radians};
 use crate::formation::def::FormationDef;
 
 /// Bounds the sites that are tried for a polygon around a vast hole, where each ring adds only a few in the corners.
@@ -34,7 +34,7 @@ pub fn sites(def: &FormationDef, spacing: Vec2, clearance: f32, count: usize) ->
 fn polygon(rings: &Rings, outer: f32, count: usize) -> Sites {
     let side = TAU / rings.def.segments as f32;
     let apothem = libm::cosf(0.5 * side);
-    let rotation = rings.def.polygon_rotation.to_radians();
+    let rotation = radians(rings.def.polygon_rotation);
     let most = MOST_TRIED + 4 * count;
     let (mut list, mut enough) = (Vec::new(), f32::INFINITY);
     for radius in rings.radii() {
@@ -79,7 +79,7 @@ impl Rings<'_> {
             TAU
         };
         let closed = self.def.sector_angle == 360.0;
-        let span = min(self.def.sector_angle.to_radians(), TAU - least);
+        let span = min(radians(self.def.sector_angle), TAU - least);
         let count = fitting(if closed { TAU - least } else { span }, least).min(most);
         let (half_step, shift) = if closed { (PI / count as f32, (count as i64 + 1) % 2) } else { (0.5 * least, 0) };
         middle_out(count).map(move |place| (place - shift) as f32 * half_step)

@@ -9,7 +9,7 @@ const SIN_60: f32 = 0.866_025_4;
 
 pub fn sites(region: Vec2, spacing: Vec2, count: usize) -> Sites {
     let most_rows = if region.x > 0.0 { fitting(region.x, spacing.y) } else { usize::MAX };
-    let widest = if region.x == 0.0 && region.y > 0.0 { fitting(region.y, spacing.x) } else { usize::MAX };
+    let widest = if region.y > 0.0 { fitting(region.y, spacing.x) } else { usize::MAX };
     let (mut list, mut inside, mut rows) = (Vec::with_capacity(count), 0, 0);
     while list.len() < count {
         // Rows that have reached the width stay staggered, by leaving one site out of every other.
