@@ -10,6 +10,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     // The tests choose their C compiler by it.
     println!("cargo::rustc-env=PHALANX_TARGET={}", var("TARGET")?);
 
+    if var("CARGO_CFG_TARGET_ENV")? == "msvc" {
+        move_the_command_s_symbols()?;
+    }
+
     let mut config = cbindgen::Config::from_file("cbindgen.toml")?;
     config.after_includes = Some(version_macros()?);
     // Given one module instead of the crate, cbindgen neither runs Cargo nor parses the simulation.
@@ -17,6 +21,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     cbindgen::Builder::new().with_config(config).with_src("src/ffi/mod.rs").generate()?.write(&mut generated);
     let header: String = String::from_utf8(generated)?.lines().map(bracket_negative).collect();
     Ok(std::fs::write(Path::new(&var("OUT_DIR")?).join("phalanx.h"), header)?)
+}
+
+/// The command and the shared library have one name, so both would write `phalanx.pdb`.
+fn move_the_command_s_symbols() -> Result<(), Box<dyn Error>> {
+    let path = Path::new(&var("OUT_DIR")?).join("phalanx-command.pdb");
+    // Where the linker writes them, and where a debugger looks for them.
+    for option in ["PDB", "PDBALTPATH"] {
+        println!("cargo::rustc-link-arg-bins=/{option}:{}", path.display());
+    }
+    Ok(())
 }
 
 /// cbindgen leaves a negative constant bare, which a host's linter would flag.

@@ -22,14 +22,14 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - if: runner.os == 'Linux'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: cargo test --locked --package phalanx --package xtask
       - run: cargo xtask check-package libraries
       - run: cargo xtask package --out target/packages
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: Phalanx-${{ runner.os }}
           path: target/packages
@@ -39,6 +39,8 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # The public API is compared with the released commit.
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run

@@ -32,6 +32,7 @@ elseif(NOT TARGET Phalanx::Phalanx)
   set_target_properties(
     Phalanx::Phalanx
     PROPERTIES IMPORTED_LOCATION "${_phalanx_root}/lib/${_phalanx_library}"
+               INTERFACE_COMPILE_FEATURES cxx_std_17
                INTERFACE_INCLUDE_DIRECTORIES "${_phalanx_root}/include"
                INTERFACE_LINK_LIBRARIES "${_phalanx_system}")
 endif()

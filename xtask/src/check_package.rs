@@ -53,6 +53,7 @@ fn libraries(folder: &Path) -> Result {
 
     package::copy(&root().join("examples/cmake"), &folder.join("game"))?;
     build_with_cmake(&sdk, &folder.join("game"), None)?;
+    check_requirements(&sdk, &folder.join("cpp"))?;
     println!("ok the CMake package");
     if IS_X86_LINUX {
         // Unreal's Linux toolchain has this version of the C library.
@@ -92,6 +93,34 @@ fn build_with_cmake(sdk: &Path, project: &Path, compiler: Option<&Path>) -> Resu
     let build = command("cmake --build build --config Release");
     let test = command("ctest --test-dir build --build-config Release --no-tests=error --output-on-failure");
     [configure, build, test].iter_mut().try_for_each(|step| shell::run(step.current_dir(project)))
+}
+
+/// A project in an older C++ must get the standard that the wrappers need, and a range of versions must be obeyed.
+fn check_requirements(sdk: &Path, project: &Path) -> Result {
+    let version = manifest::version()?;
+    let lists = format!(
+        "cmake_minimum_required(VERSION 3.20)
+        project(older LANGUAGES CXX)
+        set(CMAKE_CXX_STANDARD 11)
+        foreach(range 0.0...0.0.1 0.0...<{version})
+          find_package(Phalanx ${{range}} QUIET)
+          if(Phalanx_FOUND)
+            message(FATAL_ERROR \"{version} was taken for ${{range}}\")
+          endif()
+        endforeach()
+        find_package(Phalanx 0.0...{version} REQUIRED)
+        add_executable(older older.cpp)
+        target_link_libraries(older PRIVATE Phalanx::Phalanx)
+        enable_testing()
+        add_test(NAME older COMMAND older)"
+    );
+    fs::create_dir(project)?;
+    fs::write(project.join("CMakeLists.txt"), lists)?;
+    fs::write(
+        project.join("older.cpp"),
+        "#include <phalanx.hpp>\nint main() { return phx_version() != PHX_VERSION; }\n",
+    )?;
+    build_with_cmake(sdk, project, None)
 }
 
 /// Shows that the linker really took the old C library, and not this machine's.
