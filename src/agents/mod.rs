@@ -100,11 +100,6 @@ impl Agents {
         self.blockers_changed |= self.is_blocker(slot);
     }
 
-    /// Gliders rely on the ground ahead being as it was.
-    pub fn end_glides(&mut self) {
-        self.wakes.iter_mut().filter(|wake| **wake == Wake::Gliding).for_each(|wake| *wake = Wake::Awake);
-    }
-
     pub fn set_activity(&mut self, slot: usize, activity: Activity) {
         let was_blocker = self.is_blocker(slot);
         self.motions[slot].activity = activity;

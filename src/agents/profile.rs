@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::hash::hash_seeded;
 use crate::base::math::{direction, max, min};
 use crate::base::slab::Slab;
-use crate::crowd::{BEATS, Size, tag};
+use crate::crowd::{Size, tag};
 use crate::serial::{Splices, require};
 use crate::settings::AgentDef;
 
@@ -16,8 +16,6 @@ use crate::settings::AgentDef;
 const LOOK_AHEAD: f32 = 0.45;
 /// The crowd that presses on an agent grows with its outline, so by default its mass does too.
 const MASS_PER_CM: f32 = 2.5;
-/// An agent that walks more than this part of its radius in a tick would cut too deep into others by planning two.
-const LONGEST_STRIDE: f32 = 0.4;
 /// Pushes never move an agent faster than this times its speed, or than `SLOWEST_PUSH` if that is more.
 const PUSH_FACTOR: f32 = 1.4;
 const SLOWEST_PUSH: f32 = 420.0;
@@ -46,7 +44,6 @@ pub struct Profile {
     pub view: Vec2,
     /// The crowd's tags that it has: always, and besides those while it cruises.
     pub tags: u32,
-    pub cruising_tags: u32,
     key: u128,
     users: u32,
 }
@@ -62,8 +59,6 @@ impl Profile {
         let specials = (u8::from(extent != def.radius) * Size::ELLIPSE) | (u8::from(has_rules) * Size::RULES);
         let is_special = specials != 0 && !is_ghost;
         let size = Size::new(extent, look as u16, if is_special { specials } else { 0 });
-        // One that feels touch needs its contacts on every tick.
-        let may_stride = stride <= LONGEST_STRIDE * def.radius && !def.flying && !def.touch.enable;
         Self {
             axes,
             extent,
@@ -73,11 +68,10 @@ impl Profile {
             speed_up: def.acceleration * dt,
             slow_down: def.deceleration * dt,
             max_step: max(PUSH_FACTOR * def.speed, SLOWEST_PUSH) * dt,
-            reach: extent + max(look, BEATS as f32 * stride) + 2.0 * stride,
+            reach: extent + look + 2.0 * stride,
             turn: direction(min(def.turn_rate * dt, 180.0)),
             view: direction(def.sight.half_angle),
             tags: if is_special { tag::SPECIAL } else { 0 },
-            cruising_tags: if may_stride { tag::MAY_STRIDE } else { 0 },
             def,
             key,
             users: 0,

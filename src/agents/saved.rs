@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::{Activity, Agents, Identity, Motion, Profiles, Task, Wake, flag};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_AGENTS, MAX_COORDINATE};
-use crate::crowd::BEATS;
 use crate::exec::Executor;
 use crate::serial::{Sections, Splices, Tag, Writer, damaged, digest_long, record, require};
 use crate::teams::Team;
@@ -154,7 +153,6 @@ impl Agents {
         let is_bounded = is_within(&pairs.map(Vec2::from), HUGE) && is_within(&[motion.velocity], HUGE);
         require(is_bounded && motion.pace >= 0.0, "a height, speed or distance is out of range")?;
         require(is_within(&[motion.facing, task.post_facing], 2.0), "a facing is no unit vector")?;
-        require(u32::from(motion.glide) < BEATS, "it glides for too long")?;
         require(self.courses[slot].is_valid(), "its course is out of range")
     }
 

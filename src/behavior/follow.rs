@@ -3,13 +3,12 @@
 use glam::Vec2;
 
 use super::arrival::passing_radius;
-use super::glide::{Glide, is_committed, is_undisturbed};
 use super::order::Orders;
 use super::steer::{Aim, altitude, is_fixed, is_walking};
 use crate::agents::{Activity, Agents, Motion, Profile, Profiles, Task, Wake, flag};
 use crate::base::clock::Clock;
 use crate::base::math::{length, max, min};
-use crate::crowd::{BEATS, Crowd, LOOKAHEAD, Outcome};
+use crate::crowd::{Crowd, LOOKAHEAD, Outcome};
 use crate::exec::{Executor, prefetch, slots_in_chunk};
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
@@ -27,7 +26,8 @@ const FIRM_PUSH: f32 = 3.0;
 pub struct Follow<'a> {
     crowd: &'a Crowd,
     orders: &'a Orders,
-    glide: Glide<'a>,
+    terrain: &'a Terrain,
+    clock: Clock,
 }
 
 struct Agent<'a> {
@@ -38,7 +38,7 @@ struct Agent<'a> {
 
 impl<'a> Follow<'a> {
     pub fn new(crowd: &'a Crowd, orders: &'a Orders, terrain: &'a Terrain, clock: Clock) -> Self {
-        Self { crowd, orders, glide: Glide::new(terrain, clock) }
+        Self { crowd, orders, terrain, clock }
     }
 
     /// Updates the agents in `slots`, which ascend.
@@ -71,10 +71,6 @@ impl<'a> Follow<'a> {
             }
             let at = slot % CHUNK;
             let (motion, wake) = (&mut motions[at], &mut wakes[at]);
-            if is_committed(motion, wake) {
-                *wake = self.glide.advance(motion, profiles);
-                continue;
-            }
             (motion.previous, motion.previous_z) = (motion.position, motion.z);
             if motion.has(flag::JUMPED | flag::JUMPED_BEFORE) {
                 motion.set(flag::JUMPED_BEFORE, motion.has(flag::JUMPED));
@@ -83,7 +79,7 @@ impl<'a> Follow<'a> {
             let (outcome, profile) = (self.crowd.outcome(slot), &profiles[motion.profile]);
             let agent = Agent { profile, motion, task: &mut tasks[at] };
             *wake = if is_walking(agent.motion, profile) {
-                self.walk(agent, slot, &courses[at], outcome, *wake)
+                self.walk(agent, slot, &courses[at], outcome)
             } else {
                 self.stand(agent, outcome, *wake)
             };
@@ -91,49 +87,32 @@ impl<'a> Follow<'a> {
     }
 
     #[inline(always)]
-    fn walk(&self, mut agent: Agent, slot: usize, course: &Course, outcome: &Outcome, wake: Wake) -> Wake {
+    fn walk(&self, mut agent: Agent, slot: usize, course: &Course, outcome: &Outcome) -> Wake {
         let Agent { motion, profile, .. } = &mut agent;
-        let is_steady = (outcome.is_calm() | (wake == Wake::Gliding)) && is_undisturbed(motion, outcome);
-        (motion.position, motion.velocity, motion.facing) = (outcome.position, outcome.velocity, outcome.facing);
-        (motion.lean, motion.spin) = (outcome.lean(), outcome.spin());
-        motion.set(flag::STIRRED, outcome.has_moved());
-        if profile.def.flying || self.glide.has_heights {
-            self.place(motion, profile, outcome.position);
+        self.place(motion, profile, outcome.position);
+        (motion.velocity, motion.facing, motion.lean) = (outcome.velocity, outcome.facing, outcome.lean());
+        if profile.def.flying {
             // The edge of the map stops a flyer as a wall would.
-            motion.velocity += (motion.position - outcome.position) * self.glide.clock.rate as f32;
+            motion.velocity += (motion.position - outcome.position) * self.clock.rate as f32;
         }
-        if is_steady && wake == Wake::Gliding && motion.glide > 1 {
-            motion.glide -= 1;
-            return Wake::Gliding;
-        }
-        motion.glide = outcome.strides().into();
-        let is_calm = is_steady & outcome.is_calm();
-        // A stride covers the turns of two ticks.
-        let is_due = is_calm | (self.turn(slot, motion.glide.into()) <= motion.glide.into());
-        if (is_due || !motion.has(flag::CRUISING)) && self.review(&mut agent, course, is_due, is_calm) {
+        let is_due = self.turn(slot, 0) == 0;
+        if (is_due || !motion.has(flag::CRUISING)) && self.review(&mut agent, course, is_due) {
             return Wake::Noticed;
         }
-        if agent.motion.glide > 0 { Wake::Gliding } else { Wake::Awake }
+        Wake::Awake
     }
 
     /// The ticks since the agent's last turn for a review, `later` ticks from now. Runs of slots share their turns, which
     /// keeps the branches on them predictable.
     #[inline(always)]
     fn turn(&self, slot: usize, later: u32) -> u32 {
-        self.glide.clock.tick.wrapping_add(slot as u32 / 64 + later) % REVIEW_PERIOD
+        self.clock.tick.wrapping_add(slot as u32 / 64 + later) % REVIEW_PERIOD
     }
 
     /// Measures a walker's progress, and returns whether it needs a decision.
     #[inline(always)]
-    fn review(
-        &self,
-        Agent { motion, task, profile }: &mut Agent,
-        course: &Course,
-        is_due: bool,
-        is_calm: bool,
-    ) -> bool {
-        let (clock, def, aim) =
-            (self.glide.clock, &profile.def, Aim::new(profile, || task.goal, course, self.glide.terrain));
+    fn review(&self, Agent { motion, task, profile }: &mut Agent, course: &Course, is_due: bool) -> bool {
+        let (clock, def, aim) = (self.clock, &profile.def, Aim::new(profile, || task.goal, course, self.terrain));
         let (way, stride) = (aim.way_from(motion.position), def.speed * motion.pace * clock.dt);
         let between_reviews = 1.5 * REVIEW_PERIOD as f32 * stride + def.radius;
         if way > task.way + between_reviews && self.is_long_setback(way - task.way, stride, task) {
@@ -152,9 +131,6 @@ impl<'a> Follow<'a> {
         let near = max(max(order.acceptance(), order.pack_radius(def.radius)), passing);
         motion.set(flag::CRUISING, way > near + between_reviews);
         let is_stalled = is_due && (clock.since(task.progress_tick) > clock.rate / 4 || motion.presses > 0);
-        if is_calm && !is_stalled && self.glide.may_begin(motion, profile, &aim, way - near - between_reviews) {
-            motion.glide = BEATS as u8 - 1;
-        }
         way <= near || is_stalled
     }
 
@@ -163,13 +139,12 @@ impl<'a> Follow<'a> {
     #[cold]
     fn is_long_setback(&self, setback: f32, stride: f32, task: &Task) -> bool {
         let patience = self.orders.slab.get(task.order).map_or(0.0, |order| order.def.stuck_time);
-        setback * self.glide.clock.dt > stride * min(0.25 * patience, SHORT_SETBACK)
+        setback * self.clock.dt > stride * min(0.25 * patience, SHORT_SETBACK)
     }
 
     #[inline(never)]
     fn stand(&self, mut agent: Agent, outcome: &Outcome, wake: Wake) -> Wake {
         let agent = &mut agent;
-        agent.motion.glide = 0;
         agent.motion.set(flag::TURNED, agent.motion.facing != outcome.facing);
         agent.motion.facing = outcome.facing;
         if !is_fixed(agent.motion, agent.profile) {
@@ -177,7 +152,7 @@ impl<'a> Follow<'a> {
         }
         if agent.motion.activity == Activity::Dying {
             self.place(agent.motion, agent.profile, agent.motion.position);
-            return if self.glide.clock.tick + 1 >= agent.task.progress_tick { Wake::Noticed } else { Wake::Awake };
+            return if self.clock.tick + 1 >= agent.task.progress_tick { Wake::Noticed } else { Wake::Awake };
         }
         if agent.profile.def.host_driven {
             self.drive(agent);
@@ -189,7 +164,7 @@ impl<'a> Follow<'a> {
 
     fn drive(&self, Agent { motion, task, profile }: &mut Agent) {
         (motion.position, motion.velocity) = (task.goal, Vec2::ZERO);
-        motion.z = altitude(profile, self.glide.terrain, task.goal, motion.z + std::mem::take(&mut task.way));
+        motion.z = altitude(profile, self.terrain, task.goal, motion.z + std::mem::take(&mut task.way));
         motion.set(flag::STIRRED, motion.position != motion.previous || motion.z != motion.previous_z);
     }
 
@@ -207,7 +182,7 @@ impl<'a> Follow<'a> {
         }
         if motion.has(flag::WALKING) {
             // The stop latch holds it, and that is not being stuck.
-            task.progress_tick = self.glide.clock.tick;
+            task.progress_tick = self.clock.tick;
         }
         if motion.activity == Activity::Moving || (motion.activity.is_errand() && motion.has(flag::WALKING)) {
             return Wake::Awake;
@@ -226,7 +201,7 @@ impl<'a> Follow<'a> {
     fn slide_with_pack(&self, motion: &Motion, task: &Task) -> Option<Vec2> {
         let order = self.orders.slab.get(task.order).filter(|order| order.walking > 0)?;
         let (out, velocity) =
-            (motion.position - order.shared_goal?, (motion.position - motion.previous) * self.glide.clock.rate as f32);
+            (motion.position - order.shared_goal?, (motion.position - motion.previous) * self.clock.rate as f32);
         (out.dot(velocity) < 0.0 || length(out) < order.pack_reach).then_some(velocity)
     }
 
@@ -236,18 +211,17 @@ impl<'a> Follow<'a> {
         motion.position = position;
         if profile.def.flying {
             self.fly(motion, profile);
-        } else {
-            self.glide.keep_to_ground(motion, profile);
+        } else if self.terrain.has_heights() && !profile.def.lock_z {
+            motion.z = self.terrain.height(motion.position);
         }
         let has_moved = (motion.position.x != motion.previous.x) | (motion.position.y != motion.previous.y);
         motion.set(flag::STIRRED, has_moved | (motion.z != motion.previous_z));
     }
 
     fn fly(&self, motion: &mut Motion, Profile { def, .. }: &Profile) {
-        motion.position = self.glide.terrain.keep_on_map(motion.position, def.radius);
+        motion.position = self.terrain.keep_on_map(motion.position, def.radius);
         if !def.lock_z {
-            let (ground, climb) =
-                (self.glide.terrain.height(motion.position), max(def.speed, 100.0) * self.glide.clock.dt);
+            let (ground, climb) = (self.terrain.height(motion.position), max(def.speed, 100.0) * self.clock.dt);
             motion.z = max(max(min(ground + def.flight_height, motion.z + climb), motion.z - climb), ground);
         }
     }

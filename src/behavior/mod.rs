@@ -8,7 +8,6 @@ mod arrival;
 mod chase;
 mod errands;
 mod follow;
-mod glide;
 mod idle;
 mod move_def;
 mod moves;
@@ -29,7 +28,6 @@ pub use errands::Errands;
 #[cfg(feature = "cli")]
 pub use errands::{Beat, Pursuit};
 pub use follow::Follow;
-pub use glide::Glide;
 pub use move_def::MoveDef;
 pub use order::Orders;
 pub use patrol_def::{PatrolDef, Target};
@@ -65,8 +63,7 @@ impl Director<'_> {
         if self.agents.wakes[slot] != Wake::Noticed {
             return;
         }
-        // Any decision ends the glide.
-        self.agents.wakes[slot] = if self.agents.motions[slot].glide > 0 { Wake::Gliding } else { Wake::Awake };
+        self.agents.wakes[slot] = Wake::Awake;
         match self.agents.motions[slot].activity {
             Activity::Moving => self.attend_move(slot, crowd),
             Activity::Idle | Activity::Returning => self.attend_idle(slot, crowd),

@@ -2,7 +2,6 @@
 
 use glam::Vec2;
 
-use super::glide::is_committed;
 use crate::agents::{Activity, Agents, Motion, Profile, Profiles, flag};
 use crate::base::limits::MAX_SPEED;
 use crate::base::math::{length, max, min};
@@ -124,12 +123,7 @@ impl<'a> Steering<'a> {
         if motion.activity != Activity::Moving {
             return self.role_without_order(slot, motion, profile);
         }
-        if is_committed(motion, &self.agents.wakes[slot]) {
-            return (1.0, tag::WALKING | tag::COMMITTED);
-        }
-        // The second tick of a stride would report a jump once more.
-        let is_cruising = motion.flags & (flag::CRUISING | flag::JUMPED) == flag::CRUISING;
-        (1.0, tag::WALKING | if is_cruising { profile.cruising_tags } else { 0 })
+        (1.0, tag::WALKING)
     }
 
     fn role_without_order(&self, slot: usize, motion: &Motion, profile: &Profile) -> (f32, u32) {

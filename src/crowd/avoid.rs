@@ -14,8 +14,8 @@ use super::gait;
 use super::outcome::Draft;
 use super::pair::{Pair, Span, Terms};
 use super::scatter::scatter;
-use super::search::{self, Found, IN_STEP, Neighbours};
-use super::simd::{Floats, LANES, Mask, Vectors, has, only, unpack};
+use super::search::{self, IN_STEP, Neighbours};
+use super::simd::{Floats, LANES, Mask, Vectors, has, only};
 use super::streams::FULL_LEAN;
 
 /// Collisions are avoided within half a second; this is its inverse.
@@ -26,8 +26,6 @@ const PERSISTENCE: f32 = 0.08;
 const SIDE_BIAS: f32 = 0.05;
 /// The part of a walker's speed at which an idle ally steps out of its way.
 const SIDESTEP: f32 = 0.7;
-/// An agent is jostled while its nearest neighbour is within this [closeness](search::closeness).
-const JOSTLING: f32 = 2.0;
 
 /// What the pass writes for one block.
 pub struct Written<'a> {
@@ -36,37 +34,18 @@ pub struct Written<'a> {
     pub positions: &'a mut [Vec2; LANES],
 }
 
-/// [`advance`] for a block in which all are committed.
-#[inline(always)]
-pub fn coast<S: Simd>(simd: S, crowd: &Crowded, first: usize, out: Written) -> bool {
-    let (seen, dt) = (&crowd.seen.as_chunks::<LANES>().0[first / LANES], crowd.clock.dt);
-    let [x, y, velocity_x, velocity_y] = unpack(simd, seen.each_ref(), 0);
-    let (position, velocity) = (Vectors { x, y }, Vectors { x: velocity_x, y: velocity_y });
-    out.contacts.open(position);
-    (*out.draft, *out.positions) = (Draft::committed(velocity), (position + velocity * dt).to_array());
-    false
-}
-
 /// One block's part of the pass. Returns whether it needs collision passes.
 #[inline(always)]
 pub fn advance<S: Simd>(simd: S, crowd: &Crowded, first: usize, intents: &Intents, out: Written) -> bool {
-    let (mut block, dt) = (Block::load(simd, crowd, first, intents), crowd.clock.dt);
+    let (block, dt) = (Block::load(simd, crowd, first, intents), crowd.clock.dt);
     let lean = crowd.streams.lean(simd, &block);
-    let (preferred, has_room) = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
-    let once = Floats::splat(simd, 1.0);
-    let wanted = gait::accelerate(&block, preferred, once);
+    let preferred = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
+    let wanted = gait::accelerate(&block, preferred);
     let is_steady = (preferred - block.velocity).length_squared().simd_lt(IN_STEP * IN_STEP);
-    let Found { neighbours, is_calm, meets_standing } = search::nearest(simd, crowd, &block, is_steady);
-    // Those who stand give way tick by tick, which a stride could not count on.
-    block.may_stride &= has_room & !meets_standing;
-    // A stride speeds up by two ticks' worth at once, which only a jostling crowd hides.
-    let is_close = block.may_stride & search::closeness(neighbours[0]).simd_lt(JOSTLING);
-    let mut strides = is_close | block.may_stride & (wanted - preferred).length_squared().simd_eq(0.0);
+    let neighbours = search::nearest(simd, crowd, &block, is_steady);
     let (mut velocity, mut step, mut collides) = (wanted, wanted * dt, false);
-    let is_committed = has(block.tag, tag::COMMITTED);
     out.contacts.open(block.position);
     if search::is_somebody(neighbours[0]).any_true() {
-        let wanted = gait::accelerate(&block, preferred, only(is_close, once) + once);
         let mut choice = Choice::new(simd, &block, wanted);
         choice.meet_all(simd, crowd, &block, &neighbours, out.contacts);
         // Those behind must not hurry an agent that brakes for its goal.
@@ -74,18 +53,13 @@ pub fn advance<S: Simd>(simd: S, crowd: &Crowded, first: usize, intents: &Intent
         velocity = (choice.velocity + (wanted - choice.velocity) * PERSISTENCE).clamp_length(top_speed);
         let (scatter, is_piled) = scatter(simd, crowd, &block, &neighbours);
         step = ((velocity + choice.sidestep) * dt + scatter).clamp_length(block.max_step);
-        collides = out.contacts.close(&block, choice.disturbed & !(is_piled | is_committed));
-        strides &= !is_piled;
-    }
-    if is_committed.any_true() {
-        velocity = Vectors::select(is_committed, block.velocity, velocity);
-        step = Vectors::select(is_committed, block.velocity * dt, step);
+        collides = out.contacts.close(&block, choice.disturbed & !is_piled);
     }
     *out.positions = (block.position + step).to_array();
     crowd.confine(first, block.lanes_near_walls(), out.positions);
 
-    let (facing, has_turned) = gait::turn(simd, &block, velocity, preferred);
-    *out.draft = Draft::new(&block, [velocity, facing], lean, [is_calm, strides & has_turned]);
+    let facing = gait::turn(simd, &block, velocity, preferred);
+    *out.draft = Draft::new(&block, velocity, facing, lean);
     collides
 }
 

@@ -59,8 +59,6 @@ pub struct Block<S: Simd> {
     pub turn: Vectors<S>,
     /// The lanes on beat 0.
     pub looks_far: Mask<S>,
-    /// The lanes that will stride, unless their neighbours forbid it.
-    pub may_stride: Mask<S>,
 }
 
 impl<S: Simd> Block<S> {
@@ -76,10 +74,8 @@ impl<S: Simd> Block<S> {
         let [target_x, target_y, speed, run_out, speed_up, slow_down, max_step, lean, facing_x, facing_y, cos, sin] =
             rows;
         let (tag, beats): (Bits<S>, _) = (tag.bitcast(), beats(crowd.clock.tick, y));
-        let terms = tag & (tag::MAY_STRIDE | tag::COMMITTED | tag::HEMMED) | beats & 1;
         Self {
-            looks_far: (beats | tag & tag::COMMITTED).simd_eq(0),
-            may_stride: terms.simd_eq(tag::MAY_STRIDE),
+            looks_far: beats.simd_eq(0),
             first,
             rank: Bits::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as u32,
             position: Vectors { x, y },

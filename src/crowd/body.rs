@@ -21,14 +21,8 @@ pub mod tag {
     pub const NEAR_WALL: u32 = 1 << 14;
     /// It walks within a few bodies of a wall.
     pub const CONFINED: u32 = 1 << 15;
-    /// It can reach a wall within a round of beats.
-    pub const HEMMED: u32 = 1 << 16;
     /// It needs an [`Outline`](super::Outline).
     pub const SPECIAL: u32 = 1 << 17;
-    /// It ends a glide or a stride with this tick, and keeps its velocity whatever happens.
-    pub const COMMITTED: u32 = 1 << 18;
-    /// Nothing about itself keeps it from planning two ticks at once.
-    pub const MAY_STRIDE: u32 = 1 << 19;
     /// The team and all of the above.
     pub const FLAGS: u32 = (1 << WAY_SHIFT) - 1;
     /// The bits from here up hold a walker's way left, in units of `WAY_UNIT` cm, wrapped.

@@ -42,7 +42,7 @@ impl Row {
     }
 }
 
-/// The neighbours that the agents of one block may touch in this tick, or in the next if they stride.
+/// The neighbours that the agents of one block may touch in this tick.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct Contacts {
@@ -76,14 +76,6 @@ impl Contacts {
         (self.near_walls, self.all_walk) = (block.lanes_near_walls() as u8, has(block.tag, tag::WALKING).all_true());
         self.max_step = only(movable, block.max_step).to_array();
         self.count > 0 && movable.any_true()
-    }
-
-    /// Makes the list serve a second tick, and returns whether there is anything to resolve. The lanes that do not
-    /// stride are pushed too, though only to foretell where they will be.
-    #[inline(always)]
-    pub fn restart<S: Simd>(&mut self, start: Vectors<S>, strides: Mask<S>) -> bool {
-        (self.start, self.all_walk) = (start.to_rows(), true);
-        self.count > 0 && strides.any_true()
     }
 
     #[inline(always)]

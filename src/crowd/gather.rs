@@ -15,7 +15,7 @@ type Records<'a> = (&'a mut [Seen], &'a mut [Shape], &'a mut [Flow]);
 
 /// Fills whole blocks. The shapes may be empty.
 pub fn gather(grid: &Grid, population: &impl Population, tick: u32, (seen, shapes, flows): Records, exec: &Executor) {
-    let filler = Body { radius: 1.0, extent: 1.0, give: 1.0, tag: tag::FIXED | tag::COMMITTED, ..Body::default() };
+    let filler = Body { radius: 1.0, extent: 1.0, give: 1.0, tag: tag::FIXED, ..Body::default() };
     seen[grid.len()..].fill(filler.pack());
     let mut shapes = shapes.chunks_mut(CHUNK);
     let chunks = seen.chunks_mut(CHUNK).zip(flows.chunks_mut(CHUNK));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Population;
 use super::block::Crowded;
-use super::body::{Intent, Intents, tag};
+use super::body::{Intent, Intents};
 use super::simd::LANES;
 
 /// Blocks whose intents are gathered together.
@@ -15,17 +15,15 @@ const BATCH: usize = 4;
 pub struct IntentBatch {
     blocks: Range<usize>,
     intents: [Intents; BATCH],
-    is_committed: [bool; BATCH],
 }
 
 impl IntentBatch {
-    /// None if all its agents are committed.
     #[inline(always)]
-    pub fn of_block(&mut self, crowd: &Crowded, population: &impl Population, block: usize) -> Option<&Intents> {
+    pub fn of_block(&mut self, crowd: &Crowded, population: &impl Population, block: usize) -> &Intents {
         if !self.blocks.contains(&block) {
             self.fill(crowd, population, block);
         }
-        (!self.is_committed[block % BATCH]).then(|| &self.intents[block % BATCH])
+        &self.intents[block % BATCH]
     }
 
     #[inline(never)]
@@ -34,15 +32,10 @@ impl IntentBatch {
         let slots = |block: usize| crowd.grid.indices(block * LANES..(block + 1) * LANES);
         self.blocks = first..seen.len().min(first + BATCH);
         for block in self.blocks.clone() {
-            let is_committed = seen[block].iter().all(|[_, traits]| traits.0[2].to_bits() & tag::COMMITTED != 0);
-            self.is_committed[block % BATCH] = is_committed;
-            if !is_committed {
-                let (intents, filler) =
-                    (&mut self.intents[block % BATCH], Intent { slow_down: 1.0, ..Intent::default() });
-                slots(block + BATCH).for_each(|slot| population.prefetch_intent(slot));
-                (0..LANES).zip(slots(block)).for_each(|(lane, slot)| population.intent(slot).put(lane, intents));
-                (slots(block).len()..LANES).for_each(|lane| filler.put(lane, intents));
-            }
+            let (intents, filler) = (&mut self.intents[block % BATCH], Intent { slow_down: 1.0, ..Intent::default() });
+            slots(block + BATCH).for_each(|slot| population.prefetch_intent(slot));
+            (0..LANES).zip(slots(block)).for_each(|(lane, slot)| population.intent(slot).put(lane, intents));
+            (slots(block).len()..LANES).for_each(|lane| filler.put(lane, intents));
         }
     }
 }

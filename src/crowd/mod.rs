@@ -27,12 +27,11 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use fearless_simd::Level;
 use glam::Vec2;
 
-pub use beat::BEATS;
 use block::Crowded;
 pub use body::{Body, Intent, Outline, tag};
 use body::{Seen, Shape};
 pub use grid::{Grid, Scratch};
-pub use outcome::{Outcome, SPIN_UNIT};
+pub use outcome::Outcome;
 use passes::Passes;
 pub use simd::LANES;
 use streams::Streams;
@@ -125,8 +124,6 @@ impl Crowd {
         passes.avoid(&crowd, population, level, exec);
         watch.lap("avoid");
         passes.collide(Some(&crowd), level, exec);
-        passes.plan(clock, level, exec);
-        passes.collide(None, level, exec);
         passes.conclude(seen, clock, level, exec);
         watch.lap("collide");
     }
@@ -159,7 +156,7 @@ impl Crowd {
         prefetch(&self.records, self.rank(slot));
     }
 
-    /// The slots that were in touch with `slot` in the last tick, or nearly so. A committed agent has none.
+    /// The slots that were in touch with `slot` in the last tick, or nearly so.
     pub fn contacts(&self, slot: usize) -> impl Iterator<Item = usize> + '_ {
         let rank = (slot < self.ranks.len()).then(|| self.rank(slot));
         let rank = rank.filter(|&rank| rank < self.grid.len() && self.grid.index(rank) == slot);

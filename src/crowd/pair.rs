@@ -17,9 +17,8 @@ const LAGGARD_DUTY: f32 = 0.7;
 const LAGGARD_SHARE: f32 = 0.1;
 /// At this relative speed, in cm/s, an ellipse's width across the way counts as much as its reach toward the other.
 const PASSING_SPEED: f32 = 150.0;
-/// Pushes may close a gap of this part of an agent's longest step, in one tick and in two.
+/// Pushes may close a gap of this part of an agent's longest step.
 const CONTACT_MARGIN: f32 = 0.5;
-const STRIDE_MARGIN: f32 = 1.0;
 
 /// Each lane's agent with one of its neighbours.
 pub struct Pair<S: Simd> {
@@ -46,18 +45,16 @@ pub struct Terms<S: Simd> {
     pub makes_way: Mask<S>,
 }
 
-/// How far ahead each lane looks for contacts: a tick, or the two of a stride.
+/// How far ahead each lane looks for contacts.
 pub struct Span<S: Simd> {
-    twice_seconds: Floats<S>,
+    twice_seconds: f32,
     margin: Floats<S>,
 }
 
 impl<S: Simd> Span<S> {
     #[inline(always)]
     pub fn new(block: &Block<S>, dt: f32) -> Self {
-        let extra = only(block.may_stride, Floats::splat(block.tag.simd, 1.0));
-        let margin = block.max_step * (extra * (STRIDE_MARGIN - CONTACT_MARGIN) + CONTACT_MARGIN);
-        Self { twice_seconds: (extra + 1.0) * (2.0 * dt), margin }
+        Self { twice_seconds: 2.0 * dt, margin: block.max_step * CONTACT_MARGIN }
     }
 }
 

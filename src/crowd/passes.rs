@@ -99,11 +99,6 @@ impl Passes {
         exec.parallel_for(self.chunks(), |chunk| avoid_at(level, crowd, population, chunk));
     }
 
-    /// Ends this tick, and begins the next for those who stride.
-    pub fn plan(&mut self, clock: Clock, level: Level, exec: &Executor) {
-        exec.parallel_for(self.chunks(), |chunk| plan_at(level, clock, chunk));
-    }
-
     /// Writes the outcomes to `records`.
     pub fn conclude(&mut self, records: &mut [Seen], clock: Clock, level: Level, exec: &Executor) {
         exec.parallel_for(self.chunks().zip(records.chunks_mut(CHUNK)), |(chunk, records)| {
@@ -111,7 +106,6 @@ impl Passes {
         });
     }
 
-    /// Nobody strides near a wall, so a second tick needs no `walls`.
     pub fn collide(&mut self, walls: Option<&Crowded>, level: Level, exec: &Executor) {
         let needs = &mut self.needs[..self.blocks];
         for _ in 0..MOST_PASSES {
@@ -143,11 +137,6 @@ fn avoid_at(level: Level, crowd: &Crowded, population: &impl Population, chunk: 
 }
 
 #[inline(never)]
-fn plan_at(level: Level, clock: Clock, chunk: Chunk) {
-    dispatch!(level, simd => plan_chunk(simd, clock, chunk));
-}
-
-#[inline(never)]
 fn conclude_at(level: Level, clock: Clock, chunk: Chunk, records: &mut [Seen]) {
     dispatch!(level, simd => conclude_chunk(simd, clock, chunk, records));
 }
@@ -168,17 +157,8 @@ fn collide_at(
 fn avoid_chunk<S: Simd>(simd: S, crowd: &Crowded, population: &impl Population, mut chunk: Chunk) {
     let (first_block, mut batch) = (chunk.first_block, IntentBatch::default());
     for (block, (out, need)) in (first_block..).zip(chunk.blocks()) {
-        *need = Need::first(match batch.of_block(crowd, population, block) {
-            Some(intents) => avoid::advance(simd, crowd, block * LANES, intents, out),
-            None => avoid::coast(simd, crowd, block * LANES, out),
-        });
-    }
-}
-
-#[inline(always)]
-fn plan_chunk<S: Simd>(simd: S, clock: Clock, mut chunk: Chunk) {
-    for (block, need) in chunk.blocks() {
-        *need = Need::first(block.draft.plan(simd, clock, block.contacts, block.positions));
+        let intents = batch.of_block(crowd, population, block);
+        *need = Need::first(avoid::advance(simd, crowd, block * LANES, intents, out));
     }
 }
 

@@ -9,9 +9,7 @@ use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::beat::BEATS;
 use super::block::{Block, Crowded};
-use super::body::tag;
 use super::buckets::INDEX_BITS;
 use super::simd::{Bits, Floats, LANES, Mask, Quad, Vectors, has, unpack};
 use super::tier::Tier;
@@ -35,7 +33,6 @@ const LEAST_STEPS: f32 = 3.0;
 
 /// The closeness above which agents in step ignore each other for a tick, and for a round of beats.
 const MARCHING_ROOM: f32 = 1.04;
-const GLIDING_ROOM: f32 = 1.15;
 
 /// A run longer than this is a pile of agents, and is sampled so that the cost stays linear.
 const LONGEST_RUN: usize = 256;
@@ -54,31 +51,18 @@ pub fn is_somebody<S: Simd>(keys: Bits<S>) -> Mask<S> {
 /// The keys of each lane's neighbours, nearest first.
 pub type Neighbours<S> = [Bits<S>; NEIGHBOURS];
 
-pub struct Found<S: Simd> {
-    pub neighbours: Neighbours<S>,
-    /// The lanes that are [calm](super::Outcome::is_calm), walls aside.
-    pub is_calm: Mask<S>,
-    /// The lanes that have somebody near who does not walk.
-    pub meets_standing: Mask<S>,
-}
-
 /// Agents that are steady keep their velocities, and so may leave out those who march in step with them.
 #[inline(always)]
-pub fn nearest<S: Simd>(simd: S, crowd: &Crowded, block: &Block<S>, is_steady: Mask<S>) -> Found<S> {
-    let (neighbours, none) = ([Bits::splat(simd, u32::MAX); NEIGHBOURS], Mask::splat(simd, false));
-    let mut found = Found { neighbours, is_calm: none, meets_standing: none };
+pub fn nearest<S: Simd>(simd: S, crowd: &Crowded, block: &Block<S>, is_steady: Mask<S>) -> Neighbours<S> {
+    let mut neighbours = [Bits::splat(simd, u32::MAX); NEIGHBOURS];
     let (mut start, end) = (block.first, crowd.grid.len().min(block.first + LANES));
     while start < end {
         let Some((tier, count)) = crowd.grid.strip_of(start..end) else { break };
         let party = Party::new(simd, crowd, block, tier, start..start + count, is_steady);
-        if party.is_marching && (block.looks_far & party.lanes).any_true() && party.is_calm() {
-            found.is_calm |= party.lanes & block.looks_far;
-        } else if party.search(tier, &mut found.neighbours) {
-            found.meets_standing |= party.lanes;
-        }
+        party.search(tier, &mut neighbours);
         start = party.ranks.end;
     }
-    found
+    neighbours
 }
 
 /// Agents of a block that stand in one strip, near enough to each other to share candidates.
@@ -87,7 +71,6 @@ struct Party<'a, S: Simd> {
     crowd: &'a Crowded<'a>,
     block: &'a Block<S>,
     ranks: Range<usize>,
-    lanes: Mask<S>,
     /// The other lanes are put out of everybody's reach.
     position: Vectors<S>,
     low: Vec2,
@@ -125,7 +108,7 @@ impl<'a, S: Simd> Party<'a, S> {
         let is_marching = (is_steady | !lanes).all_true() && high[2] - low[2] < IN_STEP && high[3] - low[3] < IN_STEP;
         let position = Vectors::select(lanes, block.position, Vectors::splat(simd, Vec2::splat(1e9)));
         let (low, high) = (Vec2::new(low[0], low[1]), Vec2::new(high[0], high[1]));
-        Self { simd, crowd, block, ranks, lanes, position, low, high, extent, max_step, is_marching, motion }
+        Self { simd, crowd, block, ranks, position, low, high, extent, max_step, is_marching, motion }
     }
 
     /// The cells of `tier` whose agents may come within `gap` of the party's.
@@ -136,24 +119,7 @@ impl<'a, S: Simd> Party<'a, S> {
     }
 
     #[inline(always)]
-    fn is_calm(&self) -> bool {
-        // Whoever is faster than the party looks farther, and wakes it in time.
-        let gap = 2.0 * BEATS as f32 * self.max_step;
-        for tier in self.crowd.grid.solid_tiers() {
-            let (strips, columns) = self.cells(tier, gap);
-            for strip in strips {
-                let run = self.crowd.grid.run(strip, &columns);
-                if run.len() > LONGEST_RUN || !self.marches_clear_of(tier, run, GLIDING_ROOM) {
-                    return false;
-                }
-            }
-        }
-        true
-    }
-
-    /// Returns whether somebody near does not walk.
-    #[inline(always)]
-    fn search(&self, own: &Tier, best: &mut Neighbours<S>) -> bool {
+    fn search(&self, own: &Tier, best: &mut Neighbours<S>) {
         let (grid, least_gap) = (self.crowd.grid, LEAST_STEPS * self.max_step);
         let mut gap = max(own.look, least_gap);
         if self.ranks.len() == LANES {
@@ -161,7 +127,6 @@ impl<'a, S: Simd> Party<'a, S> {
             let spacing = ((self.high.x - self.low.x) * own.height * (1.0 / (LANES - 1) as f32)).sqrt() * SPACINGS;
             gap = min(max(spacing - 2.0 * own.max_extent, least_gap), gap);
         }
-        let mut tags = tag::WALKING;
         for tier in grid.solid_tiers() {
             let (strips, columns) = self.cells(tier, gap);
             for strip in strips {
@@ -170,7 +135,7 @@ impl<'a, S: Simd> Party<'a, S> {
                 if run.is_empty() || (may_skip && self.marches_clear_of(tier, run.clone(), MARCHING_ROOM)) {
                     continue;
                 }
-                tags &= if own.has_rules || tier.has_rules || run.len() > LONGEST_RUN {
+                if own.has_rules || tier.has_rules || run.len() > LONGEST_RUN {
                     self.scan(run, best)
                 } else if tier.min_extent != tier.max_extent {
                     self.scan_mixed(run, best)
@@ -181,7 +146,6 @@ impl<'a, S: Simd> Party<'a, S> {
                 };
             }
         }
-        tags == 0
     }
 
     /// Whether all of `run` keep the party's velocity, at a [`closeness`] above `room`. That takes a third of a scan.
@@ -208,35 +172,33 @@ impl<'a, S: Simd> Party<'a, S> {
         (Floats::from_bits(nearest), drift)
     }
 
-    /// The usual case: candidates of one size, which everybody meets. Each scan returns the tags that all of them have.
+    /// The usual case: candidates of one size, which everybody meets.
     #[inline(always)]
-    fn scan_plain<const OWN: bool>(&self, tier: &Tier, run: Range<usize>, best: &mut Neighbours<S>) -> u32 {
+    fn scan_plain<const OWN: bool>(&self, tier: &Tier, run: Range<usize>, best: &mut Neighbours<S>) {
         let (mut rank, scale) = (Bits::splat(self.simd, run.start as u32), self.scale(tier.max_extent));
-        let (mut found, mut tags) = (*best, u32::MAX);
-        for [motion, traits] in &self.crowd.seen[run] {
+        let mut found = *best;
+        for [motion, _] in &self.crowd.seen[run] {
             insert(&mut found, self.distance_squared(motion) * scale, self.unless_own::<OWN>(rank, rank));
-            (rank, tags) = (rank + 1, tags & traits.0[2].to_bits());
+            rank += 1;
         }
         *best = found;
-        tags
     }
 
     #[inline(always)]
-    fn scan_mixed(&self, run: Range<usize>, best: &mut Neighbours<S>) -> u32 {
-        let (mut rank, mut found, mut tags) = (Bits::splat(self.simd, run.start as u32), *best, u32::MAX);
+    fn scan_mixed(&self, run: Range<usize>, best: &mut Neighbours<S>) {
+        let (mut rank, mut found) = (Bits::splat(self.simd, run.start as u32), *best);
         for [motion, traits] in &self.crowd.seen[run] {
             let steps = self.distance_squared(motion) * self.scale(traits.0[3]);
             insert(&mut found, steps, self.unless_own::<true>(rank, rank));
-            (rank, tags) = (rank + 1, tags & traits.0[2].to_bits());
+            rank += 1;
         }
         *best = found;
-        tags
     }
 
     #[inline(always)]
     #[allow(clippy::manual_map, reason = "a closure does not inherit the instruction set")]
-    fn scan(&self, run: Range<usize>, best: &mut Neighbours<S>) -> u32 {
-        let (simd, stride, mut tags) = (self.simd, run.len() / LONGEST_RUN + 1, u32::MAX);
+    fn scan(&self, run: Range<usize>, best: &mut Neighbours<S>) {
+        let (simd, stride) = (self.simd, run.len() / LONGEST_RUN + 1);
         let shapes = self.crowd.shapes.get(self.block.first..).and_then(<[_]>::first_chunk::<LANES>);
         let rules = if let Some(shapes) = shapes { Some(unpack(simd, shapes.each_ref(), 1)) } else { None };
         for other in run.step_by(stride) {
@@ -249,9 +211,7 @@ impl<'a, S: Simd> Party<'a, S> {
             }
             let steps = self.distance_squared(motion) * self.scale(traits.0[3]);
             insert(best, steps, rank | ignored.to_vector().cast_unsigned());
-            tags &= traits.0[2].to_bits();
         }
-        tags
     }
 
     /// `bits`, but all ones in the lane whose agent has that `rank`.

@@ -151,7 +151,6 @@ impl World {
     /// Changes the terrain, and moves agents out of what is now wall.
     fn reshape(&mut self, change: impl FnOnce(&mut Navigation) -> Result<(Vec2, Vec2)>) -> Result<()> {
         let changed = change(&mut self.navigation)?;
-        self.agents.end_glides();
         self.direct().0.eject_within(changed);
         Ok(())
     }

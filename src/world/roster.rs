@@ -4,7 +4,6 @@ use super::tiles::{Cover, Tiles};
 use crate::agents::{Agents, Motion, Profiles, Wake, Wakes, flag};
 use crate::base::math::set_bits;
 use crate::base::memory::{held, scratch};
-use crate::behavior::Glide;
 use crate::exec::{Executor, prefetch};
 
 const WORD: usize = Wakes::SLOTS;
@@ -26,7 +25,7 @@ pub struct Roster {
 
 impl Roster {
     /// Draws up the lists, and moves the gliders that stay out of the crowd.
-    pub fn call(&mut self, agents: &mut Agents, glide: &Glide, exec: &Executor) {
+    pub fn call(&mut self, agents: &mut Agents, exec: &Executor) {
         let room = agents.motions.capacity();
         for list in [&mut self.active, &mut self.present] {
             list.clear();
@@ -57,7 +56,7 @@ impl Roster {
         let chunks = motions.chunks_mut(CHUNK).zip(wakes.chunks_mut(CHUNK)).zip(sets.chunks_mut(CHUNK_WORDS));
         exec.parallel_for(chunks, |((motions, wakes), sets)| {
             for ((motions, wakes), set) in motions.chunks_mut(WORD).zip(wakes.chunks_mut(WORD)).zip(sets) {
-                *set |= sift(motions, wakes, !*set, busy, profiles, glide);
+                *set |= sift(motions, wakes, !*set, busy, profiles);
             }
         });
         (0..).step_by(WORD).zip(&*sets).for_each(|(first, &set)| append(&mut self.present, first, set));
@@ -78,23 +77,14 @@ fn mark(motions: &[Motion], set: u64, busy: Cover, profiles: &Profiles) {
 
 /// Those of the `others` that take part. The gliders among the rest move on.
 #[inline(never)]
-fn sift(
-    motions: &mut [Motion],
-    wakes: &mut [Wake],
-    others: u64,
-    busy: Cover,
-    profiles: &Profiles,
-    glide: &Glide,
-) -> u64 {
-    let (wakes, mut drawn) = (&mut wakes[..motions.len()], 0);
+fn sift(motions: &mut [Motion], _: &mut [Wake], others: u64, busy: Cover, profiles: &Profiles) -> u64 {
+    let mut drawn = 0;
     for bit in set_bits(others & u64::MAX >> (WORD - motions.len())) {
         prefetch(motions, bit + AHEAD);
-        let (motion, wake) = (&mut motions[bit], &mut wakes[bit]);
+        let motion = &motions[bit];
         if !motion.has(flag::ALIVE) {
         } else if busy.may_touch(motion.position, profiles[motion.profile].extent) {
             drawn |= 1 << bit;
-        } else if *wake == Wake::Gliding {
-            *wake = glide.advance(motion, profiles);
         }
     }
     drawn

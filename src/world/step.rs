@@ -5,7 +5,7 @@ use crate::agents::Wakes;
 use crate::base::error::Result;
 use crate::base::id::AgentId;
 use crate::base::math::set_bits;
-use crate::behavior::{Follow, Glide, Steering};
+use crate::behavior::{Follow, Steering};
 use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::FormationHandle;
@@ -58,10 +58,8 @@ impl World {
         self.watch.lap("commands");
         let next_tick = self.clock.tick + 1;
         self.perception.prepare(&mut self.agents);
-        let glide = Glide::new(self.navigation.terrain(), self.clock);
-        self.roster.call(&mut self.agents, &glide, &self.exec);
+        self.roster.call(&mut self.agents, &self.exec);
         if !self.roster.active.is_empty() {
-            // Gliders move in the roster, also on a tick in which the crowd is empty.
             self.index().invalidate();
         }
         self.watch.lap("roster");
