@@ -3,32 +3,34 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type))]
 
 mod agents;
+mod ai;
 mod base;
-mod behavior;
 mod crowd;
 mod events;
 mod exec;
 mod ffi;
 mod formation;
 mod lockstep;
+mod locomotion;
 mod net;
+mod orders;
 mod pathfinding;
 mod perception;
-mod query;
 mod replay;
 mod serial;
 mod settings;
+mod spatial;
 mod teams;
 mod terrain;
 mod world;
 
 pub use agents::{Activity, AgentState};
+pub use ai::{PatrolDef, Target};
 pub use base::debug::{DebugKind, DebugLine};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::id::AgentId;
 pub use base::limits;
 pub use base::stopwatch::PassTime;
-pub use behavior::{MoveDef, PatrolDef, ReturnPhase, ReturnState, Target};
 pub use events::{Event, EventKind};
 pub use exec::{ParallelFor, SimdLevel};
 #[doc(hidden)]
@@ -40,8 +42,8 @@ pub use formation::{
 pub use glam::{Vec2, Vec3};
 pub use lockstep::{Address, Submitted};
 pub use net::{CommandKind, Desync, LinkState, Received, Session};
+pub use orders::{MoveDef, ReturnPhase, ReturnState};
 pub use perception::{Memory, Stimulus};
-pub use query::{Area, Filter, Observer, RayHit};
 #[cfg(feature = "cli")]
 pub use replay::{Difference, diff};
 pub use replay::{Played, Replay};
@@ -50,6 +52,7 @@ pub use replay::{Played, Replay};
 pub use serial::AtomicFile;
 pub use serial::FORMAT_VERSION;
 pub use settings::*;
+pub use spatial::{Area, Filter, Observer, RayHit};
 pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};
 pub use terrain::{CellPatch, MapDef};
 pub use world::{Applied, Command, LogLevel, Logger, Packet, SnapshotInfo, Stall, Step, Trace, World, WorldDef};

@@ -1,175 +1,271 @@
-//! Agent storage: one array for each record, indexed by slot.
+//! Who exists: ids, bodies and shared settings, and the log of who changed.
+//!
+//! An id names a *slot*, which an agent keeps for life. Its records lie in a *row*, which [changes](reorder) now and
+//! then at the start of a step. So a row is good for one command or one step, and whatever lasts longer holds an id, or
+//! is a [`Column`].
 
+mod body;
+mod changes;
+mod column;
 mod profile;
-mod records;
+mod removals;
+mod reorder;
 mod saved;
 mod state;
-mod wake;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{Vec2, Vec3};
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 
+pub use body::Body;
+use changes::ChangeLog;
+pub use changes::{Changes, Cursor};
+pub use column::Column;
 pub use profile::{Profile, Profiles};
-pub use records::{Identity, Motion, NO_ORDER, Task, flag};
+use removals::Removals;
+pub use reorder::Reorder;
+pub use saved::{BODIES, RANDOMS, REMOVALS};
 pub use state::{Activity, AgentState};
-pub use wake::{Wake, Wakes};
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::hash::hash_128;
+use crate::base::hash::{hash_128, hash_seeded};
 use crate::base::id::AgentId;
-use crate::behavior::Return;
-use crate::pathfinding::Course;
+use crate::base::math::draw;
+use crate::base::memory::try_reserve;
+use crate::exec::prefetch;
 use crate::settings::AgentDef;
 
-/// An empty slot holds default records, so that it keeps nothing of its last agent but the generation.
-#[derive(Clone, Default)]
+/// The state of an agent's random stream.
+pub type Random = [u8; 16];
+
+/// Bodies can only be written through calls that log the change.
+#[derive(Default)]
 pub struct Agents {
-    pub motions: Vec<Motion>,
-    pub tasks: Vec<Task>,
-    pub courses: Vec<Course>,
-    pub returns: Vec<Return>,
-    pub identities: Vec<Identity>,
-    pub wakes: Vec<Wake>,
-    pub profiles: Profiles,
-    /// Odd while the slot holds an agent.
-    generations: Vec<u32>,
-    /// The lowest is used next.
+    /// By row. An empty row holds the default, apart from its id.
+    bodies: Vec<Body>,
+    randoms: Vec<Random>,
+    /// The row of each slot, empty or not.
+    rows: Vec<u32>,
+    /// The empty slots. The lowest is used next.
     free: BinaryHeap<Reverse<u32>>,
-    /// Whether a holder or an immovable agent came, went or changed since navigation was last told.
-    pub blockers_changed: bool,
+    profiles: Profiles,
+    pub removals: Removals,
+    /// The ticks for which agents have moved since the rows were sorted, added up.
+    disorder: u64,
+    /// Whether a holder or an immovable agent came, went or changed since the routes were last told.
+    blockers_changed: bool,
+    log: ChangeLog,
 }
 
 impl Agents {
     pub fn count(&self) -> usize {
-        self.generations.len() - self.free.len()
+        self.bodies.len() - self.free.len()
     }
 
-    pub fn id(&self, slot: usize) -> AgentId {
-        AgentId::new(slot, self.generations[slot])
+    /// By row, the empty ones included.
+    #[inline(always)]
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
     }
 
-    #[inline]
-    pub fn slot(&self, id: AgentId) -> Option<usize> {
-        (id.generation() % 2 == 1 && self.generations.get(id.slot()) == Some(&id.generation())).then_some(id.slot())
+    #[inline(always)]
+    pub fn body(&self, row: usize) -> &Body {
+        &self.bodies[row]
     }
 
-    /// Whether `id` names an agent that is not dying.
-    pub fn is_living(&self, id: AgentId) -> bool {
-        self.slot(id).is_some_and(|slot| self.motions[slot].activity != Activity::Dying)
+    /// More than any row. It changes seldom, so that arrays of this size seldom grow.
+    pub fn capacity(&self) -> usize {
+        self.bodies.capacity()
+    }
+
+    #[inline(always)]
+    pub fn id(&self, row: usize) -> AgentId {
+        self.bodies[row].id
+    }
+
+    /// The row of an agent that exists.
+    #[inline(always)]
+    pub fn row(&self, id: AgentId) -> Option<usize> {
+        let row = *self.rows.get(id.slot())? as usize;
+        (self.bodies[row].id == id && id.generation() % 2 == 1).then_some(row)
+    }
+
+    /// The row of an agent that exists and is not dying.
+    #[inline(always)]
+    pub fn living_row(&self, id: AgentId) -> Option<usize> {
+        self.row(id).filter(|&row| self.bodies[row].activity != Activity::Dying)
+    }
+
+    /// The row that goes with a slot, whether or not that holds an agent.
+    #[inline(always)]
+    pub fn row_of_slot(&self, slot: usize) -> Option<usize> {
+        self.rows.get(slot).map(|&row| row as usize)
+    }
+
+    /// Says that the row of `id` will soon be asked for.
+    #[inline(always)]
+    pub fn prefetch_row(&self, id: AgentId) {
+        prefetch(&self.rows, id.slot());
+    }
+
+    /// Says that the body of `id` will soon be asked for.
+    #[inline(always)]
+    pub fn prefetch_body(&self, id: AgentId) {
+        prefetch(&self.bodies, self.row_of_slot(id.slot()).unwrap_or(0));
     }
 
     pub fn require(&self, id: AgentId) -> Result<usize> {
         let stale = || Error::new(ErrorKind::Stale, format!("agent {:#x} is null, removed or of another world", id.0));
-        self.slot(id).ok_or_else(stale)
+        self.row(id).ok_or_else(stale)
     }
 
-    /// The slots that hold agents, ascending.
-    pub fn slots(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..self.generations.len()).filter(|&slot| self.generations[slot] % 2 == 1)
+    /// The rows that hold agents, ascending.
+    pub fn rows(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.bodies.len()).filter(|&row| self.bodies[row].exists())
     }
 
-    #[inline]
-    pub fn profile(&self, slot: usize) -> &Profile {
-        &self.profiles[self.motions[slot].profile]
+    /// The rows that hold agents, in the order of their slots, which is the one that the host sees.
+    pub fn rows_by_slot(&self) -> impl Iterator<Item = usize> + '_ {
+        self.rows.iter().map(|&row| row as usize).filter(|&row| self.bodies[row].exists())
     }
 
-    pub fn position(&self, slot: usize) -> Vec3 {
-        self.motions[slot].position.extend(self.motions[slot].z)
+    #[inline(always)]
+    pub fn profiles(&self) -> &Profiles {
+        &self.profiles
     }
 
-    pub fn def(&self, slot: usize) -> AgentDef {
-        let Motion { team, facing, .. } = self.motions[slot];
-        AgentDef { team, facing, user: self.identities[slot].user, ..self.profile(slot).def.clone() }
+    #[inline(always)]
+    pub fn profile(&self, row: usize) -> &Profile {
+        &self.profiles[self.bodies[row].profile]
+    }
+
+    /// The agent's settings, with what it has for itself.
+    pub fn def(&self, row: usize) -> AgentDef {
+        let Body { team, facing, user, .. } = self.bodies[row];
+        AgentDef { team, facing, user, ..self.profile(row).def.clone() }
+    }
+
+    /// What has changed since `cursor`, which then moves on to now.
+    pub fn changes_since(&self, cursor: &mut Cursor) -> Changes<'_> {
+        self.log.since(cursor)
     }
 
     /// Whether routes should go round the agent.
-    pub fn is_blocker(&self, slot: usize) -> bool {
-        let (activity, def) = (self.motions[slot].activity, &self.profile(slot).def);
-        let is_fixed = activity == Activity::Holding || !def.movable;
-        is_fixed && activity != Activity::Dying && def.layers != 0 && !def.flying && !def.host_driven
+    pub fn is_blocker(&self, row: usize) -> bool {
+        let (body, def) = (&self.bodies[row], &self.profile(row).def);
+        let is_fixed = body.activity == Activity::Holding || !def.movable;
+        is_fixed && body.is_living() && def.layers != 0 && !def.flying && !def.host_driven
     }
 
-    /// Makes the agent part of the next step, and lets it push those at rest around it.
-    pub fn stir(&mut self, slot: usize) {
-        self.motions[slot].set(flag::STIRRED, true);
-        self.wakes[slot] = Wake::Awake;
-        self.blockers_changed |= self.is_blocker(slot);
+    /// Whether a blocker came, went or changed since this was last asked.
+    pub fn take_blockers_changed(&mut self) -> bool {
+        std::mem::take(&mut self.blockers_changed)
     }
 
-    pub fn set_activity(&mut self, slot: usize, activity: Activity) {
-        let was_blocker = self.is_blocker(slot);
-        self.motions[slot].activity = activity;
-        self.wakes[slot] = Wake::Awake;
-        self.blockers_changed |= was_blocker != self.is_blocker(slot);
+    /// Changes one body, and logs that.
+    pub fn update(&mut self, row: usize, change: impl FnOnce(&mut Body)) {
+        let was_blocker = self.is_blocker(row);
+        change(&mut self.bodies[row]);
+        self.blockers_changed |= was_blocker || self.is_blocker(row);
+        self.log.note(&[row as u32]);
     }
 
-    /// Gives the agent the shared settings of `def`.
-    pub fn set_profile(&mut self, slot: usize, def: &AgentDef, dt: f32) {
-        let profile = self.profiles.acquire(def, 1, dt);
-        self.profiles.release(std::mem::replace(&mut self.motions[slot].profile, profile));
+    /// Lends out all bodies to a step that changes those in `rows`, and moves no blocker.
+    pub fn update_rows(&mut self, rows: &[u32]) -> (&mut [Body], &Profiles) {
+        self.log.note(rows);
+        self.disorder = self.disorder.saturating_add(rows.len() as u64);
+        (&mut self.bodies, &self.profiles)
     }
 
-    /// Lends out the agent's own random stream.
-    pub fn with_random<R>(identity: &mut Identity, draw: impl FnOnce(&mut Xoshiro128PlusPlus) -> R) -> R {
-        let mut random = Xoshiro128PlusPlus::from_seed(identity.random);
-        let drawn = draw(&mut random);
-        identity.random = random.state();
-        drawn
+    /// Notes that an agent has jumped, and may now be anywhere.
+    pub fn note_jump(&mut self) {
+        self.disorder = self.disorder.saturating_add(2 * reorder::TICKS_BETWEEN_SORTS);
     }
 
-    /// Makes room for `count` more. Growing by an eighth, where a vector would double, leaves little unused.
-    pub fn reserve(&mut self, count: usize) {
-        let (more, len) = (count.saturating_sub(self.free.len()), self.motions.len());
-        if len + more > self.motions.capacity() {
-            let more = more.max(len / 8);
-            self.motions.reserve_exact(more);
-            self.tasks.reserve_exact(more);
-            self.courses.reserve_exact(more);
-            self.returns.reserve_exact(more);
-            self.identities.reserve_exact(more);
-            self.wakes.reserve_exact(more);
-            self.generations.reserve_exact(more);
+    pub fn set_activity(&mut self, row: usize, activity: Activity) {
+        let is_logged = |activity| matches!(activity, Activity::Holding | Activity::Dying);
+        if is_logged(activity) || is_logged(self.bodies[row].activity) {
+            self.update(row, |body| body.activity = activity);
+        } else {
+            self.bodies[row].activity = activity;
         }
     }
 
-    /// Adds an idle agent. `motion` holds a profile that was acquired for it.
-    pub fn insert(&mut self, motion: Motion, user: u64, seed: u64) -> usize {
-        let slot = self.free.pop().map_or_else(|| self.grow(), |Reverse(slot)| slot as usize);
-        self.generations[slot] = self.generations[slot].wrapping_add(1);
-        self.motions[slot] = Motion { flags: flag::ALIVE | flag::JUMPED, pace: 1.0, ..motion };
-        self.tasks[slot] = Task { goal: motion.position, post_facing: Vec2::ZERO, order: NO_ORDER, ..Task::default() };
-        let random = hash_128(&self.id(slot).0.to_le_bytes(), seed).to_le_bytes();
-        self.identities[slot] = Identity { user, random };
-        self.stir(slot);
+    /// Gives the agent the settings of `def`, apart from its facing.
+    pub fn set_def(&mut self, row: usize, def: &AgentDef, dt: f32) {
+        let (old, new) = (self.bodies[row].profile, self.profiles.acquire(def, 1, dt));
+        self.update(row, |body| *body = Body { profile: new, team: def.team, user: def.user, ..*body });
+        self.profiles.release(old);
+    }
+
+    /// The next number of the agent's own random stream, from `low` to `high`.
+    pub fn draw(&mut self, row: usize, low: f32, high: f32) -> f32 {
+        let mut stream = Xoshiro128PlusPlus::from_seed(self.randoms[row]);
+        let drawn = draw(&mut stream, low, high);
+        self.randoms[row] = stream.state();
+        drawn
+    }
+
+    /// A random number from 0 up to 1 that leaves the stream as it is, for parallel passes. `salt` tells rolls apart.
+    pub fn roll(&self, row: usize, salt: u64) -> f32 {
+        (hash_seeded(&self.randoms[row], salt) >> 40) as f32 / (1 << 24) as f32
+    }
+
+    /// The number of rows that there are once `count` agents were added.
+    pub fn rows_with(&self, count: usize) -> usize {
+        self.bodies.len() + count.saturating_sub(self.free.len())
+    }
+
+    /// Gets the memory for so many rows, or fails and changes nothing.
+    pub fn try_reserve(&mut self, rows: usize) -> Result<()> {
+        try_reserve(&mut self.bodies, rows)?;
+        try_reserve(&mut self.randoms, rows)?;
+        try_reserve(&mut self.rows, rows)?;
+        self.log.reserve(self.capacity());
+        Ok(())
+    }
+
+    /// The index of the shared settings of `def`, for so many agents that are about to be inserted.
+    pub fn share(&mut self, def: &AgentDef, users: usize, dt: f32) -> u32 {
+        self.profiles.acquire(def, users as u32, dt)
+    }
+
+    /// Adds an agent whose profile was [shared](Self::share) for it, and gives its row.
+    pub fn insert(&mut self, body: Body, seed: u64) -> usize {
+        let slot = self.free.pop().map_or_else(|| self.add_row(), |Reverse(slot)| slot as usize);
+        let row = self.rows[slot] as usize;
+        let id = next_generation(self.bodies[row].id);
+        self.bodies[row] = Body { id, ..body };
+        self.randoms[row] = hash_128(&id.0.to_le_bytes(), seed).to_le_bytes();
+        self.blockers_changed |= self.is_blocker(row);
+        self.log.note(&[row as u32]);
+        self.note_jump();
+        row
+    }
+
+    /// Empties the row of an agent that every feature has forgotten.
+    pub fn remove(&mut self, row: usize) {
+        let Body { id, profile, .. } = self.bodies[row];
+        self.blockers_changed |= self.is_blocker(row);
+        self.profiles.release(profile);
+        self.bodies[row] = Body { id: next_generation(id), ..Body::default() };
+        self.randoms[row] = Random::default();
+        self.free.push(Reverse(id.slot() as u32));
+        self.log.note(&[row as u32]);
+    }
+
+    /// Gives the slot of a new, empty row.
+    fn add_row(&mut self) -> usize {
+        let slot = self.bodies.len();
+        self.bodies.push(Body { id: AgentId::new(slot, 0), ..Body::default() });
+        self.randoms.push(Random::default());
+        self.rows.push(slot as u32);
         slot
     }
+}
 
-    /// Empties the slot of an agent that holds no order.
-    pub fn remove(&mut self, slot: usize) {
-        self.blockers_changed |= self.is_blocker(slot);
-        self.profiles.release(self.motions[slot].profile);
-        self.generations[slot] = self.generations[slot].wrapping_add(1);
-        self.motions[slot] = Motion::default();
-        self.tasks[slot] = Task::default();
-        self.courses[slot] = Course::default();
-        self.returns[slot] = Return::default();
-        self.identities[slot] = Identity::default();
-        self.wakes[slot] = Wake::Asleep;
-        self.free.push(Reverse(slot as u32));
-    }
-
-    fn grow(&mut self) -> usize {
-        self.motions.push(Motion::default());
-        self.tasks.push(Task::default());
-        self.courses.push(Course::default());
-        self.returns.push(Return::default());
-        self.identities.push(Identity::default());
-        self.wakes.push(Wake::Asleep);
-        self.generations.push(0);
-        self.generations.len() - 1
-    }
+fn next_generation(id: AgentId) -> AgentId {
+    AgentId::new(id.slot(), id.generation().wrapping_add(1))
 }

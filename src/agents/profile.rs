@@ -8,7 +8,6 @@ use crate::base::error::Result;
 use crate::base::hash::hash_seeded;
 use crate::base::math::{direction, max, min};
 use crate::base::slab::Slab;
-use crate::crowd::{Size, tag};
 use crate::serial::{Splices, require};
 use crate::settings::AgentDef;
 
@@ -30,20 +29,19 @@ pub struct Profile {
     pub extent: f32,
     pub half_height: f32,
     pub inverse_mass: f32,
-    pub size: Size,
+    /// The gap within which it wants to know its neighbours, in cm.
+    pub look: f32,
     /// The most speed that it gains and loses in a tick.
     pub speed_up: f32,
     pub slow_down: f32,
     /// The farthest that it moves in a tick, pushes included, unless its pace is raised.
     max_step: f32,
-    /// How far from its centre it may notice another's edge in the next tick, or meet it in a glide.
+    /// How far from its centre it may notice another's edge in the next tick.
     pub reach: f32,
     /// The cosine and sine of its greatest turn in a tick.
     pub turn: Vec2,
     /// The cosine and sine of the half angle of its sight.
     pub view: Vec2,
-    /// The crowd's tags that it has: always, and besides those while it cruises.
-    pub tags: u32,
     key: u128,
     users: u32,
 }
@@ -53,25 +51,19 @@ impl Profile {
         let axes = Vec2::new(max(def.avoidance.x, def.radius), max(def.avoidance.y, def.radius));
         let extent = max(axes.x, axes.y);
         let look = min(max(LOOK_AHEAD * def.speed, min(3.0 * extent, 120.0)), 10.0 * extent);
-        let stride = def.speed * dt;
-        let is_ghost = def.layers == 0 && def.mask == 0;
-        let has_rules = def.flying || def.layers & def.mask & 1 == 0;
-        let specials = (u8::from(extent != def.radius) * Size::ELLIPSE) | (u8::from(has_rules) * Size::RULES);
-        let is_special = specials != 0 && !is_ghost;
-        let size = Size::new(extent, look as u16, if is_special { specials } else { 0 });
+        let step = def.speed * dt;
         Self {
             axes,
             extent,
             half_height: max(def.half_height, def.radius),
             inverse_mass: 1.0 / if def.mass == 0.0 { MASS_PER_CM * def.radius } else { max(def.mass, 0.001) },
-            size: if is_ghost { size.as_ghost() } else { size },
+            look,
             speed_up: def.acceleration * dt,
             slow_down: def.deceleration * dt,
             max_step: max(PUSH_FACTOR * def.speed, SLOWEST_PUSH) * dt,
-            reach: extent + look + 2.0 * stride,
+            reach: extent + look + 2.0 * step,
             turn: direction(min(def.turn_rate * dt, 180.0)),
             view: direction(def.sight.half_angle),
-            tags: if is_special { tag::SPECIAL } else { 0 },
             def,
             key,
             users: 0,
@@ -107,7 +99,7 @@ impl Profile {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Profiles {
     slab: Slab<Profile>,
     /// Only ever looked up, so its order reaches nothing.
@@ -129,7 +121,7 @@ fn shared_part(def: &AgentDef) -> (AgentDef, u128) {
 
 impl Profiles {
     /// The index of the profile of `def`, which now has `users` more users.
-    pub fn acquire(&mut self, def: &AgentDef, users: u32, dt: f32) -> u32 {
+    pub(super) fn acquire(&mut self, def: &AgentDef, users: u32, dt: f32) -> u32 {
         let (def, key) = shared_part(def);
         let index = *self.by_key.entry(key).or_insert_with(|| {
             let index = self.slab.insert(Profile::new(def, key, dt));
@@ -140,7 +132,7 @@ impl Profiles {
         index
     }
 
-    pub fn release(&mut self, index: u32) {
+    pub(super) fn release(&mut self, index: u32) {
         let profile = &mut self.slab[index];
         profile.users -= 1;
         if profile.users == 0 {

@@ -1,168 +1,134 @@
 //! Agents in a snapshot, and in the hash.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use bytemuck::{NoUninit, bytes_of};
+use bytemuck::bytes_of;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Agents, Identity, Motion, Profiles, Task, Wake, flag};
+use super::column::digest_rows;
+use super::{Activity, Agents, Body, Profiles, Random};
 use crate::base::error::Result;
+use crate::base::hash::hash;
+use crate::base::id::AgentId;
 use crate::base::limits::{MAX_AGENTS, MAX_COORDINATE};
+use crate::base::math::{HUGE, are_within};
+use crate::base::memory::held;
 use crate::exec::Executor;
-use crate::serial::{Sections, Splices, Tag, Writer, damaged, digest_long, record, require};
+use crate::serial::{Sections, Splices, Tag, Writer, damaged, record, require};
 use crate::teams::Team;
 
-/// Slots in one piece of the hash. Changing it changes every hash.
-const CHUNK: usize = 2048;
-/// No speed or distance of a world is larger, and the squares of such stay finite.
-const HUGE: f32 = 1e12;
+const SHARED: Tag = b"AGNT";
+pub const BODIES: Tag = b"BODY";
+pub const RANDOMS: Tag = b"RAND";
+pub const REMOVALS: Tag = b"DYNG";
 
-record!(Motion {
-    position,
-    velocity,
-    previous,
-    facing,
-    z,
-    previous_z,
-    pace,
-    run_out,
-    profile,
-    team,
-    flags,
-    activity,
-    lean,
-    glide,
-    spin,
-    presses,
-    strain,
-    last_push
-});
-record!(Task { goal, asked, post_facing, order, best_way, way, progress_tick });
-record!(Identity { user, random });
+record!(Body { id, position, velocity, previous, facing, z, previous_z, profile, team, activity, user; padding });
 record!(Team as u16: |team| team.0, |id| Some(Team(id)).filter(|&team| team <= Team::UNAFFILIATED));
 record!(enum Activity);
-record!(enum Wake);
-
-const SHARED: Tag = b"AGNT";
 
 #[derive(Serialize, Deserialize)]
 struct Shared {
     /// By index.
     profiles: Splices,
     blockers_changed: bool,
-}
-
-/// Lists once the arrays that have a record for each slot, each with the tag of its section.
-macro_rules! tables {
-    ($($array:ident: $tag:literal,)*) => {
-        impl Agents {
-            pub fn save(&self, out: &mut Writer) {
-                let Self { profiles, blockers_changed, generations, free: _, $($array),* } = self;
-                out.value(SHARED, &Shared { profiles: profiles.save(), blockers_changed: *blockers_changed });
-                out.table(b"GENS", generations);
-                $(out.table($tag, $array);)*
-            }
-
-            fn load_tables(from: &Sections) -> Result<Self> {
-                let agents = Self { generations: from.table(b"GENS")?, $($array: from.table($tag)?,)* ..Self::default() };
-                let is_even = $(agents.$array.len() == agents.generations.len())&&*;
-                require(is_even, "the agents' tables differ in length").map(|()| agents)
-            }
-
-            fn is_blank(&self, slot: usize) -> bool {
-                $(is_default(&self.$array[slot]))&&*
-            }
-
-            fn digest_slots(&self, slots: std::ops::Range<usize>) -> u64 {
-                let digest = digest_long(&self.generations[slots.clone()], slots.start as u64);
-                $(let digest = digest_long(&self.$array[slots.clone()], digest);)*
-                digest
-            }
-
-            /// The bytes in use.
-            pub fn memory(&self) -> usize {
-                let lists = (self.generations.capacity() + self.free.capacity()) * size_of::<u32>();
-                lists + self.profiles.memory() $(+ crate::base::memory::held(&self.$array))*
-            }
-
-            /// Whether a slot holds the same here and in `other`, its profile's settings aside.
-            #[cfg(feature = "cli")]
-            pub fn is_same(&self, other: &Self, slot: usize) -> bool {
-                $(bytes_of(&self.$array[slot]) == bytes_of(&other.$array[slot]))&&*
-            }
-
-            /// Each record of a slot, under the name of its array.
-            #[cfg(feature = "cli")]
-            pub fn describe(&self, slot: usize) -> serde_json::Value {
-                serde_json::json!([$({ stringify!($array): self.$array[slot] }),*])
-            }
-        }
-    };
-}
-
-tables! {
-    motions: b"MOTN",
-    tasks: b"TASK",
-    courses: b"CORS",
-    returns: b"RTRN",
-    identities: b"IDNT",
-    wakes: b"WAKE",
-}
-
-fn is_default<T: NoUninit + Default>(record: &T) -> bool {
-    bytes_of(record) == bytes_of(&T::default())
-}
-
-fn is_within(vectors: &[Vec2], limit: f32) -> bool {
-    vectors.iter().fold(true, |all, vector| all & (vector.x.abs() <= limit) & (vector.y.abs() <= limit))
+    #[serde(default)]
+    disorder: u64,
 }
 
 impl Agents {
-    /// Reads agents that a step can work with. Their orders are checked by those.
+    pub fn save(&self, out: &mut Writer) {
+        let Self { bodies, randoms, rows: _, free: _, profiles, removals, disorder, blockers_changed, log: _ } = self;
+        let shared = Shared { profiles: profiles.save(), blockers_changed: *blockers_changed, disorder: *disorder };
+        out.value(SHARED, &shared);
+        out.table(BODIES, bodies);
+        out.table(RANDOMS, randoms);
+        out.value(REMOVALS, &removals.entries());
+    }
+
+    /// Reads agents that a step can work with.
     pub fn load(from: &Sections, dt: f32) -> Result<Self> {
-        let (mut agents, shared) = (Self::load_tables(from)?, from.value::<Shared>(SHARED)?);
-        require(agents.generations.len() <= MAX_AGENTS, "it holds more agents than a world can")?;
+        let Shared { profiles, blockers_changed, disorder } = from.value(SHARED)?;
+        let (bodies, randoms) = (from.table(BODIES)?, from.table(RANDOMS)?);
+        let mut agents = Self { bodies, randoms, blockers_changed, disorder, ..Self::default() };
+        let count = agents.bodies.len();
+        require(count <= MAX_AGENTS, "it holds more agents than a world can")?;
+        require(count == agents.randoms.len(), "the agents' tables differ in length")?;
         // A change takes the new settings up before it lets the old ones go.
-        require(shared.profiles.count() <= agents.generations.len() + 1, "there are more settings than agents")?;
-        let mut users = vec![0; shared.profiles.count()];
-        for slot in 0..agents.generations.len() {
-            let checked = if agents.generations[slot] % 2 == 1 {
-                agents.check_agent(slot, &mut users)
-            } else {
-                agents.free.push(Reverse(slot as u32));
-                require(agents.is_blank(slot), "it is empty, but not blank")
-            };
-            checked.map_err(|cause| damaged(format!("agent slot {slot}: {cause}")))?;
+        require(profiles.count() <= count + 1, "there are more settings than agents")?;
+
+        agents.rows = vec![u32::MAX; count];
+        let mut users = vec![0; profiles.count()];
+        for row in 0..count {
+            agents.admit(row, &mut users).map_err(|cause| damaged(format!("agent row {row}: {cause}")))?;
         }
-        agents.profiles = Profiles::restore(&shared.profiles, &users, dt)?;
-        agents.blockers_changed = shared.blockers_changed;
+        agents.profiles = Profiles::restore(&profiles, &users, dt)?;
+        for (tick, agent) in from.value::<Vec<(u32, AgentId)>>(REMOVALS)? {
+            require(agents.living_row(agent).is_none(), "an agent waits for its removal, but is not dying")?;
+            agents.removals.schedule(tick, agent);
+        }
         Ok(agents)
     }
 
-    /// Also counts the agent among the `users` of its profile.
-    fn check_agent(&self, slot: usize, users: &mut [u32]) -> Result<()> {
-        let (motion, task) = (&self.motions[slot], &self.tasks[slot]);
-        require(motion.has(flag::ALIVE), "it holds an agent that is not alive")?;
-        *users.get_mut(motion.profile as usize).ok_or_else(|| damaged("it has no settings"))? += 1;
+    /// Becomes agents that were [loaded](Self::load). The log goes on, and tells its readers that all has changed.
+    pub fn replace_with(&mut self, loaded: Self) {
+        *self = Self { log: std::mem::take(&mut self.log), ..loaded };
+        self.log.reserve(self.bodies.len());
+        self.log.note_reorder();
+    }
+
+    /// Checks a row, gives it its slot, and counts its agent among the `users` of its profile.
+    fn admit(&mut self, row: usize, users: &mut [u32]) -> Result<()> {
+        let body = &self.bodies[row];
+        let own_row = self.rows.get_mut(body.id.slot()).filter(|known| **known == u32::MAX);
+        *own_row.ok_or_else(|| damaged("its slot is out of range, or is another's"))? = row as u32;
+        if !body.exists() {
+            self.free.push(Reverse(body.id.slot() as u32));
+            let is_blank = bytes_of(body) == bytes_of(&Body { id: body.id, ..Body::default() });
+            return require(is_blank && self.randoms[row] == Random::default(), "it is empty, but not blank");
+        }
+        *users.get_mut(body.profile as usize).ok_or_else(|| damaged("it has no settings"))? += 1;
         // A body that is pushed out of a wall on the world's edge may stand a little beyond it.
-        let places = [motion.position, motion.previous, task.goal, task.asked];
-        require(is_within(&places, 2.0 * MAX_COORDINATE), "it is outside the world")?;
-        let pairs = [(motion.z, motion.previous_z), (motion.run_out, motion.pace), (task.way, task.best_way)];
-        let is_bounded = is_within(&pairs.map(Vec2::from), HUGE) && is_within(&[motion.velocity], HUGE);
-        require(is_bounded && motion.pace >= 0.0, "a height, speed or distance is out of range")?;
-        require(is_within(&[motion.facing, task.post_facing], 2.0), "a facing is no unit vector")?;
-        require(self.courses[slot].is_valid(), "its course is out of range")
+        require(are_within(&[body.position, body.previous], 2.0 * MAX_COORDINATE), "it is outside the world")?;
+        let heights = Vec2::new(body.z, body.previous_z);
+        require(are_within(&[heights, body.velocity], HUGE), "a height or speed is out of range")?;
+        require(are_within(&[body.facing], 2.0), "its facing is no unit vector")
     }
 
     /// A hash of all simulated state.
     pub fn digest(&self, exec: &Executor) -> u64 {
-        let count = self.generations.len();
-        let sum = AtomicU64::new(self.profiles.digest() ^ u64::from(self.blockers_changed));
-        exec.for_agents(count / 4).parallel_for((0..count).step_by(CHUNK), |first| {
-            sum.fetch_add(self.digest_slots(first..count.min(first + CHUNK)), Ordering::Relaxed);
-        });
-        sum.into_inner()
+        hash(bytes_of(&[
+            digest_rows(&self.bodies, exec),
+            digest_rows(&self.randoms, exec),
+            self.profiles.digest(),
+            self.removals.digest(),
+            self.disorder,
+            self.blockers_changed.into(),
+        ]))
+    }
+
+    /// The bytes in use.
+    pub fn memory(&self) -> usize {
+        let tables = held(&self.bodies) + held(&self.randoms) + held(&self.rows);
+        let free = self.free.capacity() * size_of::<u32>();
+        tables + free + self.profiles.memory() + self.removals.memory() + self.log.memory()
+    }
+
+    /// An agent's records, for a diff.
+    #[cfg(feature = "cli")]
+    pub fn records(&self, row: usize) -> impl serde::Serialize {
+        use crate::serial::named;
+        (named("body", self.bodies[row]), named("random", self.randoms[row]))
+    }
+
+    /// What the agents share, their settings aside, for a diff.
+    #[cfg(feature = "cli")]
+    pub fn describe_shared(&self) -> serde_json::Value {
+        serde_json::json!({
+            "rows": self.rows,
+            "removals": self.removals.entries(),
+            "disorder": self.disorder,
+            "blockers_changed": self.blockers_changed,
+        })
     }
 }

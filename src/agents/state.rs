@@ -48,7 +48,7 @@ impl Activity {
     }
 
     /// Whether a chase or a patrol, rather than a move order or a post, gives the agent its goal.
-    pub(crate) fn is_errand(self) -> bool {
+    pub(crate) fn is_led_by_ai(self) -> bool {
         matches!(self, Self::Chasing | Self::Patrolling | Self::Withdrawing)
     }
 }

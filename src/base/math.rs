@@ -15,6 +15,9 @@ use crate::base::limits::MAX_COORDINATE;
 /// That is one addition, where a cast takes several instructions.
 pub const ROUNDER: f32 = 12_582_912.0;
 
+/// No speed or distance of a world is larger, and the squares of such stay finite.
+pub const HUGE: f32 = 1e12;
+
 /// The lesser of two numbers; `b` if they are equal.
 #[inline(always)]
 pub fn min(a: f32, b: f32) -> f32 {
@@ -72,6 +75,12 @@ pub fn centroid(points: impl Iterator<Item = Vec2>) -> Vec2 {
 pub fn within_limits(point: Vec2) -> Vec2 {
     let limit = |value: f32| max(min(value, MAX_COORDINATE), -MAX_COORDINATE);
     Vec2::new(limit(point.x), limit(point.y))
+}
+
+/// Whether no coordinate is beyond ±`limit`, or NaN.
+#[inline]
+pub fn are_within(vectors: &[Vec2], limit: f32) -> bool {
+    vectors.iter().fold(true, |all, vector| all & (vector.x.abs() <= limit) & (vector.y.abs() <= limit))
 }
 
 /// The numbers of the bits that are set, ascending.

@@ -2,6 +2,12 @@
 
 use super::error::{Error, ErrorKind, Result};
 
+/// Gets the memory for `len` items, with an eighth to spare if it has to grow.
+pub fn try_reserve<T>(items: &mut Vec<T>, len: usize) -> Result<()> {
+    let more = if len > items.capacity() { (len - items.len()).max(items.len() / 8) } else { 0 };
+    items.try_reserve_exact(more).map_err(|_| out_of_memory("the agents"))
+}
+
 /// The bytes that a vector holds on to, used or not.
 pub fn held<T>(items: &Vec<T>) -> usize {
     items.capacity() * size_of::<T>()

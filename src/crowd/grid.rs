@@ -5,8 +5,6 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
-
 use super::LOOKAHEAD;
 use super::buckets::{Buckets, INDEX_BITS, index_of};
 use super::simd::Quad;
@@ -156,24 +154,27 @@ impl Grid {
         let base = strip * self.columns;
         self.buckets.first_rank(base + columns.start)..self.buckets.first_rank(base + columns.end)
     }
-
-    /// The indices of all points whose circles may touch the box, and of some more.
-    pub fn near(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = usize> + '_ {
-        let ranks = self.solid_tiers.iter().flat_map(move |tier| {
-            let (strips, columns) = tier.cells(low - tier.max_extent, high + tier.max_extent);
-            strips.flat_map(move |strip| self.run(strip, &columns))
-        });
-        ranks.map(|rank| self.index(rank))
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec2;
     use rand_xoshiro::Xoshiro128PlusPlus;
     use rand_xoshiro::rand_core::SeedableRng;
 
     use super::*;
     use crate::base::math::draw;
+
+    impl Grid {
+        /// The indices of all points whose circles may touch the box, and of some more.
+        fn near(&self, low: Vec2, high: Vec2) -> impl Iterator<Item = usize> + '_ {
+            let ranks = self.solid_tiers.iter().flat_map(move |tier| {
+                let (strips, columns) = tier.cells(low - tier.max_extent, high + tier.max_extent);
+                strips.flat_map(move |strip| self.run(strip, &columns))
+            });
+            ranks.map(|rank| self.index(rank))
+        }
+    }
 
     #[test]
     fn finds_every_circle_that_touches_a_box_once() {

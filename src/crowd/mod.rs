@@ -30,7 +30,7 @@ use glam::Vec2;
 use block::Crowded;
 pub use body::{Body, Intent, Outline, tag};
 use body::{Seen, Shape};
-pub use grid::{Grid, Scratch};
+use grid::Grid;
 pub use outcome::Outcome;
 use passes::Passes;
 pub use simd::LANES;
@@ -117,7 +117,7 @@ impl Crowd {
         let flows = passes.prepare(count, room);
         gather::gather(grid, population, clock.tick, (seen, shapes, flows), light);
         streams.survey(flows, room);
-        watch.lap("steer");
+        watch.lap("gather");
 
         let has_infighting = population.has_infighting();
         let crowd = Crowded { grid, seen, shapes, streams, population, has_infighting, clock };
@@ -128,8 +128,8 @@ impl Crowd {
         watch.lap("collide");
     }
 
-    /// Drops the last tick's contacts, which after a restore are of other agents.
-    pub fn forget(&mut self) {
+    /// A tick in which nobody takes part.
+    pub fn clear(&mut self) {
         self.grid.clear();
     }
 

@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use super::{Event, EventKind};
+use crate::base::error::Result;
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_AGENTS;
+use crate::base::memory::out_of_memory;
 
 // A slot leaves the upper bits of its half of an id free, and an entry keeps its small fields there.
 const KIND_SHIFT: u32 = 21;
@@ -115,10 +117,11 @@ impl Events {
     }
 
     /// Makes room for `count` events in all, so that steps need not allocate.
-    pub fn reserve(&mut self, count: usize) {
+    pub fn try_reserve(&mut self, count: usize) -> Result<()> {
         /// Enough for a host that drains only every few seconds.
         const STAMPS: usize = 256;
-        self.queue.reserve((count.min(self.cap) + count.min(STAMPS)).saturating_sub(self.queue.len()));
+        let more = (count.min(self.cap) + count.min(STAMPS)).saturating_sub(self.queue.len());
+        self.queue.try_reserve(more).map_err(|_| out_of_memory("the events"))
     }
 
     pub fn len(&self) -> usize {

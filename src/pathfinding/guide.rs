@@ -207,11 +207,6 @@ impl Navigation {
         self.cache.trim(&self.ledger);
     }
 
-    /// Whether every way is straight, so that only courses that were just changed need `guide`.
-    pub fn is_open(&self) -> bool {
-        self.ground.terrain.is_open() && self.ground.blockers.is_empty() && self.next_blockers.is_none()
-    }
-
     fn update_blockers(&mut self) {
         self.clock.blocker_age = self.clock.blocker_age.saturating_add(1);
         let [soonest, latest] = BLOCKER_INTERVAL;

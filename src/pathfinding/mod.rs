@@ -142,6 +142,11 @@ impl Navigation {
         self.terrain().is_open() || self.cache.is_reachable(&self.ground, from, to, radius)
     }
 
+    /// Drops all tiles and fields, which changes no result.
+    pub fn clear_cache(&mut self) {
+        self.cache.clear();
+    }
+
     /// A hash of all simulated state.
     pub fn digest(&self) -> u64 {
         let ([present, latest], clock) = (self.blocker_digests, hash(bytemuck::bytes_of(&self.clock)));

@@ -1,42 +1,40 @@
 //! All the listeners of a world, and the changes to them between steps.
 
-use super::Scene;
+use super::listener::{Due, Listener, Listeners};
 use super::memory::{Found, Memory, Mind};
-use super::page::{PAGE, Page};
 use super::relay::MOST_RELAYED;
 use super::touch::MOST_TOUCHED;
-use super::tree::Tree;
 use super::turns::{ALERTED, next_check};
-use crate::agents::{Activity, Agents, Wake};
-use crate::base::hash::hash_seeded;
+use super::{Environment, is_listener};
+use crate::agents::{Column, Reorder};
+use crate::base::error::Result;
 use crate::base::math::max;
 use crate::base::memory::held;
 use crate::events::{Events, Packed};
 use crate::settings::AgentDef;
+use crate::spatial::Tree;
 
-/// Pages in one piece of parallel work, which share an outbox.
-pub const CHUNK: usize = 16;
+/// Rows in one piece of parallel work, which share an outbox.
+pub const CHUNK: usize = 1024;
 /// Room for more memories is made when they come, or a few bytes of a packet could claim ten thousand.
 const MOST_RESERVED: usize = 64;
 
-/// What a step found out about one chunk of pages. It is empty between steps.
+/// What a step found out about one chunk of rows. It is empty between steps.
 #[derive(Default)]
 pub struct Outbox {
     pub news: Vec<Packed>,
-    /// The slots whose team sense is due, each with the number of `relayed` that are its own.
+    /// The rows whose team sense is due, each with the number of `relayed` that are its own.
     pub relays: Vec<(u32, u32)>,
     pub relayed: Vec<Found>,
-    /// The leaves of the tree that its looks opened.
-    pub opened: usize,
-    /// The listeners that it serves.
-    count: usize,
 }
 
-/// What all listeners of a world know.
+/// What all listeners of a world know. The three columns are equally long, and reach every listener.
 #[derive(Default)]
 pub struct Perception {
-    pub(super) pages: Vec<Page>,
-    /// Agents that others may sense differently since the last step, for a new team or registration.
+    pub(super) listeners: Column<Listener>,
+    pub(super) dues: Column<Due>,
+    pub(super) seeing: Column<bool>,
+    /// The slots of agents that others may sense differently since the last step, for a new team or registration.
     pub(super) turned: Vec<u32>,
     /// Whether the attitudes between teams changed since the last step.
     pub(super) is_upset: bool,
@@ -46,8 +44,6 @@ pub struct Perception {
     /// At least the longest hearing range of any listener.
     pub(super) earshot: f32,
     pub(super) outboxes: Vec<Outbox>,
-    /// Of the agents that can be seen.
-    pub(super) tree: Tree,
     /// Of the agents that see anybody, for the team sense.
     pub(super) informants: Tree,
 }
@@ -63,130 +59,128 @@ fn capacity(def: &AgentDef) -> usize {
 
 impl Outbox {
     pub fn deliver(&mut self, tick: u32, events: &mut Events) {
-        if !self.news.is_empty() {
-            events.report_all(tick, &self.news);
-            self.news.clear();
-        }
+        events.report_all(tick, &self.news);
+        self.news.clear();
     }
 }
 
 impl Perception {
-    /// What the agent in `slot` senses and remembers.
+    /// What the agent in `row` senses and remembers.
     #[inline]
-    pub fn memories(&self, slot: usize) -> &[Memory] {
-        self.pages.get(slot / PAGE).map_or(&[], |page| page.memories(slot % PAGE))
+    pub fn memories(&self, row: usize) -> &[Memory] {
+        &self.listeners[row].memories
+    }
+
+    /// Gets the memory for `count` new listeners of `def` among so many `rows`, or fails and changes nothing.
+    pub fn try_reserve(&mut self, rows: usize, count: usize, def: &AgentDef) -> Result<()> {
+        self.listeners.try_reserve(rows)?;
+        self.dues.try_reserve(rows)?;
+        self.seeing.try_reserve(rows)?;
+        // Each listener's memories are a small block, so ask once whether all of them would fit.
+        let mut trial = Column::<Memory>::default();
+        trial.try_reserve(count * capacity(def).min(MOST_RESERVED))
     }
 
     /// Gives an agent the senses of its settings, and takes any others away.
-    pub fn enlist(&mut self, scene: &Scene, slot: usize, events: &mut Events) {
-        let def = &scene.agents.profile(slot).def;
-        let listens = def.senses().0 != 0 && scene.agents.motions[slot].activity != Activity::Dying;
-        self.unsettle();
+    pub fn enlist(&mut self, env: &Environment, row: usize, events: &mut Events) {
+        let listens = is_listener(env.agents, row);
         if listens {
-            self.admit(slot, def);
+            self.admit(row, &env.agents.profile(row).def);
         }
-        self.visit(scene, slot, events, |mind| mind.shed());
+        self.visit(env, row, events, |mind| mind.shed());
         if !listens {
-            self.dismiss(slot);
+            self.forget(row);
         }
     }
 
-    /// Makes the agent in `slot` a listener, with all the room that steps will need for it.
-    pub(super) fn admit(&mut self, slot: usize, def: &AgentDef) -> &mut Page {
-        if self.pages.len() <= slot / PAGE {
-            self.pages.resize_with(slot / PAGE + 1, Page::default);
-            self.outboxes.resize_with(self.pages.len().div_ceil(CHUNK), Outbox::default);
-        }
-        let (page, outbox) = (&mut self.pages[slot / PAGE], &mut self.outboxes[slot / PAGE / CHUNK]);
-        if !page.has(slot % PAGE) {
-            (outbox.count, self.count) = (outbox.count + 1, self.count + 1);
-        }
-        page.admit(slot % PAGE, def.sight.enable, capacity(def).min(MOST_RESERVED));
-        outbox.news.reserve(3 * capacity(def) + 2 * outbox.count);
-        if def.team_sense.enable {
-            outbox.relays.reserve(outbox.count);
-            outbox.relayed.reserve(MOST_RELAYED + outbox.count);
-        }
+    /// Makes the agent in `row` a listener, with all the room that steps will need for it.
+    pub(super) fn admit(&mut self, row: usize, def: &AgentDef) {
+        self.extend_to(row + 1);
+        self.count += usize::from(!self.has(row));
+        let memories = &mut self.listeners[row].memories;
+        memories.reserve_exact(capacity(def).clamp(1, MOST_RESERVED).saturating_sub(memories.len()));
         if def.hearing.enable {
             self.earshot = max(self.earshot, def.hearing.range);
         }
-        page
     }
 
-    /// The page of the agent in `slot`, if that is a listener.
-    fn page_of(pages: &mut [Page], slot: usize) -> Option<&mut Page> {
-        pages.get_mut(slot / PAGE).filter(|page| page.has(slot % PAGE))
+    /// Whether the agent in `row` was admitted, which is what gives it room for memories.
+    pub(super) fn has(&self, row: usize) -> bool {
+        self.listeners[row].memories.capacity() > 0
     }
 
     /// Ends an agent's listening, without events.
-    pub fn dismiss(&mut self, slot: usize) {
-        let Some(page) = Self::page_of(&mut self.pages, slot) else { return };
-        page.dismiss(slot % PAGE);
-        let outbox = &mut self.outboxes[slot / PAGE / CHUNK];
-        (outbox.count, self.count) = (outbox.count - 1, self.count - 1);
-        if outbox.count == 0 {
-            *outbox = Outbox::default();
+    pub fn forget(&mut self, row: usize) {
+        if !self.has(row) {
+            return;
         }
+        self.listeners.take(row);
+        self.dues.take(row);
+        self.seeing.take(row);
+        self.count -= 1;
+        if self.count == 0 {
+            *self = Self { turned: std::mem::take(&mut self.turned), is_upset: self.is_upset, ..Self::default() };
+        }
+    }
+
+    pub fn reorder(&mut self, order: &Reorder) {
+        if self.count > 0 {
+            self.extend_to(order.rows());
+            self.listeners.reorder(order);
+            self.dues.reorder(order);
+            self.seeing.reorder(order);
+        }
+    }
+
+    fn extend_to(&mut self, rows: usize) {
+        self.listeners.extend_to(rows);
+        self.dues.extend_to(rows);
+        self.seeing.extend_to(rows);
+        let new_outbox = || Outbox { news: Vec::with_capacity(2 * CHUNK), ..Outbox::default() };
+        self.outboxes.resize_with(self.dues.len().div_ceil(CHUNK), new_outbox);
+    }
+
+    /// The rows in chunks, each with its outbox.
+    pub(super) fn chunks(&mut self) -> impl ExactSizeIterator<Item = (Listeners<'_>, &mut Outbox)> + Send {
+        let listeners = self.listeners.records_mut().chunks_mut(CHUNK);
+        let dues = self.dues.records_mut().chunks_mut(CHUNK);
+        let seeing = self.seeing.records_mut().chunks_mut(CHUNK);
+        let chunks = listeners.zip(dues).zip(seeing).enumerate();
+        let chunks = chunks.map(|(chunk, ((listeners, dues), seeing))| Listeners {
+            first_row: chunk * CHUNK,
+            listeners,
+            dues,
+            seeing,
+        });
+        chunks.zip(&mut self.outboxes)
+    }
+
+    /// All rows, and the outbox for changes between steps. There is at least one listener.
+    pub(super) fn all(&mut self) -> (Listeners<'_>, &mut Outbox) {
+        let Self { listeners, dues, seeing, outboxes, .. } = self;
+        let (listeners, dues, seeing) = (listeners.records_mut(), dues.records_mut(), seeing.records_mut());
+        (Listeners { first_row: 0, listeners, dues, seeing }, &mut outboxes[0])
     }
 
     /// Changes one listener between steps.
-    pub(super) fn visit(&mut self, scene: &Scene, slot: usize, events: &mut Events, change: impl FnOnce(&mut Mind)) {
-        let Some(page) = Self::page_of(&mut self.pages, slot) else { return };
-        let (outbox, clock) = (&mut self.outboxes[slot / PAGE / CHUNK], scene.clock);
-        if page.due(slot % PAGE) != ALERTED {
-            page.set_due(slot % PAGE, next_check(clock, clock.tick, slot, &scene.agents.profile(slot).def));
+    pub(super) fn visit(&mut self, env: &Environment, row: usize, events: &mut Events, change: impl FnOnce(&mut Mind)) {
+        if !self.has(row) {
+            return;
         }
-        page.visit(scene, slot, clock.tick, &mut outbox.news, change);
+        let ((mut listeners, outbox), clock) = (self.all(), env.clock);
+        if *listeners.due(row) != ALERTED {
+            *listeners.due(row) = next_check(clock, clock.tick, env.agents.id(row), &env.agents.profile(row).def);
+        }
+        listeners.visit(env, row, clock.tick, &mut outbox.news, change);
         outbox.deliver(clock.tick, events);
-    }
-
-    /// Must follow whenever an agent is put somewhere, rather than moved by a step, or its settings change.
-    pub fn unsettle(&mut self) {
-        self.tree.unsettle();
-    }
-
-    /// Allows for the agent in `slot` moving farther in a step than it did.
-    #[inline]
-    pub fn note_stride(&mut self, scene: &Scene, slot: usize) {
-        self.tree.note_stride(scene, slot);
-    }
-
-    /// Makes one listener check in the next step.
-    pub fn alert(&mut self, slot: usize) {
-        if let Some(page) = Self::page_of(&mut self.pages, slot) {
-            page.set_due(slot % PAGE, ALERTED);
-        }
-    }
-
-    /// Follows a change of one agent's own attitudes. Waking it gives it contacts, should it feel touch.
-    pub fn rouse(&mut self, agents: &mut Agents, slot: usize) {
-        agents.wakes[slot] = Wake::Awake;
-        self.alert(slot);
-    }
-
-    /// Makes an agent check in the next step, and everybody who senses it or might.
-    pub fn alert_around(&mut self, slot: usize) {
-        if self.count > 0 {
-            self.alert(slot);
-            self.turned.push(slot as u32);
-        }
-    }
-
-    /// Makes all listeners check in the next step.
-    pub fn alert_all(&mut self) {
-        self.is_upset |= self.count > 0;
     }
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
         let outboxes = self.outboxes.iter().map(|it| held(&it.news) + held(&it.relays) + held(&it.relayed));
-        let lists = held(&self.pages) + held(&self.outboxes) + held(&self.turned);
-        let trees = self.tree.memory() + self.informants.memory();
-        self.pages.iter().map(Page::memory).chain(outboxes).sum::<usize>() + lists + trees
-    }
-
-    pub fn digest(&self) -> u64 {
-        let pages = self.pages.iter().zip(0..).map(|(page, index)| page.digest(index));
-        hash_seeded(bytemuck::cast_slice(&self.turned), pages.fold(self.is_upset.into(), |all, page| all ^ page))
+        let memories = self.listeners.iter().map(|listener| held(&listener.memories));
+        let columns = self.listeners.memory() + self.dues.memory() + self.seeing.memory();
+        let rest = held(&self.outboxes) + held(&self.turned) + self.informants.memory();
+        memories.chain(outboxes).sum::<usize>() + columns + rest
     }
 }

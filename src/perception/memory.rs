@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, u64x4};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
+use super::Environment;
 use crate::agents::Agents;
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_SEEN;
@@ -43,8 +43,8 @@ pub struct Found {
 
 impl Found {
     #[inline]
-    pub fn of(agents: &Agents, slot: usize) -> Self {
-        Self { other: agents.id(slot), position: agents.position(slot) }
+    pub fn of(agents: &Agents, row: usize) -> Self {
+        Self { other: agents.id(row), position: agents.body(row).feet() }
     }
 }
 
@@ -210,10 +210,10 @@ impl Mind<'_> {
 
     /// Forgets what has grown too old, and agents that are gone.
     #[inline]
-    pub fn age(&mut self, scene: &Scene) {
+    pub fn age(&mut self, env: &Environment) {
         let (def, tick, has_max_age) = (self.def, self.tick, self.def.has_max_age());
-        let is_gone = |other| scene.agents.slot(other).is_none() && other != AgentId::NULL;
-        let is_over = |memory: &Memory| is_gone(memory.other) || (has_max_age && expiry(memory, def, scene) <= tick);
+        let is_gone = |other| env.agents.row(other).is_none() && other != AgentId::NULL;
+        let is_over = |memory: &Memory| is_gone(memory.other) || (has_max_age && expiry(memory, def, env) <= tick);
         if self.memories.iter().take_while(|memory| !memory.is_current).any(is_over) {
             self.forget_where(|memory| !memory.is_current && is_over(memory));
         }
@@ -233,7 +233,7 @@ impl Mind<'_> {
 
 /// The tick on which a past memory is too old.
 #[inline]
-pub fn expiry(memory: &Memory, def: &AgentDef, scene: &Scene) -> u32 {
+pub fn expiry(memory: &Memory, def: &AgentDef, env: &Environment) -> u32 {
     let (_, max_age) = def.terms_of(memory.sense);
-    if max_age > 0.0 { memory.tick.saturating_add(scene.clock.ticks(max_age)) } else { u32::MAX }
+    if max_age > 0.0 { memory.tick.saturating_add(env.clock.ticks(max_age)) } else { u32::MAX }
 }

@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 
 use crate::base::limits::MAX_SEEN;
 use crate::base::math::max;
+use crate::spatial::{key, row_of};
 
 /// A newcomer must be nearer by this many cm to take the place of an agent that is already sensed.
 pub const LOYALTY: f32 = 20.0;
@@ -25,22 +26,11 @@ impl Default for Nearest {
     }
 }
 
-/// Orders agents by their squared distance, then by slot.
-#[inline(always)]
-pub fn key(distance_squared: f32, slot: u32) -> u64 {
-    u64::from(distance_squared.to_bits()) << 32 | u64::from(slot)
-}
-
 /// The key of an agent that is already sensed.
 #[inline]
-pub fn loyal_key(distance_squared: f32, slot: usize) -> u64 {
+pub fn loyal_key(distance_squared: f32, row: usize) -> u64 {
     let distance = max(distance_squared.sqrt() - LOYALTY, 0.0);
-    key(distance * distance, slot as u32)
-}
-
-#[inline]
-pub fn slot_of(key: u64) -> usize {
-    key as u32 as usize
+    key(distance * distance, row as u32)
 }
 
 impl Nearest {
@@ -74,9 +64,9 @@ impl Nearest {
 
     /// Nearest first.
     #[inline(always)]
-    pub fn slots(&self) -> impl Iterator<Item = usize> + '_ {
+    pub fn rows(&self) -> impl Iterator<Item = usize> + '_ {
         let keys = self.keys.as_flattened()[..self.most].iter().map(|key| key.to_bits());
-        keys.take_while(|&key| key != NOBODY).map(slot_of)
+        keys.take_while(|&key| key != NOBODY).map(row_of)
     }
 }
 

@@ -1,20 +1,21 @@
-//! What listeners know, as a snapshot holds it.
+//! What listeners know, in a snapshot and in the hash.
 
 use serde::{Deserialize, Serialize};
 
+use super::listener::Due;
 use super::memory::current;
-use super::page::Page;
 use super::relay::MOST_RELAYED;
 use super::touch::MOST_TOUCHED;
-use super::{Memory, Perception};
-use crate::agents::{Activity, Agents};
+use super::{Memory, Perception, is_listener};
+use crate::agents::Agents;
 use crate::base::error::{Result, check_point};
+use crate::base::hash::hash_seeded;
 use crate::base::limits::{MAX_MEMORY, MAX_SEEN};
 use crate::serial::{Sections, Tag, Writer, damaged, record, require};
 use crate::settings::{AgentDef, Sense};
 
 const ALERTS: Tag = b"SENS";
-/// One record for each agent that has senses, by ascending slot.
+/// One record for each agent that has senses, by ascending row.
 const LISTENERS: Tag = b"LSTN";
 /// Those of all listeners, one after the other.
 const MEMORIES: Tag = b"MEMO";
@@ -53,7 +54,7 @@ fn suit(memories: &[Memory], def: &AgentDef) -> bool {
 impl Perception {
     /// When each listener is due, and its memories.
     fn listeners(&self) -> impl Iterator<Item = (u32, &[Memory])> {
-        self.pages.iter().flat_map(Page::listeners)
+        (0..self.dues.len()).filter(|&row| self.has(row)).map(|row| (self.dues[row].0, self.memories(row)))
     }
 
     pub fn save(&self, out: &mut Writer) {
@@ -66,21 +67,31 @@ impl Perception {
     /// `agents` are those of the same snapshot, and valid.
     pub fn load(from: &Sections, agents: &Agents) -> Result<Self> {
         let Alerts { turned, is_upset } = from.value(ALERTS)?;
-        require(turned.iter().all(|&slot| (slot as usize) < agents.motions.len()), "an alert is about no agent")?;
+        require(turned.iter().all(|&slot| (slot as usize) < agents.bodies().len()), "an alert is about no agent")?;
         let (listeners, memories) = (from.table::<SavedListener>(LISTENERS)?, from.table::<Memory>(MEMORIES)?);
         let (mut listeners, mut memories) = (listeners.into_iter(), &memories[..]);
         let mut perception = Self { turned, is_upset, ..Self::default() };
-        let listens = |&slot: &usize| {
-            agents.profile(slot).def.senses().0 != 0 && agents.motions[slot].activity != Activity::Dying
-        };
-        for slot in agents.slots().filter(listens) {
-            let (def, listener) = (&agents.profile(slot).def, listeners.next());
+        for row in agents.rows().filter(|&row| is_listener(agents, row)) {
+            let (def, listener) = (&agents.profile(row).def, listeners.next());
             let SavedListener { due, memory_count } = listener.ok_or_else(|| damaged("a listener is missing"))?;
             let saved = memories.split_off(..memory_count as usize).filter(|saved| suit(saved, def));
             let saved = saved.ok_or_else(|| damaged("a listener's memories are missing, or do not suit its senses"))?;
-            perception.admit(slot, def).restore(slot, due, saved);
+            perception.admit(row, def);
+            perception.listeners[row].memories.extend_from_slice(saved);
+            perception.dues[row] = Due(due);
+            perception.all().0.seal(row, agents.id(row).slot());
         }
         require(listeners.len() + memories.len() == 0, "some senses or memories are nobody's").map(|()| perception)
+    }
+
+    pub fn digest(&self) -> u64 {
+        // Rows that no listener has add nothing, so the length of the columns does not count.
+        let of_due =
+            |row: u64, due: Due| u64::from(!due.0).wrapping_mul((2 * row + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let listeners = self.listeners.iter().zip(self.dues.iter()).zip(0..);
+        let digests =
+            listeners.map(|((listener, &due), row)| listener.digest ^ of_due(row, due).rotate_left(row as u32));
+        hash_seeded(bytemuck::cast_slice(&self.turned), digests.fold(self.is_upset.into(), u64::wrapping_add))
     }
 
     /// All that is saved, but the memories.

@@ -6,31 +6,30 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 use glam::Vec2;
 
-use super::Scene;
+use super::Environment;
+use super::has_line_of_sight;
 use super::memory::{Found, Memory, current};
-use super::nearest::{NOBODY, Nearest, key, loyal_key, slot_of};
-use super::probe::{Probe, Seeker};
-use super::tree::Tree;
-use super::view::{Cone, Shadows};
-use crate::agents::{Motion, flag};
+use super::nearest::{NOBODY, Nearest, loyal_key};
+use super::shadows::Shadows;
+use crate::agents::Body;
 use crate::base::limits::MAX_SEEN;
 use crate::base::math::max;
-use crate::exec::prefetch;
 use crate::settings::{Sense, SightDef};
+use crate::spatial::{Cone, Search, Seeker, Tree, key, row_of};
 use crate::teams::{AttitudeSet, Team};
 
 const MOST: usize = MAX_SEEN as usize;
 
 /// The scratch space of the looks of one step.
 pub struct Eye<'a> {
-    pub scene: &'a Scene<'a>,
+    pub env: &'a Environment<'a>,
     pub tree: &'a Tree,
     pub level: Level,
-    /// The leaves of the tree that looks have opened.
-    pub opened: usize,
+    /// Whether a search for some teams finds no other.
+    tells_teams_apart: bool,
     nearest: Nearest,
     shadows: Shadows,
-    /// The slots that were seen at the last check. They are judged apart from the search, on kinder terms.
+    /// The rows that were seen at the last check. They are judged apart from the search, on kinder terms.
     known: [[u32; 8]; MOST / 8],
     known_count: usize,
     found: [Found; MOST],
@@ -40,40 +39,53 @@ pub struct Eye<'a> {
 
 struct Look<'a, 'b> {
     eye: &'a mut Eye<'b>,
-    scene: &'a Scene<'a>,
-    slot: usize,
-    motion: &'a Motion,
+    env: &'a Environment<'a>,
+    row: usize,
+    body: &'a Body,
     def: &'a SightDef,
     /// The key of the farthest agent that it could notice.
     horizon: u64,
     has_walls: bool,
+    /// Whether it has attitudes of its own.
+    is_personal: bool,
     /// Whether each newcomer's line of sight is tested as it is offered.
     is_careful: bool,
 }
 
 impl<'a> Eye<'a> {
-    pub fn new(scene: &'a Scene<'a>, tree: &'a Tree, level: Level) -> Self {
+    pub fn new(env: &'a Environment<'a>, tree: &'a Tree, level: Level) -> Self {
         let (nearest, shadows, known) = Default::default();
         let found = [Found::default(); MOST];
-        Self { scene, tree, level, opened: 0, nearest, shadows, known, known_count: 0, found, last_mask: None }
+        Self {
+            env,
+            tree,
+            level,
+            tells_teams_apart: tree.tells_teams_apart(),
+            nearest,
+            shadows,
+            known,
+            known_count: 0,
+            found,
+            last_mask: None,
+        }
     }
 
-    /// Whom the agent in `slot` sees now, nearest first. It is quicker if told that a wall hides somebody near.
-    pub fn look(&mut self, slot: usize, memories: &[Memory], is_screened: bool) -> &[Found] {
-        let (scene, level) = (self.scene, self.level);
-        let (motion, profile) = (&scene.agents.motions[slot], scene.agents.profile(slot));
+    /// Whom the agent in `row` sees now, nearest first.
+    pub fn look(&mut self, row: usize, memories: &[Memory]) -> &[Found] {
+        let (env, level) = (self.env, self.level);
+        let (body, profile) = (env.agents.body(row), env.agents.profile(row));
         let def = &profile.def.sight;
-        current(memories, Sense::SIGHT).for_each(|memory| prefetch(&scene.agents.motions, memory.other.slot()));
-        let teams = self.mask(motion, slot, def.detect);
-        let probe = Probe { eye: motion.position, cone: Cone::new(motion.facing, profile.view, def.radius), teams };
-        let has_walls = def.line_of_sight && !profile.def.flying && !scene.terrain.is_open();
+        let is_personal = env.attitudes.personal.concerns(body.id);
+        let teams = self.mask(body, def.detect);
+        let search = Search { eye: body.position, cone: Cone::new(body.facing, profile.view, def.radius), teams };
+        let has_walls = def.line_of_sight && !profile.def.flying && !env.terrain.is_open();
         let horizon = key(def.radius * def.radius, u32::MAX);
-        let mut look = Look { eye: self, scene, slot, motion, def, horizon, has_walls, is_careful: is_screened };
-        let assumed = dispatch!(level, simd => look.choose(simd, &probe, memories));
+        let mut look = Look { eye: self, env, row, body, def, horizon, has_walls, is_personal, is_careful: false };
+        let assumed = dispatch!(level, simd => look.choose(simd, &search, memories));
 
         let mut count = 0;
-        for (found, other) in self.found.iter_mut().zip(self.nearest.slots()) {
-            *found = Found::of(scene.agents, other);
+        for (found, other) in self.found.iter_mut().zip(self.nearest.rows()) {
+            *found = Found::of(env.agents, other);
             count += 1;
         }
         if assumed != 0 {
@@ -86,54 +98,53 @@ impl<'a> Eye<'a> {
         &self.found[..count]
     }
 
-    /// The mask that finds the teams which the agent in `slot` detects.
+    /// The mask that finds the teams which an agent detects.
     #[inline]
-    pub fn mask(&mut self, motion: &Motion, slot: usize, detect: AttitudeSet) -> u32 {
-        let (attitudes, terms) = (self.scene.attitudes, (motion.team, detect));
-        let work_out = || self.tree.mask(|team| detect.contains(attitudes.toward_team(motion, slot, team)));
+    fn mask(&mut self, body: &Body, detect: AttitudeSet) -> u32 {
+        let (attitudes, terms) = (self.env.attitudes, (body.team, detect));
+        let work_out = || self.tree.mask(|team| detect.contains(attitudes.toward_team(body.party(), team)));
         match self.last_mask {
-            _ if motion.has(flag::PERSONAL) => work_out(),
+            _ if attitudes.personal.concerns(body.id) => work_out(),
             Some((last, mask)) if last == terms => mask,
             _ => self.last_mask.insert((terms, work_out())).1,
         }
     }
 
     #[inline(always)]
-    fn knows<S: Simd>(&self, simd: S, slot: usize) -> bool {
-        let mut matches = u32x8::simd_from(simd, self.known[0]).simd_eq(slot as u32);
+    fn knows<S: Simd>(&self, simd: S, row: usize) -> bool {
+        let mut matches = u32x8::simd_from(simd, self.known[0]).simd_eq(row as u32);
         if self.known_count > 8 {
             for &known in &self.known[1..self.known_count.div_ceil(8)] {
-                matches |= u32x8::simd_from(simd, known).simd_eq(slot as u32);
+                matches |= u32x8::simd_from(simd, known).simd_eq(row as u32);
             }
         }
         matches.any_true()
     }
 
     #[inline(always)]
-    fn learn(&mut self, slot: usize) {
-        let (row, lane) = (self.known_count / 8, self.known_count % 8);
-        if lane == 0 {
-            self.known[row] = [u32::MAX; 8];
+    fn learn(&mut self, row: usize) {
+        if self.known_count.is_multiple_of(8) {
+            self.known[self.known_count / 8] = [u32::MAX; 8];
         }
-        (self.known[row][lane], self.known_count) = (slot as u32, self.known_count + 1);
+        self.known.as_flattened_mut()[self.known_count] = row as u32;
+        self.known_count += 1;
     }
 }
 
 impl Look<'_, '_> {
     /// Fills the eye's `nearest`. Returns a bit for each current memory that lasts only by automatic success.
     #[inline(always)]
-    fn choose<S: Simd>(&mut self, simd: S, probe: &Probe, memories: &[Memory]) -> u64 {
+    fn choose<S: Simd>(&mut self, simd: S, search: &Search, memories: &[Memory]) -> u64 {
         self.eye.nearest.restart(self.def.max_seen as usize);
         self.eye.shadows.clear();
-        let assumed = self.recall(simd, probe, memories);
+        let assumed = self.recall(simd, search, memories);
         let recalled = (self.has_walls && !self.is_careful).then(|| self.eye.nearest.clone());
         // Lines of sight are dear and mostly clear, so at first only those of the finalists are tested.
         loop {
-            if self.motion.has(flag::PERSONAL) {
-                self.try_grudges(simd, probe);
+            if self.is_personal {
+                self.try_grudges(simd, search);
             }
-            let opened = probe.search(simd, self.eye.tree, &self.scene.agents.motions, self);
-            self.eye.opened += opened;
+            search.run(simd, self.eye.tree, self);
             match &recalled {
                 Some(recalled) if !self.is_careful && !self.has_lines_to_newcomers() => {
                     (self.eye.nearest, self.is_careful) = (recalled.clone(), true);
@@ -145,22 +156,22 @@ impl Look<'_, '_> {
 
     /// Judges those seen at the last check.
     #[inline(always)]
-    fn recall<S: Simd>(&mut self, simd: S, probe: &Probe, memories: &[Memory]) -> u64 {
-        let (scene, def, mut assumed) = (self.scene, self.def, 0);
+    fn recall<S: Simd>(&mut self, simd: S, search: &Search, memories: &[Memory]) -> u64 {
+        let (env, def, mut assumed) = (self.env, self.def, 0);
         let (lose_radius, auto_range) = (max(def.lose_radius, def.radius), def.auto_success_range);
         (self.eye.known[0], self.eye.known_count) = ([u32::MAX; 8], 0);
         for (place, memory) in current(memories, Sense::SIGHT).enumerate() {
-            let Some(other) = scene.agents.slot(memory.other) else { continue };
+            let Some(other) = env.agents.row(memory.other) else { continue };
             self.eye.learn(other);
-            if !scene.admits(self.slot, other, Sense::SIGHT, def.detect) {
+            if !env.admits(self.row, other, Sense::SIGHT, def.detect) {
                 continue;
             }
-            let position = scene.agents.motions[other].position;
-            let (offset, strayed) = (position - probe.eye, position - memory.position.truncate());
+            let position = env.agents.body(other).position;
+            let (offset, strayed) = (position - search.eye, position - memory.position.truncate());
             let square = offset.length_squared();
-            let mut is_seen = (square <= lose_radius * lose_radius) & probe.cone.contains(offset, square);
+            let mut is_seen = (square <= lose_radius * lose_radius) & search.cone.contains(offset, square);
             if self.has_walls && is_seen {
-                is_seen = scene.has_clear_line(self.slot, other);
+                is_seen = has_line_of_sight(env.agents, env.terrain, self.row, other);
             }
             if auto_range > 0.0 && !is_seen && strayed.length_squared() <= auto_range * auto_range {
                 (is_seen, assumed) = (true, assumed | 1 << place);
@@ -172,13 +183,13 @@ impl Look<'_, '_> {
 
     /// The tree knows only teams, so the objects of grudges are tried one by one.
     #[inline(always)]
-    fn try_grudges<S: Simd>(&mut self, simd: S, probe: &Probe) {
-        let scene = self.scene;
-        for other in scene.attitudes.personal.grudges_of(self.slot) {
-            let offset = scene.agents.motions[other].position - probe.eye;
+    fn try_grudges<S: Simd>(&mut self, simd: S, search: &Search) {
+        let env = self.env;
+        for other in env.attitudes.personal.grudges_of(self.body.id).filter_map(|other| env.agents.row(other)) {
+            let offset = env.agents.body(other).position - search.eye;
             let key = key(offset.length_squared(), other as u32);
-            let is_in_view = key <= self.horizon && probe.cone.contains(offset, offset.length_squared());
-            if is_in_view && scene.admits(self.slot, other, Sense::SIGHT, self.def.detect) {
+            let is_in_view = key <= self.horizon && search.cone.contains(offset, offset.length_squared());
+            if is_in_view && env.admits(self.row, other, Sense::SIGHT, self.def.detect) {
                 self.consider(simd, key, offset);
             }
         }
@@ -186,25 +197,27 @@ impl Look<'_, '_> {
 
     #[inline(always)]
     fn consider<S: Simd>(&mut self, simd: S, key: u64, offset: Vec2) {
-        let is_known = self.eye.knows(simd, slot_of(key));
-        if !self.is_careful || (!is_known && key < self.eye.nearest.bound() && !self.is_hidden(slot_of(key), offset)) {
+        let is_known = self.eye.knows(simd, row_of(key));
+        if !self.is_careful || (!is_known && key < self.eye.nearest.bound() && !self.is_hidden(row_of(key), offset)) {
             self.eye.nearest.insert(simd, select_unpredictable(is_known, NOBODY, key));
         }
     }
 
     fn has_lines_to_newcomers(&self) -> bool {
         let known = &self.eye.known.as_flattened()[..self.eye.known_count];
-        let is_seen = |other| known.contains(&(other as u32)) || self.scene.has_clear_line(self.slot, other);
-        self.eye.nearest.slots().all(is_seen)
+        let is_seen = |other| {
+            known.contains(&(other as u32)) || has_line_of_sight(self.env.agents, self.env.terrain, self.row, other)
+        };
+        self.eye.nearest.rows().all(is_seen)
     }
 
     /// Whether a wall hides `other`. It learns from each wall that it meets.
     fn is_hidden(&mut self, other: usize, offset: Vec2) -> bool {
-        let (agents, shadows) = (self.scene.agents, &mut self.eye.shadows);
-        let [from, to] = [self.slot, other].map(|slot| agents.motions[slot].position);
+        let (agents, shadows) = (self.env.agents, &mut self.eye.shadows);
+        let [from, to] = [self.row, other].map(|row| agents.body(row).position);
         !agents.profile(other).def.flying
             && (shadows.cover(offset, offset)
-                || self.scene.terrain.is_screened(from, to, |right, left| shadows.add(right, left)))
+                || self.env.terrain.is_screened(from, to, |right, left| shadows.add(right, left)))
     }
 }
 
@@ -220,11 +233,13 @@ impl<S: Simd> Seeker<S> for Look<'_, '_> {
     }
 
     #[inline(always)]
-    fn offer(&mut self, simd: S, key: u64, offset: Vec2, team: Team) {
-        let (motion, attitudes, other) = (self.motion, self.scene.attitudes, slot_of(key));
-        let has_grudge = motion.has(flag::PERSONAL) && attitudes.personal.grudge(self.slot, other).is_some();
-        if other != self.slot && !has_grudge && self.def.detect.contains(attitudes.toward_team(motion, self.slot, team))
-        {
+    fn offer(&mut self, simd: S, key: u64, offset: Vec2) {
+        let is_detected = || {
+            let (attitudes, other) = (self.env.attitudes, self.env.agents.body(row_of(key)));
+            attitudes.personal.grudge(self.body.id, other.id).is_none()
+                && self.def.detect.contains(attitudes.toward_team(self.body.party(), other.team))
+        };
+        if row_of(key) != self.row && ((self.eye.tells_teams_apart && !self.is_personal) || is_detected()) {
             self.consider(simd, key, offset);
         }
     }

@@ -3,14 +3,15 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Memory, Perception, Scene};
+use super::{Environment, Memory, Perception};
 use crate::base::error::{Error, Result, check_point, check_range};
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{length, min};
 use crate::events::Events;
-use crate::query::Index;
+use crate::exec::Executor;
 use crate::settings::{AgentDef, Sense, SenseSet};
+use crate::spatial::{Index, mask};
 
 /// Something for listeners to notice.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,28 +79,33 @@ impl Stimulus {
 
 impl Perception {
     /// Brings a valid stimulus to its listeners, in the order of their slots.
-    pub fn report(&mut self, scene: &Scene, index: &mut Index, stimulus: &Stimulus, events: &mut Events) {
-        let (agents, Stimulus { sense, position, strength, tag, .. }) = (scene.agents, *stimulus);
-        let (source, at) = (agents.slot(stimulus.source), position.truncate());
+    pub fn report(&mut self, env: &Environment, index: &mut Index, stimulus: &Stimulus, events: &mut Events) {
+        let (agents, Stimulus { sense, position, strength, tag, .. }) = (env.agents, *stimulus);
+        let (source, at) = (agents.row(stimulus.source), position.truncate());
         if self.count == 0 || source.is_some_and(|source| !agents.profile(source).def.sources.contains(sense)) {
             return;
         }
-        let notices = |&slot: &usize| {
-            let def: &AgentDef = &agents.profile(slot).def;
-            let passes = |source| def.terms_of(sense).0.contains(scene.attitudes.of_agent(agents, slot, source));
+        let notices = |&row: &usize| {
+            let def: &AgentDef = &agents.profile(row).def;
+            let passes = |source| {
+                def.terms_of(sense)
+                    .0
+                    .contains(env.attitudes.of_agent(agents.body(row).party(), agents.body(source).party()))
+            };
             def.senses().contains(sense)
-                && length(agents.motions[slot].position - at) <= stimulus.reach(def.hearing.range)
-                && source.is_none_or(|source| source != slot && passes(source))
+                && length(agents.body(row).position - at) <= stimulus.reach(def.hearing.range)
+                && source.is_none_or(|source| source != row && passes(source))
         };
-        let mut slots: Vec<usize> = if stimulus.receiver == AgentId::NULL {
-            let reach = min(stimulus.reach(self.earshot), 3.0 * MAX_COORDINATE);
-            index.near(agents, at - reach, at + reach).filter(notices).collect()
-        } else {
-            agents.slot(stimulus.receiver).into_iter().filter(notices).collect()
-        };
-        slots.sort_unstable();
+        let mut rows = Vec::from_iter(agents.row(stimulus.receiver));
+        if stimulus.receiver == AgentId::NULL {
+            let reach = min(stimulus.reach(self.earshot), 3.0 * MAX_COORDINATE) + 1.0;
+            let tree = index.current(agents, &Executor::default());
+            tree.each_in_box(at - reach, at + reach, mask::EVERYBODY, |row| rows.push(row));
+        }
+        rows.retain(notices);
+        rows.sort_unstable_by_key(|&row| agents.id(row).slot());
         let other = source.map_or(AgentId::NULL, |source| agents.id(source));
-        let memory = Memory { other, position, tick: scene.clock.tick, strength, tag, sense, is_current: false };
-        slots.into_iter().for_each(|slot| self.visit(scene, slot, events, |mind| mind.note(memory)));
+        let memory = Memory { other, position, tick: env.clock.tick, strength, tag, sense, is_current: false };
+        rows.into_iter().for_each(|row| self.visit(env, row, events, |mind| mind.note(memory)));
     }
 }

@@ -2,11 +2,10 @@
 
 use fearless_simd::Level;
 
-use super::Scene;
+use super::Environment;
 use super::memory::{Found, Mind, current};
-use crate::agents::flag;
 use crate::base::math::length;
-use crate::crowd::Crowd;
+use crate::locomotion::Locomotion;
 use crate::settings::Sense;
 
 pub const MOST_TOUCHED: usize = 8;
@@ -16,21 +15,21 @@ pub const LARGE_NEIGHBOUR: f32 = 1000.0;
 const BEGINS: f32 = 5.0;
 const LASTS: f32 = 15.0;
 
-pub fn feel(scene: &Scene, crowd: Option<&Crowd>, level: Level, mind: &mut Mind) {
-    let (agents, slot) = (scene.agents, mind.agent.slot());
+pub fn feel(env: &Environment, row: usize, locomotion: &Locomotion, level: Level, mind: &mut Mind) {
+    let agents = env.agents;
     let is_touching = |other: usize, gap: f32| {
-        let (motion, profile) = (&agents.motions[other], || agents.profile(other));
-        motion.has(flag::ALIVE)
-            && length(motion.position - agents.motions[slot].position) <= mind.def.radius + profile().def.radius + gap
-            && agents.profile(slot).collides_with(profile())
-            && scene.admits(slot, other, Sense::TOUCH, mind.def.touch.detect)
+        let (body, profile) = (agents.body(other), || agents.profile(other));
+        body.exists()
+            && length(body.position - agents.body(row).position) <= mind.def.radius + profile().def.radius + gap
+            && agents.profile(row).collides_with(profile())
+            && env.admits(row, other, Sense::TOUCH, mind.def.touch.detect)
     };
     // Agents at rest have no contacts, so a touch lasts by distance alone.
-    let old = current(mind.memories, Sense::TOUCH).filter_map(|memory| agents.slot(memory.other));
-    let new = crowd.into_iter().flat_map(|crowd| crowd.contacts(slot)).filter(|&other| is_touching(other, BEGINS));
+    let old = current(mind.memories, Sense::TOUCH).filter_map(|memory| agents.row(memory.other));
+    let new = locomotion.contacts(row).filter(|&other| is_touching(other, BEGINS));
     let (mut found, mut count) = ([Found::default(); MOST_TOUCHED], 0);
     for other in old.filter(|&other| is_touching(other, LASTS)).chain(new) {
-        if count < MOST_TOUCHED && !found[..count].iter().any(|found| found.other.slot() == other) {
+        if count < MOST_TOUCHED && !found[..count].iter().any(|found| found.other == agents.id(other)) {
             found[count] = Found::of(agents, other);
             count += 1;
         }

@@ -1,13 +1,12 @@
 //! The first field in which two snapshots differ.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Difference;
-use crate::agents::Motion;
 use crate::base::error::Result;
 use crate::base::id::AgentId;
-use crate::behavior::{Beat, Pursuit};
-use crate::perception::Memory;
+use crate::serial::{codec, named};
 use crate::world::Saved;
 
 /// Looks at causes before their effects: the world's settings, then each agent, then what agents share.
@@ -16,15 +15,15 @@ pub fn first_difference(snapshots: [&[u8]; 2]) -> Result<Option<Difference>> {
     let part = |describe: &dyn Fn(&Saved) -> Value| compare(&describe(&saved[0]), &describe(&saved[1]));
     let found = part(&|it| json!([{ "tick": it.header.tick }, { "tick_rate": it.header.tick_rate }]))
         .or_else(|| part(&|it| json!({ "seed": it.header.seed })))
-        .or_else(|| part(&|it| json!({ "attitudes": it.attitudes.save(&it.agents) })))
+        .or_else(|| part(&|it| json!({ "attitudes": it.attitudes.save() })))
         .or(terrain(&saved)?)
         .or_else(|| agents(&saved))
-        .or_else(|| part(&|it| json!({ "orders": it.orders.slab.entries(), "waypoints": it.orders.queues() })))
-        .or_else(|| part(&|it| json!({ "patrols": it.errands.rounds, "last_patrol": it.errands.last_key })))
+        .or_else(|| part(&|it| it.agents.describe_shared()))
+        .or_else(|| part(&|it| it.orders.describe_shared()))
+        .or_else(|| part(&|it| it.ai.describe_shared()))
         .or_else(|| part(&|it| json!({ "senses": it.perception.describe() })))
-        .or_else(|| part(&|it| json!({ "pursuits": it.errands.pursuits.len(), "beats": it.errands.beats.len() })))
         .or_else(|| part(&|it| json!({ "formations": it.formations.without_results() })))
-        .or_else(|| part(&|it| json!({ "routes": it.routes, "blockers_changed": it.agents.blockers_changed })))
+        .or_else(|| part(&|it| json!({ "routes": it.routes })))
         .or_else(|| part(&|it| json!({ "host_checksum": it.header.host_checksum })));
     Ok(found.map(|found| Difference { tick: saved[0].header.tick.min(saved[1].header.tick), ..found }))
 }
@@ -40,34 +39,44 @@ fn terrain([a, b]: &[Saved; 2]) -> Result<Option<Difference>> {
 }
 
 fn agents(saved: &[Saved; 2]) -> Option<Difference> {
-    let both = saved.each_ref().map(|saved| &saved.agents);
-    (0..both[0].motions.len().max(both[1].motions.len())).find_map(|slot| {
-        let ids = both.map(|agents| if slot < agents.motions.len() { agents.id(slot) } else { AgentId::NULL });
-        let exist = [0, 1].map(|side| both[side].slot(ids[side]).is_some());
-        let [a, b] = if ids[0] != ids[1] {
-            [0, 1].map(|side| json!([{ "exists": exist[side] }, { "id": ids[side].0 }]))
-        } else if exist[0] && !is_same(saved, slot) {
-            saved.each_ref().map(|saved| {
-                let (agents, (pursuit, beat, memories)) = (&saved.agents, mind(saved, slot));
-                let mind = json!([{ "memories": memories }, { "pursuit": pursuit }, { "beat": beat }]);
-                let (def, Motion { team, position, .. }) = (&agents.profile(slot).def, agents.motions[slot]);
-                json!([{ "def": def }, { "team": team }, { "position": position }, agents.describe(slot), mind])
-            })
-        } else {
-            return None;
+    let slots = saved[0].agents.bodies().len().max(saved[1].agents.bodies().len());
+    (0..slots).find_map(|slot| {
+        let rows = saved.each_ref().map(|saved| saved.agents.row_of_slot(slot));
+        let ids = [0, 1].map(|side| rows[side].map_or(AgentId::NULL, |row| saved[side].agents.id(row)));
+        let [a, b] = match [0, 1].map(|side| saved[side].agents.row(ids[side])) {
+            rows if ids[0] != ids[1] => {
+                [0, 1].map(|side| json!([{ "exists": rows[side].is_some() }, { "id": ids[side].0 }]))
+            }
+            [Some(a), Some(b)] if !is_same([(&saved[0], a), (&saved[1], b)]) => {
+                [describe(&saved[0], a), describe(&saved[1], b)]
+            }
+            _ => return None,
         };
-        compare(&a, &b).map(|found| Difference { agent: Some(ids[usize::from(!exist[0])]), ..found })
+        let agent = if saved[0].agents.row(ids[0]).is_some() { ids[0] } else { ids[1] };
+        compare(&a, &b).map(|found| Difference { agent: Some(agent), ..found })
     })
 }
 
-fn is_same([a, b]: &[Saved; 2], slot: usize) -> bool {
-    a.agents.is_same(&b.agents, slot) && a.agents.def(slot) == b.agents.def(slot) && mind(a, slot) == mind(b, slot)
+/// All that an agent has, by feature.
+fn records<'a>(saved: &'a Saved, row: usize) -> impl Serialize + 'a {
+    let senses = named("memories", saved.perception.memories(row));
+    (saved.agents.records(row), saved.locomotion.records(row), saved.orders.records(row), senses, saved.ai.records(row))
 }
 
-/// What an agent has outside the agents' own tables.
-fn mind<'a>(saved: &'a Saved, slot: usize) -> (Pursuit, Beat, &'a [Memory]) {
-    let (pursuit, beat) = (saved.errands.pursuits.get(slot), saved.errands.beats.get(slot));
-    (pursuit.copied().unwrap_or_default(), beat.copied().unwrap_or_default(), saved.perception.memories(slot))
+/// Bytes compare a hundred times as fast as JSON does.
+fn is_same(agents: [(&Saved, usize); 2]) -> bool {
+    let [a, b] = agents.map(|(saved, row)| {
+        let mut bytes = Vec::new();
+        codec::encode(&(&saved.agents.profile(row).def, records(saved, row)), &mut bytes);
+        bytes
+    });
+    a == b
+}
+
+/// The likeliest causes come first.
+fn describe(saved: &Saved, row: usize) -> Value {
+    let (def, body) = (&saved.agents.profile(row).def, saved.agents.body(row));
+    json!([{ "def": def }, { "team": body.team }, { "position": body.position }, records(saved, row)])
 }
 
 /// Arrays that no field holds only give an order, and stay out of the path.

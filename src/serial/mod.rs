@@ -38,3 +38,9 @@ fn append(bytes: &mut Vec<u8>, more: &[u8]) -> Result<()> {
     bytes.extend_from_slice(more);
     Ok(())
 }
+
+/// A value under the name that a diff shows for it.
+#[cfg(feature = "cli")]
+pub fn named<T: serde::Serialize>(name: &'static str, value: T) -> impl serde::Serialize {
+    std::collections::BTreeMap::from([(name, value)])
+}

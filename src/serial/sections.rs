@@ -170,6 +170,15 @@ impl<'a> Sections<'a> {
         if sections.last().is_some_and(|last| last.0 == END) { Ok(Self(sections)) } else { Err(cut_short()) }
     }
 
+    /// These sections, with those of the whole file `newer` in place of any that have the same tags.
+    pub fn overlaid<'b>(&self, newer: Option<&'b [u8]>) -> Result<Sections<'b>>
+    where
+        'a: 'b,
+    {
+        let newer = newer.map(|bytes| Sections::read(Reader::new(Format::SNAPSHOT, bytes)?)).transpose()?;
+        Ok(Sections(newer.into_iter().flat_map(|newer| newer.0).chain(self.0.iter().copied()).collect()))
+    }
+
     pub fn optional(&self, tag: Tag) -> Option<&'a [u8]> {
         self.0.iter().find(|section| section.0 == tag).map(|section| section.1)
     }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::personal::{Personal, SavedPersonal};
-use crate::agents::{Agents, Motion, flag};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
+use crate::base::id::AgentId;
 
 /// Teams with an id, which leaves out [`Team::UNAFFILIATED`].
 const TEAMS: usize = 256;
@@ -36,6 +36,13 @@ impl Team {
         }
         Err(Error::invalid(format!("{name} is {}, but must be a team from 0 to 255", self.0)))
     }
+}
+
+/// An agent, as one side of an attitude.
+#[derive(Clone, Copy)]
+pub struct Party {
+    pub id: AgentId,
+    pub team: Team,
 }
 
 /// How one side regards another. The values are Unreal's.
@@ -160,25 +167,25 @@ impl Attitudes {
         (self.between(a, b) == Attitude::Hostile) | (self.between(b, a) == Attitude::Hostile)
     }
 
-    /// How the agent in `slot` regards the members of a team, grudges aside.
+    /// How an agent regards the members of a team, grudges aside.
     #[inline]
-    pub fn toward_team(&self, motion: &Motion, slot: usize, team: Team) -> Attitude {
-        let own = if motion.has(flag::PERSONAL) { self.personal.answer(slot, team) } else { None };
-        own.unwrap_or_else(|| self.between(motion.team, team))
+    pub fn toward_team(&self, from: Party, team: Team) -> Attitude {
+        self.personal.answer(from.id, team).unwrap_or_else(|| self.between(from.team, team))
     }
 
-    /// How the agent in one slot regards that in another.
+    /// How one agent regards another.
     #[inline]
-    pub fn of_agent(&self, agents: &Agents, from: usize, to: usize) -> Attitude {
-        let motion = &agents.motions[from];
-        let grudge = if motion.has(flag::PERSONAL) { self.personal.grudge(from, to) } else { None };
-        grudge.unwrap_or_else(|| self.toward_team(motion, from, agents.motions[to].team))
+    pub fn of_agent(&self, from: Party, to: Party) -> Attitude {
+        if !self.personal.concerns(from.id) {
+            return self.between(from.team, to.team);
+        }
+        self.personal.grudge(from.id, to.id).unwrap_or_else(|| self.toward_team(from, to.team))
     }
 
-    /// Whether the agents in two slots refuse to be shoved by each other.
+    /// Whether two agents refuse to be shoved by each other.
     #[inline]
-    pub fn agents_block(&self, agents: &Agents, a: usize, b: usize) -> bool {
-        self.of_agent(agents, a, b) == Attitude::Hostile || self.of_agent(agents, b, a) == Attitude::Hostile
+    pub fn agents_block(&self, a: Party, b: Party) -> bool {
+        self.of_agent(a, b) == Attitude::Hostile || self.of_agent(b, a) == Attitude::Hostile
     }
 
     /// Whether any team is hostile to itself.
@@ -209,13 +216,15 @@ impl Attitudes {
         hash(bytemuck::bytes_of(&self.digests)) ^ self.personal.digest()
     }
 
-    pub fn save(&self, agents: &Agents) -> SavedAttitudes {
+    pub fn save(&self) -> SavedAttitudes {
         let entries = self.entries.iter().map(|(&(from, to), &attitude)| (from, to, attitude)).collect();
-        SavedAttitudes { solver: self.solver.clone(), entries, personal: self.personal.save(agents) }
+        SavedAttitudes { solver: self.solver.clone(), entries, personal: self.personal.save() }
     }
 
-    pub fn restore(SavedAttitudes { solver, entries, personal }: SavedAttitudes, agents: &Agents) -> Result<Self> {
-        let mut attitudes = Self { personal: Personal::restore(&personal, agents)?, ..Self::default() };
+    /// `exists` says whether an id names an agent of the same snapshot.
+    pub fn restore(saved: SavedAttitudes, exists: impl Fn(AgentId) -> bool) -> Result<Self> {
+        let SavedAttitudes { solver, entries, personal } = saved;
+        let mut attitudes = Self { personal: Personal::restore(&personal, exists)?, ..Self::default() };
         if solver != attitudes.solver {
             attitudes.set_solver(&solver)?;
         }

@@ -3,5 +3,5 @@
 mod attitude;
 mod personal;
 
-pub use attitude::{Attitude, AttitudeSet, AttitudeTable, Attitudes, Team};
+pub use attitude::{Attitude, AttitudeSet, AttitudeTable, Attitudes, Party, Team};
 pub use personal::AgentAttitudes;

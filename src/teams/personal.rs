@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::attitude::declared;
 use super::{Attitude, Team};
-use crate::agents::{Agents, flag};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash::{hash, hash_seeded};
 use crate::base::id::AgentId;
@@ -41,6 +40,11 @@ impl AgentAttitudes {
     /// Takes the solvers of `agents` away.
     pub fn none(agents: &[AgentId]) -> Self {
         Self { tables: vec![Vec::new()], agents: agents.iter().map(|&agent| (agent, 0)).collect() }
+    }
+
+    /// The agents that it has answers for.
+    pub(crate) fn agents(&self) -> impl Iterator<Item = AgentId> + '_ {
+        self.agents.iter().map(|&(agent, _)| agent)
     }
 
     fn validate(&self) -> Result<()> {
@@ -81,14 +85,17 @@ struct Solver {
     answers: Answers,
 }
 
-/// Everything here is by slot, and is taken out when an agent goes.
+/// What concerns an agent is taken out when it goes.
 #[derive(Default)]
 pub struct Personal {
-    solvers: Vec<Option<Arc<Solver>>>,
+    /// By slot: whether the agent has a solver or a grudge. Most have neither, and then need no other lookup.
+    is_concerned: Vec<bool>,
+    /// By slot.
+    solvers: Vec<Option<(AgentId, Arc<Solver>)>>,
     distinct: BTreeSet<Arc<Solver>>,
-    grudges: BTreeMap<(u32, u32), Attitude>,
+    grudges: BTreeMap<(AgentId, AgentId), Attitude>,
     /// The keys of `grudges`, the other way round.
-    resented: BTreeSet<(u32, u32)>,
+    resented: BTreeSet<(AgentId, AgentId)>,
     digest: u64,
 }
 
@@ -99,56 +106,71 @@ pub struct SavedPersonal {
     pub grudges: Vec<(AgentId, AgentId, Attitude)>,
 }
 
-fn pairs_from(slot: usize) -> std::ops::RangeInclusive<(u32, u32)> {
-    (slot as u32, 0)..=(slot as u32, u32::MAX)
+fn pairs_from(agent: AgentId) -> std::ops::RangeInclusive<(AgentId, AgentId)> {
+    (agent, AgentId::NULL)..=(agent, AgentId(u64::MAX))
 }
 
 impl Personal {
-    #[inline]
-    pub fn answer(&self, slot: usize, team: Team) -> Option<Attitude> {
-        *self.solvers.get(slot)?.as_ref()?.answers.get(usize::from(team.0))?
+    /// Whether an agent has attitudes of its own, so that its team does not tell whom it is hostile to.
+    #[inline(always)]
+    pub fn concerns(&self, agent: AgentId) -> bool {
+        self.is_concerned.get(agent.slot()) == Some(&true)
+    }
+
+    pub fn has_solver(&self, agent: AgentId) -> bool {
+        self.solvers.get(agent.slot()).is_some_and(Option::is_some)
     }
 
     #[inline]
-    pub fn grudge(&self, from: usize, to: usize) -> Option<Attitude> {
-        self.grudges.get(&(from as u32, to as u32)).copied()
+    pub fn answer(&self, agent: AgentId, team: Team) -> Option<Attitude> {
+        let (_, solver) = self.solvers.get(agent.slot())?.as_ref()?;
+        *solver.answers.get(usize::from(team.0))?
     }
 
-    /// The slots toward which `from` has a grudge.
-    pub fn grudges_of(&self, from: usize) -> impl Iterator<Item = usize> + '_ {
-        self.grudges.range(pairs_from(from)).map(|(&(_, to), _)| to as usize)
+    #[inline]
+    pub fn grudge(&self, from: AgentId, to: AgentId) -> Option<Attitude> {
+        self.grudges.get(&(from, to)).copied()
     }
 
-    pub fn set_grudge(&mut self, agents: &mut Agents, from: usize, to: usize, attitude: Option<Attitude>) {
-        self.put_grudge(from as u32, to as u32, attitude);
-        self.mark(agents, from);
+    /// The agents toward which `from` has a grudge.
+    pub fn grudges_of(&self, from: AgentId) -> impl Iterator<Item = AgentId> + '_ {
+        self.grudges.range(pairs_from(from)).map(|(&(_, to), _)| to)
     }
 
-    /// Installs the answers, and calls `changed` with each agent that exists.
-    pub fn set_solvers(
-        &mut self,
-        agents: &mut Agents,
-        given: &AgentAttitudes,
-        mut changed: impl FnMut(usize),
-    ) -> Result<()> {
-        self.put_solvers(agents, given)?;
-        for &(id, _) in &given.agents {
-            if let Some(slot) = agents.slot(id) {
-                self.mark(agents, slot);
-                changed(slot);
-            }
+    /// Both agents exist.
+    pub fn set_grudge(&mut self, from: AgentId, to: AgentId, attitude: Option<Attitude>) {
+        let old = if let Some(attitude) = attitude {
+            self.resented.insert((to, from));
+            self.grudges.insert((from, to), attitude)
+        } else {
+            self.resented.remove(&(to, from));
+            self.grudges.remove(&(from, to))
+        };
+        for attitude in [old, attitude].into_iter().flatten() {
+            self.digest ^= hash(bytemuck::bytes_of(&[from.0, to.0, attitude as u64]));
         }
+        self.mark(from);
+    }
+
+    /// Installs the answers for those agents that exist.
+    pub fn set_solvers(&mut self, given: &AgentAttitudes, exists: impl Fn(AgentId) -> bool) -> Result<()> {
+        given.validate()?;
+        let solvers: Vec<_> = given.tables.iter().map(|answers| self.intern(answers)).collect();
+        for &(agent, table) in given.agents.iter().filter(|&&(agent, _)| exists(agent)) {
+            self.put_solver(agent, solvers[table as usize].clone());
+        }
+        solvers.into_iter().flatten().for_each(|solver| self.release(solver));
         Ok(())
     }
 
     /// Drops all that concerns an agent that is about to be removed.
-    pub fn forget(&mut self, agents: &mut Agents, slot: usize) {
-        self.put_solver(slot, None);
-        while let Some((&(from, to), _)) = self.grudges.range(pairs_from(slot)).next() {
-            self.put_grudge(from, to, None);
+    pub fn forget(&mut self, agent: AgentId) {
+        self.put_solver(agent, None);
+        while let Some((&(_, to), _)) = self.grudges.range(pairs_from(agent)).next() {
+            self.set_grudge(agent, to, None);
         }
-        while let Some(&(_, from)) = self.resented.range(pairs_from(slot)).next() {
-            self.set_grudge(agents, from as usize, slot, None);
+        while let Some(&(_, from)) = self.resented.range(pairs_from(agent)).next() {
+            self.set_grudge(from, agent, None);
         }
     }
 
@@ -158,52 +180,29 @@ impl Personal {
 
     pub fn memory(&self) -> usize {
         let answers = self.distinct.iter().map(|solver| size_of::<Solver>() + held(&solver.answers));
-        held(&self.solvers) + answers.sum::<usize>() + 2 * self.grudges.len() * size_of::<(u32, u32, Attitude)>()
+        let grudges = 2 * self.grudges.len() * size_of::<(AgentId, AgentId, Attitude)>();
+        held(&self.is_concerned) + held(&self.solvers) + answers.sum::<usize>() + grudges
     }
 
-    fn concerns(&self, slot: usize) -> bool {
-        self.solvers.get(slot).is_some_and(Option::is_some) || self.grudges_of(slot).next().is_some()
-    }
-
-    fn mark(&self, agents: &mut Agents, slot: usize) {
-        agents.motions[slot].set(flag::PERSONAL, self.concerns(slot));
-    }
-
-    fn put_grudge(&mut self, from: u32, to: u32, attitude: Option<Attitude>) {
-        let old = if let Some(attitude) = attitude {
-            self.resented.insert((to, from));
-            self.grudges.insert((from, to), attitude)
-        } else {
-            self.resented.remove(&(to, from));
-            self.grudges.remove(&(from, to))
-        };
-        for attitude in [old, attitude].into_iter().flatten() {
-            self.digest ^= hash(bytemuck::bytes_of(&[from, to, attitude as u32]));
+    fn mark(&mut self, agent: AgentId) {
+        let is_concerned = self.has_solver(agent) || self.grudges_of(agent).next().is_some();
+        if is_concerned != self.concerns(agent) {
+            self.is_concerned.resize(self.is_concerned.len().max(agent.slot() + 1), false);
+            self.is_concerned[agent.slot()] = is_concerned;
         }
     }
 
-    fn put_solvers(&mut self, agents: &Agents, given: &AgentAttitudes) -> Result<()> {
-        given.validate()?;
-        let solvers: Vec<_> = given.tables.iter().map(|answers| self.intern(answers)).collect();
-        for &(id, table) in &given.agents {
-            if let Some(slot) = agents.slot(id) {
-                self.put_solver(slot, solvers[table as usize].clone());
-            }
+    fn put_solver(&mut self, agent: AgentId, solver: Option<Arc<Solver>>) {
+        if solver.is_some() && self.solvers.len() <= agent.slot() {
+            self.solvers.resize(agent.slot() + 1, None);
         }
-        solvers.into_iter().flatten().for_each(|solver| self.release(solver));
-        Ok(())
-    }
-
-    fn put_solver(&mut self, slot: usize, solver: Option<Arc<Solver>>) {
-        if solver.is_some() && self.solvers.len() <= slot {
-            self.solvers.resize(slot + 1, None);
+        let Some(entry) = self.solvers.get_mut(agent.slot()) else { return };
+        let old = std::mem::replace(entry, solver.map(|solver| (agent, solver)));
+        for (_, solver) in [&old, &*entry].into_iter().flatten() {
+            self.digest ^= hash_seeded(&solver.digest.to_le_bytes(), agent.0);
         }
-        let Some(entry) = self.solvers.get_mut(slot) else { return };
-        let old = std::mem::replace(entry, solver);
-        for solver in [&old, &*entry].into_iter().flatten() {
-            self.digest ^= hash_seeded(&solver.digest.to_le_bytes(), slot as u64);
-        }
-        old.into_iter().for_each(|solver| self.release(solver));
+        old.into_iter().for_each(|(_, solver)| self.release(solver));
+        self.mark(agent);
     }
 
     fn intern(&mut self, answers: &Answers) -> Option<Arc<Solver>> {
@@ -222,25 +221,23 @@ impl Personal {
         }
     }
 
-    pub fn save(&self, agents: &Agents) -> SavedPersonal {
+    pub fn save(&self) -> SavedPersonal {
         let mut collector = Collector::default();
-        for (slot, solver) in self.solvers.iter().enumerate() {
-            solver.iter().for_each(|solver| collector.add(agents.id(slot), &solver.answers));
-        }
-        let id = |slot: u32| agents.id(slot as usize);
-        let grudges = self.grudges.iter().map(|(&(from, to), &attitude)| (id(from), id(to), attitude)).collect();
+        self.solvers.iter().flatten().for_each(|(agent, solver)| collector.add(*agent, &solver.answers));
+        let grudges = self.grudges.iter().map(|(&(from, to), &attitude)| (from, to, attitude)).collect();
         SavedPersonal { solvers: collector.result, grudges }
     }
 
-    pub fn restore(saved: &SavedPersonal, agents: &Agents) -> Result<Self> {
+    pub fn restore(saved: &SavedPersonal, exists: impl Fn(AgentId) -> bool) -> Result<Self> {
         let damaged = || Error::new(ErrorKind::BadData, "the saved attitudes of agents do not match the agents");
-        let slot = |id| agents.slot(id).map(|slot| slot as u32).ok_or_else(damaged);
         let mut personal = Self::default();
-        personal.put_solvers(agents, &saved.solvers).map_err(|_| damaged())?;
+        personal.set_solvers(&saved.solvers, &exists).map_err(|_| damaged())?;
         for &(from, to, attitude) in &saved.grudges {
-            personal.put_grudge(slot(from)?, slot(to)?, Some(attitude));
+            if !(exists(from) && exists(to)) {
+                return Err(damaged());
+            }
+            personal.set_grudge(from, to, Some(attitude));
         }
-        let is_marked = |slot: usize| agents.motions[slot].has(flag::PERSONAL) == personal.concerns(slot);
-        if agents.slots().all(is_marked) { Ok(personal) } else { Err(damaged()) }
+        Ok(personal)
     }
 }

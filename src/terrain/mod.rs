@@ -85,7 +85,6 @@ impl Terrain {
     }
 
     /// [`Space::eject`].
-    #[allow(dead_code)]
     pub fn eject(&self, position: Vec2, radius: f32, came_from: Vec2) -> Option<Vec2> {
         self.space().eject(position, radius, came_from)
     }

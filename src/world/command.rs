@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::ai::PatrolDef;
 use crate::base::id::AgentId;
-use crate::behavior::{MoveDef, PatrolDef};
 use crate::formation::{FormationHandle, FormationJob};
+use crate::orders::MoveDef;
 use crate::perception::Stimulus;
 use crate::settings::{AgentChange, AgentDef, SenseSet};
 use crate::teams::{AgentAttitudes, Attitude, AttitudeTable, Team};
@@ -175,15 +176,6 @@ pub enum Command {
         /// A tick that has not begun, and the same on every peer.
         tick: u32,
     },
-}
-
-impl Command {
-    /// Whether the index of where agents are may be out of date after it.
-    pub(super) fn may_move_agents(&self) -> bool {
-        use Command::*;
-        let is_order = matches!(self, Move { .. } | Stop { .. } | Hold { .. } | Chase { .. } | Patrol { .. });
-        !is_order && !matches!(self, Kill { .. } | Report(_) | SetGrudge { .. } | RegisterSources { .. })
-    }
 }
 
 /// What a [`Command`] created.

@@ -9,12 +9,12 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_FORMATION_AGENTS;
 use crate::base::math::centroid;
-use crate::behavior::MoveDef;
 use crate::exec::FloatMode;
 use crate::formation::{
     Altitude, FormationDef, FormationHandle, FormationJob, FormationResult, Ground, GroundSample, Member, SizeFrom,
     prepare,
 };
+use crate::orders::MoveDef;
 use crate::pathfinding::Navigation;
 
 /// The host's ground traces. Given points and an agent's radius, it fills one sample for each point.
@@ -71,7 +71,7 @@ impl World {
 
     /// Whether the result is there.
     pub fn poll_formation(&mut self, handle: FormationHandle) -> Result<bool> {
-        self.formations.poll(handle, |id| self.agents.is_living(id))
+        self.formations.poll(handle, |id| self.agents.living_row(id).is_some())
     }
 
     /// Blocks until the work is done. A result with `max_ticks` above 0 still appears only on its tick.
@@ -100,18 +100,18 @@ impl World {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         check_count("ranks", ranks.len(), ids.len(), 0)?;
-        let mut is_listed = vec![false; self.agents.motions.len()];
+        let mut is_listed = vec![false; self.agents.bodies().len()];
         let member = |(place, &id): (usize, &AgentId)| {
-            let slot = self.agents.slot(id).filter(|&slot| !std::mem::replace(&mut is_listed[slot], true))?;
-            let (motion, profile) = (&self.agents.motions[slot], self.agents.profile(slot));
+            let row = self.agents.row(id).filter(|&row| !std::mem::replace(&mut is_listed[row], true))?;
+            let (body, profile) = (self.agents.body(row), self.agents.profile(row));
             let altitude = match profile.def {
-                _ if profile.def.lock_z => Altitude::Locked(motion.z),
+                _ if profile.def.lock_z => Altitude::Locked(body.z),
                 _ if profile.def.flying => Altitude::Flying(profile.def.flight_height),
                 _ => Altitude::Ground,
             };
-            (profile.takes_orders() && !profile.def.stopped && motion.activity != Activity::Dying).then(|| Member {
+            (profile.takes_orders() && !profile.def.stopped && body.activity != Activity::Dying).then(|| Member {
                 id,
-                position: self.agents.position(slot),
+                position: body.feet(),
                 radius: if def.size_from == SizeFrom::Avoidance { profile.extent } else { profile.def.radius },
                 collider_radius: profile.def.radius,
                 rank: ranks.get(place).copied().unwrap_or(0),

@@ -1,50 +1,74 @@
 //! The world: commands go in, events come out, and `step` moves time on.
 
+/// The agents, as locomotion lends them out. A macro, unlike a method, leaves the world's other fields free.
+macro_rules! movers {
+    ($world:expr) => {
+        &mut $crate::locomotion::Movers {
+            agents: &mut $world.agents,
+            locomotion: &mut $world.locomotion,
+            terrain: $world.navigation.terrain(),
+            clock: $world.clock,
+        }
+    };
+}
+
+/// What the senses read.
+macro_rules! environment {
+    ($world:expr) => {
+        &$crate::perception::Environment {
+            agents: &$world.agents,
+            attitudes: &$world.attitudes,
+            terrain: $world.navigation.terrain(),
+            clock: $world.clock,
+        }
+    };
+}
+
 mod apply;
 mod command;
 mod def;
+mod format1;
 mod formations;
+mod lifecycle;
 mod network;
+mod orders;
 mod packet;
+mod placement;
 mod read;
 mod recording;
-mod roster;
 mod senses;
 mod snapshot;
 mod step;
-mod tiles;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::Level;
-use glam::Vec2;
 
 pub use command::{Applied, Command};
 pub use def::WorldDef;
 pub use formations::Trace;
 pub use packet::Packet;
-use roster::Roster;
 #[cfg(feature = "cli")]
 pub(crate) use snapshot::Saved;
 pub use snapshot::SnapshotInfo;
 pub use step::{Stall, Step};
 
-use crate::agents::Agents;
+use crate::agents::{Agents, Reorder};
+use crate::ai::Ai;
 use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::hash::hash;
-use crate::base::memory::held;
 use crate::base::stopwatch::{PassTime, Stopwatch};
-use crate::behavior::{Director, Errands, Orders};
-use crate::crowd::Crowd;
 use crate::events::{Event, Events};
 use crate::exec::{Executor, FloatMode, ParallelFor};
 use crate::formation::Requests;
 use crate::lockstep::recorder::Recorder;
 use crate::lockstep::{History, Schedule};
+use crate::locomotion::Locomotion;
+use crate::orders::Orders;
 use crate::pathfinding::Navigation;
 use crate::perception::Perception;
-use crate::query::Index;
+use crate::spatial::Index;
 use crate::teams::Attitudes;
 
 /// How much a log message matters.
@@ -66,8 +90,9 @@ pub struct World {
     clock: Clock,
     seed: u64,
     agents: Agents,
+    locomotion: Locomotion,
     orders: Orders,
-    errands: Errands,
+    ai: Ai,
     attitudes: Attitudes,
     perception: Perception,
     navigation: Navigation,
@@ -87,9 +112,7 @@ pub struct World {
     watch: Stopwatch,
 
     // Scratch space and the machine, which never affect results.
-    roster: Roster,
-    crowd: Crowd,
-    blockers: Vec<(Vec2, f32)>,
+    reorder: Reorder,
     index: Mutex<Index>,
     exec: Executor,
     simd: Level,
@@ -107,7 +130,8 @@ impl World {
             seed: def.seed,
             agents: Agents::default(),
             orders: Orders::default(),
-            errands: Errands::default(),
+            ai: Ai::default(),
+            locomotion: Locomotion::default(),
             attitudes: Attitudes::default(),
             perception: Perception::default(),
             navigation: Navigation::new(def.route_cache_bytes.try_into().unwrap_or(usize::MAX)),
@@ -121,9 +145,7 @@ impl World {
             logger: None,
             warned: Vec::new(),
             watch: Stopwatch::default(),
-            roster: Roster::default(),
-            crowd: Crowd::default(),
-            blockers: Vec::new(),
+            reorder: Reorder::default(),
             index: Mutex::default(),
         })
     }
@@ -145,12 +167,13 @@ impl World {
             self.seed,
             self.host_checksum,
             self.agents.digest(&self.exec),
-            self.orders.digest(),
+            self.locomotion.digest(&self.exec),
+            self.orders.digest(&self.exec),
             self.attitudes.digest(),
             self.navigation.digest(),
             self.formations.digest(),
             self.perception.digest(),
-            self.errands.digest(),
+            self.ai.digest(&self.exec),
         ];
         hash(bytemuck::bytes_of(&digests))
     }
@@ -158,9 +181,9 @@ impl World {
     /// About how many bytes the world has in use, with its caches and scratch space.
     pub fn memory(&self) -> usize {
         let state = self.agents.memory() + self.orders.memory() + self.attitudes.memory() + self.navigation.memory();
-        let state = state + self.perception.memory() + self.errands.memory();
+        let state = state + self.perception.memory() + self.ai.memory() + self.locomotion.memory();
         let waiting = self.formations.memory() + self.schedule.memory() + self.history.memory() + self.events.memory();
-        let scratch = self.roster.memory() + self.crowd.memory() + self.index().memory() + held(&self.blockers);
+        let scratch = self.reorder.memory() + self.index().memory();
         size_of::<Self>() + state + waiting + scratch
     }
 
@@ -204,38 +227,9 @@ impl World {
             logger(LogLevel::Warning, message);
         }
     }
+}
 
-    /// Borrows what changes agents, and what the step has found out so far. Any change may outdate the index.
-    fn direct(&mut self) -> (Director<'_>, &Roster, &Crowd) {
-        let Self {
-            agents,
-            orders,
-            events,
-            attitudes,
-            perception,
-            errands,
-            navigation,
-            index,
-            clock,
-            roster,
-            crowd,
-            ..
-        } = self;
-        let index = index.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
-        (
-            Director {
-                agents,
-                orders,
-                events,
-                index,
-                terrain: navigation.terrain(),
-                attitudes,
-                perception,
-                errands,
-                clock: *clock,
-            },
-            roster,
-            crowd,
-        )
-    }
+/// The index, for a caller that has the world to itself.
+fn unlocked(index: &mut Mutex<Index>) -> &mut Index {
+    index.get_mut().unwrap_or_else(PoisonError::into_inner)
 }

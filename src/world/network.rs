@@ -7,7 +7,7 @@ use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::{FormationDef, Requests};
 use crate::lockstep::{Address, Submitted};
-use crate::teams::{AttitudeTable, Attitudes, Team};
+use crate::teams::{AttitudeTable, Attitudes};
 
 impl Command {
     /// Whether it is about a formation that only this peer knows of.
@@ -130,14 +130,12 @@ impl World {
 
     /// Whether an agent has the answers of a solver of its own. Snapshots and packets bring those without the solver.
     pub(crate) fn has_own_answers(&self, agent: AgentId) -> bool {
-        let has_answers =
-            |slot| (0..Team::UNAFFILIATED.0).any(|to| self.attitudes.personal.answer(slot, Team(to)).is_some());
-        self.agents.slot(agent).is_some_and(has_answers)
+        self.agents.row(agent).is_some() && self.attitudes.personal.has_solver(agent)
     }
 
     /// Whether these are the answers that the world has from its solver: installing them would change nothing.
     pub(crate) fn has_answers(&self, table: &AttitudeTable) -> Result<bool> {
-        let mut copy = Attitudes::restore(self.attitudes.save(&self.agents), &self.agents)?;
+        let mut copy = Attitudes::restore(self.attitudes.save(), |_| true)?;
         copy.set_solver(table)?;
         Ok(copy.digest() == self.attitudes.digest())
     }

@@ -1,20 +1,21 @@
 //! Everything that a host can ask without changing the world.
 
-use std::sync::{MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::{Vec2, Vec3};
 
 use super::World;
-use crate::agents::{AgentState, flag};
+use crate::agents::AgentState;
 use crate::base::debug::{DebugKind, DebugLine};
 use crate::base::error::{Result, check_point, check_range};
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_RADIUS;
 use crate::base::math::yaw;
-use crate::behavior::{ReturnState, altitude};
-use crate::exec::FloatMode;
-use crate::query::{Area, Filter, Index, Query, RayHit};
+use crate::exec::{Executor, FloatMode};
+use crate::locomotion::altitude;
+use crate::orders::ReturnState;
 use crate::settings::AgentDef;
+use crate::spatial::{Area, Filter, Index, Query, RayHit};
 use crate::teams::{Attitude, Team};
 
 impl World {
@@ -25,50 +26,49 @@ impl World {
 
     /// Every agent, in an order that is the same on all peers.
     pub fn agent_ids(&self) -> impl Iterator<Item = AgentId> + '_ {
-        self.agents.slots().map(|slot| self.agents.id(slot))
+        self.agents.rows_by_slot().map(|row| self.agents.id(row))
     }
 
     /// Whether `id` names an agent.
     pub fn contains(&self, id: AgentId) -> bool {
-        self.agents.slot(id).is_some()
+        self.agents.row(id).is_some()
     }
 
     /// An agent as it is now.
     pub fn agent(&self, id: AgentId) -> Result<AgentState> {
         let _mode = FloatMode::enter();
-        self.agents.require(id).map(|slot| self.state(slot))
+        self.agents.require(id).map(|row| self.state(row))
     }
 
-    fn state(&self, slot: usize) -> AgentState {
-        let (motion, profile) = (&self.agents.motions[slot], self.agents.profile(slot));
-        let (position, previous_position) = (self.agents.position(slot), motion.previous.extend(motion.previous_z));
-        let goal = self.agents.tasks[slot].goal;
+    fn state(&self, row: usize) -> AgentState {
+        let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), self.locomotion.walk(row));
+        let (position, previous_position) = (body.feet(), body.previous.extend(body.previous_z));
         AgentState {
-            id: self.agents.id(slot),
+            id: self.agents.id(row),
             position,
             previous_position,
             velocity: (position - previous_position) * self.clock.rate as f32,
-            yaw: yaw(motion.facing),
-            goal: goal.extend(altitude(profile, self.navigation.terrain(), goal, motion.z)),
-            activity: motion.activity,
-            teleported: motion.has(flag::JUMPED | flag::JUMPED_BEFORE),
-            team: motion.team,
+            yaw: yaw(body.facing),
+            goal: walk.goal.extend(altitude(profile, self.navigation.terrain(), walk.goal, body.z)),
+            activity: body.activity,
+            teleported: walk.has_jumped(),
+            team: body.team,
             radius: profile.def.radius,
-            user: self.agents.identities[slot].user,
+            user: body.user,
             archetype: profile.def.archetype,
         }
     }
 
     /// An agent's settings, with its present facing.
     pub fn agent_def(&self, id: AgentId) -> Result<AgentDef> {
-        self.agents.require(id).map(|slot| self.agents.def(slot))
+        self.agents.require(id).map(|row| self.agents.def(row))
     }
 
     /// How an agent's return to goal stands.
     pub fn return_state(&self, id: AgentId) -> Result<ReturnState> {
         let _mode = FloatMode::enter();
-        let slot = self.agents.require(id)?;
-        Ok(self.agents.returns[slot].read(&self.agents.profile(slot).def.return_to_goal, self.clock))
+        let row = self.agents.require(id)?;
+        Ok(self.orders.return_state(row, &self.agents.profile(row).def.return_to_goal, self.clock))
     }
 
     /// How one team regards another.
@@ -80,13 +80,13 @@ impl World {
 
     /// How one agent regards another.
     pub fn agent_attitude(&self, from: AgentId, to: AgentId) -> Result<Attitude> {
-        Ok(self.attitudes.of_agent(&self.agents, self.agents.require(from)?, self.agents.require(to)?))
+        let party = |id| self.agents.require(id).map(|row| self.agents.body(row).party());
+        Ok(self.attitudes.of_agent(party(from)?, party(to)?))
     }
 
     /// The agents whose centres lie in `area`, in the order of [`agent_ids`](Self::agent_ids).
     pub fn agents_in(&self, area: &Area, filter: &Filter) -> Result<Vec<AgentId>> {
-        let _mode = FloatMode::enter();
-        Query::new(&self.agents, &self.attitudes, filter)?.within(&mut self.index(), area)
+        self.query(filter, |query| query.within(area))
     }
 
     /// Up to `count` agents whose centres lie within `max_distance` in XY, which may be infinite, nearest first.
@@ -97,14 +97,26 @@ impl World {
         max_distance: f32,
         filter: &Filter,
     ) -> Result<Vec<AgentId>> {
-        let _mode = FloatMode::enter();
-        Query::new(&self.agents, &self.attitudes, filter)?.nearest(&mut self.index(), center, count, max_distance)
+        self.query(filter, |query| query.nearest(center, count, max_distance, self.simd))
     }
 
     /// The first capsule on the way from `from` to `to`. Walls do not stop the ray.
     pub fn cast_ray(&self, from: Vec3, to: Vec3, filter: &Filter) -> Result<Option<RayHit>> {
+        self.query(filter, |query| query.cast_ray(from, to))
+    }
+
+    fn query<T>(&self, filter: &Filter, ask: impl FnOnce(Query) -> Result<T>) -> Result<T> {
         let _mode = FloatMode::enter();
-        Query::new(&self.agents, &self.attitudes, filter)?.cast_ray(&mut self.index(), from, to)
+        let mut index = self.index();
+        // A read does not call the host's job system.
+        let tree = index.current(&self.agents, &Executor::default());
+        ask(Query::new(&self.agents, tree, &self.attitudes, filter)?)
+    }
+
+    /// Frees the index of agents and the cached routes. They are built again when they are needed, and no result changes.
+    pub fn clear_caches(&mut self) {
+        self.index = Mutex::default();
+        self.navigation.clear_cache();
     }
 
     pub(super) fn index(&self) -> MutexGuard<'_, Index> {
@@ -134,17 +146,15 @@ impl World {
             self.navigation.terrain().debug_walls(&mut lines);
         }
         let mut wants_field = kinds.contains(&DebugKind::Field);
-        for slot in agents.iter().filter_map(|&id| self.agents.slot(id)) {
+        for row in agents.iter().filter_map(|&id| self.agents.row(id)) {
             let (AgentState { position: from, goal, radius, .. }, course) =
-                (self.state(slot), &self.agents.courses[slot]);
+                (self.state(row), self.locomotion.course(row));
             if kinds.contains(&DebugKind::Goal) && from != goal {
                 lines.push(DebugLine { from, to: goal, kind: DebugKind::Goal });
             }
             if kinds.contains(&DebugKind::Neighbour) {
-                let line = |other| DebugLine { from, to: self.agents.position(other), kind: DebugKind::Neighbour };
-                lines.extend(
-                    self.crowd.contacts(slot).filter(|&other| self.agents.motions[other].has(flag::ALIVE)).map(line),
-                );
+                let line = |other| DebugLine { from, to: self.agents.body(other).feet(), kind: DebugKind::Neighbour };
+                lines.extend(self.locomotion.contacts(row).filter(|&other| self.agents.body(other).exists()).map(line));
             }
             if kinds.contains(&DebugKind::Route) {
                 self.navigation.debug_route(course, from.truncate(), radius, &mut lines);

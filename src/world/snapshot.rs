@@ -2,16 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Packet, World, WorldDef};
+use super::{Command, Packet, World, WorldDef, format1};
 use crate::SIMULATION_VERSION;
 use crate::agents::Agents;
+use crate::ai::Ai;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_HOST_BYTES;
-use crate::behavior::{Errands, Orders};
 use crate::exec::FloatMode;
 use crate::formation::SavedRequests;
 use crate::lockstep::Schedule;
+use crate::locomotion::Locomotion;
+use crate::orders::Orders;
 use crate::pathfinding::{SavedRoutes, SavedTerrain};
 use crate::perception::Perception;
 use crate::serial::{END, Format, Reader, Sections, Tag, Writer, require};
@@ -72,8 +74,9 @@ pub(crate) struct Header {
 pub(crate) struct Saved<'a> {
     pub header: Header,
     pub agents: Agents,
+    pub locomotion: Locomotion,
     pub orders: Orders,
-    pub errands: Errands,
+    pub ai: Ai,
     pub attitudes: Attitudes,
     pub perception: Perception,
     pub routes: SavedRoutes,
@@ -93,14 +96,17 @@ impl<'a> Saved<'a> {
         open(snapshot, |sections| {
             let header: Header = sections.value(HEADER)?;
             WorldDef { tick_rate: header.tick_rate, ..WorldDef::default() }.validate()?;
-            let agents = Agents::load(&sections, Clock::new(header.tick_rate).dt)?;
+            let upgrades = format1::upgrade(&sections)?;
+            let current = sections.overlaid(upgrades.as_deref())?;
+            let agents = Agents::load(&current, Clock::new(header.tick_rate).dt)?;
             let schedule: Schedule = sections.value(SCHEDULE)?;
             require(header.tick < u32::MAX || !schedule.has_begun(), "a tick after the last has begun")?;
-            let errands = Errands::load(&sections, &agents)?;
+            let orders = Orders::load(&current, &agents)?;
             Ok(Self {
-                orders: Orders::load(&sections, &agents, &errands)?,
-                errands,
-                attitudes: Attitudes::restore(sections.value(ATTITUDES)?, &agents)?,
+                locomotion: Locomotion::load(&current, &agents)?,
+                ai: Ai::load(&current, &agents, &orders)?,
+                orders,
+                attitudes: Attitudes::restore(sections.value(ATTITUDES)?, |id| agents.row(id).is_some())?,
                 perception: Perception::load(&sections, &agents)?,
                 routes: sections.value(ROUTES)?,
                 formations: sections.value(FORMATIONS)?,
@@ -150,9 +156,10 @@ impl World {
             out.value(TERRAIN, &self.navigation.save_terrain());
         }
         self.agents.save(&mut out);
+        self.locomotion.save(&mut out);
         self.orders.save(&mut out);
-        self.errands.save(&mut out);
-        out.value(ATTITUDES, &self.attitudes.save(&self.agents));
+        self.ai.save(&mut out);
+        out.value(ATTITUDES, &self.attitudes.save());
         self.perception.save(&mut out);
         out.value(ROUTES, &self.navigation.save_routes());
         out.value(FORMATIONS, &self.formations.save());
@@ -172,23 +179,24 @@ impl World {
         let info = SnapshotInfo::of(&saved.sections, &saved.header)?;
         let has_terrain = self.navigation.terrain().digest() == saved.routes.terrain_digest();
         let terrain = if has_terrain { None } else { saved.terrain()? };
-        let Saved {
-            header, agents, orders, errands, attitudes, perception, routes, formations, schedule, history, ..
-        } = saved;
-        let formations = self.formations.admit(formations, header.tick)?;
-        self.navigation.restore(terrain.as_ref(), &routes)?;
+        let formations = self.formations.admit(saved.formations, saved.header.tick)?;
+        self.events.try_reserve(saved.agents.count())?;
+        self.navigation.restore(terrain.as_ref(), &saved.routes)?;
 
         // Nothing fails from here on.
         self.formations.restore(formations);
-        self.clock = Clock { tick: header.tick, ..Clock::new(header.tick_rate) };
-        (self.seed, self.host_checksum) = (header.seed, header.host_checksum);
-        (self.agents, self.orders, self.attitudes, self.schedule) = (agents, orders, attitudes, schedule);
-        (self.errands, self.perception) = (errands, perception);
-        self.history.replace(&history);
+        self.clock = Clock { tick: saved.header.tick, ..Clock::new(saved.header.tick_rate) };
+        self.seed = saved.header.seed;
+        self.host_checksum = saved.header.host_checksum;
+        self.agents.replace_with(saved.agents);
+        self.locomotion.replace_with(saved.locomotion);
+        self.orders = saved.orders;
+        self.ai = saved.ai;
+        self.attitudes = saved.attitudes;
+        self.perception = saved.perception;
+        self.schedule = saved.schedule;
+        self.history.replace(&saved.history);
         self.events.drain(usize::MAX).for_each(drop);
-        self.events.reserve(self.agents.count());
-        self.crowd.forget();
-        self.direct().0.index.invalidate();
         self.record_restore();
         Ok(info)
     }

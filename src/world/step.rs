@@ -1,14 +1,12 @@
 //! One tick, as a list of passes.
 
-use super::World;
-use crate::agents::Wakes;
+use super::{World, unlocked};
 use crate::base::error::Result;
 use crate::base::id::AgentId;
-use crate::base::math::set_bits;
-use crate::behavior::{Follow, Steering};
 use crate::events::EventKind;
 use crate::exec::FloatMode;
 use crate::formation::FormationHandle;
+use crate::locomotion::Conditions;
 
 /// What a call of [`World::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,27 +54,22 @@ impl World {
         // A tick that has begun cannot stall, so a formation that it asked for with one tick's notice is waited for.
         self.wait()?;
         self.watch.lap("commands");
-        let next_tick = self.clock.tick + 1;
-        self.perception.prepare(&mut self.agents);
-        self.roster.call(&mut self.agents, &self.exec);
-        if !self.roster.active.is_empty() {
-            self.index().invalidate();
-        }
-        self.watch.lap("roster");
-        self.find_routes();
+        self.reorder();
+        self.watch.lap("reorder");
+        self.perception.spread_alerts(&self.agents, &mut self.locomotion);
+        self.locomotion.select(&self.agents, &self.exec);
+        self.watch.lap("select");
+        self.locomotion.find_routes(&mut self.agents, &mut self.navigation, self.clock, &self.exec);
         self.watch.lap("routes");
-        if !self.roster.present.is_empty() {
-            self.move_crowd();
-            self.watch.lap("follow");
-            self.decide();
-            self.watch.lap("decide");
-        }
+        self.move_agents();
+        self.orders.attend(movers!(self), &self.attitudes, unlocked(&mut self.index), &mut self.events);
+        self.remove_the_dead();
+        self.watch.lap("orders");
         self.perceive();
         self.watch.lap("perceive");
-        self.deliver_formations(next_tick);
-        self.clock.tick = next_tick;
-        self.schedule.end(next_tick);
-        self.record_step();
+        self.ai.think(movers!(self), &mut self.orders, &self.perception, &self.attitudes, &mut self.events, &self.exec);
+        self.watch.lap("think");
+        self.finish_tick();
         self.watch.lap("finish");
         Ok(Step::Done)
     }
@@ -89,45 +82,45 @@ impl World {
         Ok(())
     }
 
-    fn find_routes(&mut self) {
-        let Self { agents, blockers, navigation, roster, .. } = self;
-        if std::mem::take(&mut agents.blockers_changed) {
-            let slots = agents.slots().filter(|&slot| agents.is_blocker(slot));
-            blockers.clear();
-            blockers.extend(slots.map(|slot| (agents.motions[slot].position, agents.profile(slot).def.radius)));
-            navigation.set_blockers(blockers);
+    /// Every feature with a record for each agent is listed here, and in [`remove`](Self::remove).
+    fn reorder(&mut self) {
+        if self.agents.reorder_if_due(&mut self.reorder) {
+            self.locomotion.reorder(&self.reorder);
+            self.perception.reorder(&self.reorder);
+            self.orders.reorder(&self.reorder);
+            self.ai.reorder(&self.reorder);
         }
-        let (motions, profiles) = (&agents.motions, &agents.profiles);
-        let body = |slot: usize| (motions[slot].position, profiles[motions[slot].profile].def.radius);
-        let slots = if navigation.is_open() { &roster.present } else { &roster.active };
-        navigation.guide(self.clock.tick, slots, &mut agents.courses, body, self.exec.for_agents(slots.len()));
     }
 
-    fn move_crowd(&mut self) {
-        let (present, terrain, clock) = (&self.roster.present[..], self.navigation.terrain(), self.clock);
-        let exec = self.exec.for_crowd(present.len());
-        let steering = Steering::new(&self.agents, terrain, &self.attitudes, clock.dt);
-        self.crowd.advance(present, &steering, clock, self.simd, exec, &mut self.watch);
-        Follow::new(&self.crowd, &self.orders, terrain, clock).run(
-            &mut self.agents,
-            present,
-            exec.for_light_work(present.len()),
-        );
+    fn move_agents(&mut self) {
+        let terrain = self.navigation.terrain();
+        let conditions = Conditions { terrain, attitudes: &self.attitudes, clock: self.clock, simd: self.simd };
+        self.locomotion.advance(&mut self.agents, &self.orders, conditions, &self.exec, &mut self.watch);
     }
 
-    fn decide(&mut self) {
-        let (mut director, roster, crowd) = self.direct();
-        for first in (0..director.agents.wakes.len()).step_by(Wakes::SLOTS) {
-            set_bits(Wakes::of(&director.agents.wakes[first..]).noticed())
-                .for_each(|bit| director.attend(first + bit, crowd));
+    fn remove_the_dead(&mut self) {
+        while let Some(agent) = self.agents.removals.pop_due(self.clock.tick + 1) {
+            self.agents.row(agent).into_iter().for_each(|row| self.remove(row));
         }
-        director.match_speeds(&roster.active);
+    }
+
+    fn perceive(&mut self) {
+        let index = unlocked(&mut self.index);
+        self.perception.sense(environment!(self), &self.locomotion, index, self.simd, &mut self.events, &self.exec);
+    }
+
+    fn finish_tick(&mut self) {
+        let next_tick = self.clock.tick + 1;
+        self.deliver_formations(next_tick);
+        self.clock.tick = next_tick;
+        self.schedule.end(next_tick);
+        self.record_step();
     }
 
     fn deliver_formations(&mut self, completed: u32) {
         let Self { formations, agents, events, clock, .. } = self;
         let ready =
             |FormationHandle(handle)| events.report(clock.tick, EventKind::FormationReady, AgentId::NULL, handle);
-        formations.deliver(completed, |id| agents.is_living(id), ready);
+        formations.deliver(completed, |id| agents.living_row(id).is_some(), ready);
     }
 }

@@ -48,7 +48,7 @@ impl Dice {
         range.start + (range.end - range.start) * self.below(1000) as f32 / 1000.0
     }
 
-    fn point(&mut self, half: f32) -> Vec2 {
+    pub fn point(&mut self, half: f32) -> Vec2 {
         Vec2::new(self.number(-half..half), self.number(-half..half))
     }
 

@@ -39,7 +39,7 @@ pub fn with_wrong_bytes(file: &[u8], dice: &mut Dice) -> Vec<u8> {
 
 /// Changes one field in some agents. These are the likeliest faults to pass for a state that steps can reach.
 fn with_wrong_field(snapshot: &[u8], dice: &mut Dice) -> Vec<u8> {
-    let tags = [b"MOTN", b"MOTN", b"MOTN", b"TASK", b"CORS", b"RTRN", b"WAKE", b"PURS", b"BEAT", b"LSTN", b"MEMO"];
+    let tags = [b"BODY", b"BODY", b"WALK", b"ASGN", b"CORS", b"RTRN", b"AWAK", b"CHAS", b"BEAT", b"LSTN", b"MEMO"];
     with_table(snapshot, tags[dice.below(tags.len())], |records| {
         let Some(word) = records.first().map(|record| dice.below(record.len())) else { return };
         let (way, bit, float) = (dice.below(5), 1 << dice.below(16), FLOATS[dice.below(FLOATS.len())]);

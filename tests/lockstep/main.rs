@@ -10,3 +10,4 @@ mod replays;
 mod rollback;
 mod sessions;
 mod snapshots;
+mod twins;

@@ -11,7 +11,7 @@ use crate::damage::for_cases;
 
 const TICKS: u32 = 250;
 /// The tables, cut before the random stream, the tick of the last progress and a return's timers.
-const OMISSIONS: [(&[u8; 4], usize); 3] = [(b"IDNT", 2), (b"TASK", 9), (b"RTRN", 1)];
+const OMISSIONS: [(&[u8; 4], usize); 3] = [(b"RAND", 1), (b"WALK", 8), (b"RTRN", 1)];
 
 fn save(world: &World, omission: Option<(&[u8; 4], usize)>) -> Vec<u8> {
     let snapshot = world.save(&[]).unwrap();

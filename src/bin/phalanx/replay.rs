@@ -19,7 +19,8 @@ pub fn replay(path: &Path, options: &ReplayOptions) -> Result<()> {
     let (from, to) = (options.from.unwrap_or(first), options.to.unwrap_or(last));
     if !(first <= from && from <= to && to <= last) {
         let asked = format!("--from and --to ask for ticks {from} to {to}");
-        return Err(blame(path)(format!("{asked}, but the replay holds ticks {first} to {last}")));
+        let damage = replay.damage().map_or(String::new(), |damage| format!(", after which {damage}"));
+        return Err(blame(path)(format!("{asked}, but the replay holds ticks {first} to {last}{damage}")));
     }
     options.from.map(|tick| replay.seek(tick)).transpose().map_err(blame(path))?;
     let watchers = watchers(&options.run, [replay.world().tick(), to])?;
@@ -72,11 +73,15 @@ fn print(replay: &Replay, from: u32, diverged_at: Option<u32>, options: &ReplayO
         let object = serde_json::json!({
             "from": from, "ticks": ticks, "agents": agents, "hash": hash, "complete": replay.is_complete(),
             "verified": version == SIMULATION_VERSION && diverged_at.is_none(), "diverged_at": diverged_at,
-            "simulation_version": version,
+            "simulation_version": version, "damage": replay.damage().map(ToString::to_string),
         });
         return writeln!(out, "{object}");
     }
-    let cut = format!(" (the recording was cut short after tick {})", replay.ticks().end());
+    let last = *replay.ticks().end();
+    let cut = match replay.damage() {
+        Some(damage) => format!(" (after tick {last}, {damage})"),
+        None => format!(" (the recording was cut short after tick {last})"),
+    };
     writeln!(out, "agents   {agents}")?;
     writeln!(out, "ticks    {from} to {ticks}{}", if replay.is_complete() { "" } else { &cut })?;
     writeln!(out, "hash     {hash}")?;

@@ -1,0 +1,59 @@
+//! What agents decide for themselves: whom to chase, how to close in, and where a patrol goes next.
+//!
+//! Every agent thinks in a parallel pass, as a [`Chaser`] that changes only its own records. What others could see, such
+//! as its activity or its order, it leaves as a [`Decision`], and a short serial pass commits those in the order of rows.
+//!
+//! A chase only suspends a move or a patrol. The agent keeps its order and its waypoints, and takes them up afterwards.
+
+mod approach;
+mod chase;
+mod patrol;
+mod patrol_def;
+mod saved;
+mod targets;
+mod think;
+mod transitions;
+
+pub use chase::{Chase, Target};
+use patrol::Patrols;
+pub use patrol_def::PatrolDef;
+pub use saved::CHASES;
+use think::{Chaser, Decision, Outbox};
+
+use crate::agents::{Column, Reorder};
+use crate::base::error::Result;
+
+#[derive(Default)]
+pub struct Ai {
+    /// It reaches every agent that may chase.
+    chases: Column<Chase>,
+    patrols: Patrols,
+    /// One for each chunk of the parallel pass. They are empty between steps.
+    outboxes: Vec<Outbox>,
+}
+
+impl Ai {
+    pub fn target(&self, row: usize) -> Target {
+        Target { agent: self.chases[row].target, in_range: self.chases[row].in_range }
+    }
+
+    /// Lets the agent in `row` think about chasing from now on.
+    pub fn admit(&mut self, row: usize) {
+        self.chases.extend_to(row + 1);
+    }
+
+    /// Gets the memory for so many rows to be admitted, or fails and changes nothing.
+    pub fn try_reserve(&mut self, rows: usize) -> Result<()> {
+        self.chases.try_reserve(rows)
+    }
+
+    pub fn reorder(&mut self, order: &Reorder) {
+        self.chases.reorder(order);
+        self.patrols.reorder(order);
+    }
+
+    /// The bytes in use.
+    pub fn memory(&self) -> usize {
+        self.chases.memory() + self.patrols.memory() + self.outboxes.iter().map(Outbox::memory).sum::<usize>()
+    }
+}

@@ -1,0 +1,242 @@
+//! How the rest tells agents where to go.
+
+use glam::Vec2;
+
+use super::{Aim, Locomotion, Walk};
+use crate::agents::{Activity, Agents, Body, Profile};
+use crate::base::clock::Clock;
+use crate::base::math::{length, max};
+use crate::pathfinding::Course;
+use crate::terrain::Terrain;
+
+/// All agents, for a command or a serial pass to direct.
+pub struct Movers<'a> {
+    pub agents: &'a mut Agents,
+    pub locomotion: &'a mut Locomotion,
+    pub terrain: &'a Terrain,
+    pub clock: Clock,
+}
+
+/// Some rows, for one task of a parallel pass to direct.
+pub struct MoverChunk<'a> {
+    agents: &'a Agents,
+    tick: u32,
+    first_row: usize,
+    walks: &'a mut [Walk],
+    courses: &'a mut [Course],
+    awake: &'a mut [bool],
+}
+
+/// One agent. It changes nothing that another agent can see before the next step.
+pub struct Mover<'a> {
+    pub body: &'a Body,
+    pub profile: &'a Profile,
+    tick: u32,
+    walk: &'a mut Walk,
+    course: &'a mut Course,
+    is_awake: &'a mut bool,
+}
+
+impl Locomotion {
+    #[inline]
+    pub fn mover<'a>(&'a mut self, agents: &'a Agents, row: usize, clock: Clock) -> Mover<'a> {
+        Mover {
+            body: agents.body(row),
+            profile: agents.profile(row),
+            tick: clock.tick,
+            walk: &mut self.walks[row],
+            course: &mut self.courses[row],
+            is_awake: &mut self.awake[row],
+        }
+    }
+
+    /// All rows, in chunks of `size`.
+    pub fn mover_chunks<'a>(
+        &'a mut self,
+        agents: &'a Agents,
+        size: usize,
+        clock: Clock,
+    ) -> impl ExactSizeIterator<Item = MoverChunk<'a>> + Send {
+        let walks = self.walks.records_mut().chunks_mut(size);
+        let courses = self.courses.records_mut().chunks_mut(size);
+        let awake = self.awake.records_mut().chunks_mut(size);
+        walks.zip(courses).zip(awake).enumerate().map(move |(chunk, ((walks, courses), awake))| MoverChunk {
+            agents,
+            tick: clock.tick,
+            first_row: chunk * size,
+            walks,
+            courses,
+            awake,
+        })
+    }
+}
+
+impl MoverChunk<'_> {
+    pub fn first_row(&self) -> usize {
+        self.first_row
+    }
+
+    #[inline(always)]
+    pub fn mover(&mut self, row: usize) -> Mover<'_> {
+        let place = row - self.first_row;
+        Mover {
+            body: self.agents.body(row),
+            profile: self.agents.profile(row),
+            tick: self.tick,
+            walk: &mut self.walks[place],
+            course: &mut self.courses[place],
+            is_awake: &mut self.awake[place],
+        }
+    }
+}
+
+impl Movers<'_> {
+    #[inline]
+    pub fn mover(&mut self, row: usize) -> Mover<'_> {
+        self.locomotion.mover(self.agents, row, self.clock)
+    }
+
+    #[inline]
+    pub fn body(&self, row: usize) -> &Body {
+        self.agents.body(row)
+    }
+
+    #[inline]
+    pub fn profile(&self, row: usize) -> &Profile {
+        self.agents.profile(row)
+    }
+
+    #[inline]
+    pub fn walk(&self, row: usize) -> &Walk {
+        &self.locomotion.walks[row]
+    }
+
+    #[inline]
+    pub fn aim(&self, row: usize) -> Aim {
+        Aim::new(self.profile(row), self.walk(row), &self.locomotion.courses[row], self.terrain)
+    }
+
+    /// Whether the agent can be sent anywhere.
+    pub fn takes_orders(&self, row: usize) -> bool {
+        self.profile(row).takes_orders() && self.body(row).activity != Activity::Dying
+    }
+
+    /// What an agent does decides how it gives way, so its neighbours must meet it anew.
+    pub fn set_activity(&mut self, row: usize, activity: Activity) {
+        self.agents.set_activity(row, activity);
+        self.locomotion.awake[row] = true;
+    }
+
+    /// Stops the agent without braking.
+    pub fn stop_dead(&mut self, row: usize) {
+        self.agents.update(row, |body| body.velocity = Vec2::ZERO);
+    }
+}
+
+impl Mover<'_> {
+    #[inline(always)]
+    pub fn walk(&self) -> &Walk {
+        self.walk
+    }
+
+    #[inline]
+    pub fn aim(&self, terrain: &Terrain) -> Aim {
+        Aim::new(self.profile, self.walk, self.course, terrain)
+    }
+
+    /// Sets the agent off toward `goal`, to be at rest `run_out` past it.
+    pub fn walk_to(&mut self, goal: Vec2, pace: f32, run_out: f32) {
+        if !self.profile.def.flying {
+            self.course.start(goal);
+        }
+        let way = length(goal - self.body.position);
+        *self.walk = Walk { goal, pace, run_out, way, strain: 0, is_walking: true, is_cruising: false, ..*self.walk };
+        self.walk.note_progress(self.tick);
+        *self.is_awake = true;
+    }
+
+    /// [`walk_to`](Self::walk_to) for a goal that moves. It keeps its route while that is still good.
+    #[inline]
+    pub fn follow(&mut self, goal: Vec2, pace: f32, run_out: f32) {
+        if !self.walk.is_walking {
+            return self.walk_to(goal, pace, run_out);
+        }
+        // Progress is the walker's own doing, wherever the goal goes.
+        let shift = length(goal - self.body.position) - length(self.walk.goal - self.body.position);
+        self.walk.way = max(self.walk.way + shift, 0.0);
+        self.walk.best_way = max(self.walk.best_way + shift, 0.0);
+        self.walk.goal = goal;
+        self.walk.pace = pace;
+        self.walk.run_out = run_out;
+        if !self.profile.def.flying {
+            self.course.retarget(goal);
+        }
+    }
+
+    /// Ends the walk. The agent brakes, and its goal stays.
+    pub fn halt(&mut self) {
+        self.course.stop();
+        *self.walk = Walk {
+            pace: 1.0,
+            run_out: 0.0,
+            lean: 0,
+            strain: 0,
+            presses: 0,
+            is_walking: false,
+            is_cruising: false,
+            ..*self.walk
+        };
+    }
+
+    pub fn set_pace(&mut self, pace: f32) {
+        self.walk.pace = pace;
+    }
+
+    /// Says where a standing agent belongs. It does not walk there.
+    pub fn set_post(&mut self, post: Vec2) {
+        self.walk.goal = post;
+    }
+
+    /// Makes where the agent stands its post.
+    pub fn post_here(&mut self) {
+        self.walk.goal = self.body.position;
+    }
+
+    /// Sets the direction that the agent turns to whenever it stands, or zero for none.
+    #[inline]
+    pub fn face(&mut self, direction: Vec2) {
+        self.walk.rest_facing = direction;
+        *self.is_awake = true;
+    }
+
+    /// Asks for the next step to report the agent again, even if nothing moves it.
+    pub fn keep_watching(&mut self) {
+        *self.is_awake = true;
+    }
+
+    /// Makes the agent look for the next bend of its route from where it is now.
+    pub fn look_again(&mut self) {
+        self.course.look_again();
+    }
+
+    /// Makes a walker find its route anew when it is next placed, however short the jump.
+    pub fn forget_route(&mut self) {
+        self.course.stop();
+    }
+
+    /// Counts progress that somebody else made on `tick` as the agent's own.
+    pub fn share_progress(&mut self, tick: u32) {
+        self.walk.progress_tick = tick;
+    }
+
+    /// Lets progress count from the way that is left now, however near the agent has been before.
+    pub fn forgive_setback(&mut self) {
+        self.walk.best_way = self.walk.way;
+    }
+
+    /// Notes that the agent presses on a pack, and gives how often it has since its last progress.
+    pub fn press(&mut self) -> u32 {
+        self.walk.presses = self.walk.presses.saturating_add(1);
+        self.walk.presses.into()
+    }
+}

@@ -1,0 +1,131 @@
+//! What an agent was told, and how it is getting on.
+
+use bytemuck::NoUninit;
+use glam::Vec2;
+use serde::Serialize;
+
+use crate::agents::{Activity, Body, Profile};
+use crate::base::limits::MAX_SPEED;
+use crate::base::math::{length, min};
+use crate::pathfinding::Course;
+use crate::terrain::Terrain;
+
+/// A jump shows in the state between it and the next step, and in the one after.
+pub(super) const JUMP_TICKS: u8 = 2;
+
+/// It has no padding, so its bytes can be hashed as they lie.
+#[derive(Clone, Copy, Debug, Default, NoUninit, Serialize)]
+#[repr(C)]
+pub struct Walk {
+    /// Where the agent should be: the end of its walk, its post, or where the host drives it.
+    pub goal: Vec2,
+    /// The direction that it faces while it stands, or zero.
+    pub rest_facing: Vec2,
+    /// Scales its speed.
+    pub pace: f32,
+    /// How far past its goal it must be at rest; negative to stop short.
+    pub run_out: f32,
+    /// The way left when that was last measured.
+    pub way: f32,
+    /// The way left when it last made progress.
+    pub best_way: f32,
+    /// When it, or the queue that it waits in, last made progress.
+    pub progress_tick: u32,
+    /// How often it has pressed on a pack since then.
+    pub presses: u8,
+    /// How much it leans to the right, to join a lane.
+    pub lean: i8,
+    /// How often pushes on it have reversed while it was at rest.
+    pub strain: u8,
+    /// The steps for which its last spawn or teleport still shows.
+    pub jump_ticks: u8,
+    /// The direction of the last push.
+    pub last_push: [i8; 2],
+    /// It heads for its goal, unless the stop latch holds it.
+    pub is_walking: bool,
+    /// It is far from its goal, so its progress is not looked at on every tick.
+    pub is_cruising: bool,
+    /// It was moved or placed since the last step began.
+    pub is_stirred: bool,
+    /// Its facing changed in the last step, while it stood.
+    pub has_turned: bool,
+    #[serde(skip)]
+    pub padding: [u8; 2],
+}
+
+impl Walk {
+    /// Whether it jumped just before or since the last step, so that a renderer must not interpolate.
+    pub fn has_jumped(&self) -> bool {
+        self.jump_ticks > 0
+    }
+
+    /// Whether a standing agent needs another step.
+    #[inline(always)]
+    pub(super) fn is_restless(&self) -> bool {
+        self.is_stirred | self.has_turned | self.has_jumped()
+    }
+
+    /// Whether its legs move it.
+    #[inline(always)]
+    pub(super) fn is_under_way(&self, profile: &Profile) -> bool {
+        self.is_walking & !profile.def.stopped
+    }
+
+    #[inline(always)]
+    pub(super) fn speed(&self, profile: &Profile) -> f32 {
+        min(profile.def.speed * self.pace, MAX_SPEED)
+    }
+
+    #[inline(always)]
+    pub(super) fn note_progress(&mut self, tick: u32) {
+        self.best_way = self.way;
+        self.progress_tick = tick;
+        self.presses = 0;
+    }
+}
+
+/// The next stretch of a walk.
+pub struct Aim {
+    pub target: Vec2,
+    /// The way from the target to the end.
+    pub beyond: f32,
+    /// Where the walk ends: its goal, or the nearest point to that which can be reached.
+    pub end: Vec2,
+    /// Its route is not known yet.
+    pub is_pending: bool,
+    pub is_unreachable: bool,
+}
+
+impl Aim {
+    #[inline(always)]
+    pub(super) fn new(profile: &Profile, walk: &Walk, course: &Course, terrain: &Terrain) -> Self {
+        if profile.def.flying {
+            let end = terrain.keep_on_map(walk.goal, profile.def.radius);
+            return Self { target: end, beyond: 0.0, end, is_pending: false, is_unreachable: end != walk.goal };
+        }
+        Self {
+            target: course.target(),
+            beyond: course.beyond(),
+            end: course.end(),
+            is_pending: course.is_pending(),
+            is_unreachable: course.is_unreachable(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn way_from(&self, position: Vec2) -> f32 {
+        length(self.target - position) + self.beyond
+    }
+}
+
+/// The Z at which an agent belongs at `position`, if it is at `z` now.
+#[inline]
+pub fn altitude(profile: &Profile, terrain: &Terrain, position: Vec2, z: f32) -> f32 {
+    if profile.def.lock_z { z } else { terrain.height(position) + profile.heights()[0] }
+}
+
+/// Whether neither the crowd nor its own legs move the agent.
+#[inline(always)]
+pub(super) fn is_fixed(body: &Body, profile: &Profile) -> bool {
+    matches!(body.activity, Activity::Holding | Activity::Dying) || !profile.takes_orders()
+}

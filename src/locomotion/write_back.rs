@@ -1,0 +1,244 @@
+//! Takes the crowd's result into each agent's records, and reports who needs a decision.
+
+use glam::Vec2;
+
+use super::walk::is_fixed;
+use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Walk, altitude};
+use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
+use crate::base::clock::Clock;
+use crate::base::math::{length, max, min};
+use crate::crowd::{Crowd, LOOKAHEAD, Outcome};
+use crate::exec::{Executor, slots_in_chunk};
+use crate::pathfinding::Course;
+use crate::terrain::Terrain;
+
+const CHUNK: usize = 1024;
+/// The longest setback, in seconds of walking, that an agent has to make up before it counts as getting on again.
+const SHORT_SETBACK: f32 = 2.5;
+/// An idle agent ignores a push of less than this, in cm. Pushes that keep reversing raise that, up to `FIRM_PUSH`,
+/// so that no group can rock to and fro for ever.
+const STICTION: f32 = 0.1;
+const FIRM_PUSH: f32 = 3.0;
+
+pub struct WriteBack<'a, S> {
+    crowd: &'a Crowd,
+    courses: &'a [Course],
+    climbs: &'a Column<f32>,
+    supervisor: &'a S,
+    terrain: &'a Terrain,
+    has_heights: bool,
+    clock: Clock,
+}
+
+struct Chunk<'a> {
+    bodies: &'a mut [Body],
+    walks: &'a mut [Walk],
+    awake: &'a mut [bool],
+    reported: &'a mut [u64],
+}
+
+struct Agent<'a> {
+    row: usize,
+    profile: &'a Profile,
+    body: &'a mut Body,
+    walk: &'a mut Walk,
+    is_awake: &'a mut bool,
+}
+
+impl<'a, S: Supervisor> WriteBack<'a, S> {
+    pub fn new(
+        crowd: &'a Crowd,
+        courses: &'a [Course],
+        climbs: &'a Column<f32>,
+        supervisor: &'a S,
+        Conditions { terrain, clock, .. }: Conditions<'a>,
+    ) -> Self {
+        Self { crowd, courses, climbs, supervisor, terrain, has_heights: terrain.has_heights(), clock }
+    }
+
+    /// Updates the agents in `rows`, which ascend, and sets their bits in `reported`.
+    pub fn run(
+        &self,
+        rows: &[u32],
+        agents: &mut Agents,
+        walks: &mut [Walk],
+        awake: &mut [bool],
+        reported: &mut [u64],
+        exec: &Executor,
+    ) {
+        let (bodies, profiles) = agents.update_rows(rows);
+        let records = bodies.chunks_mut(CHUNK).zip(walks.chunks_mut(CHUNK));
+        let flags = awake.chunks_mut(CHUNK).zip(reported.chunks_mut(CHUNK / 64));
+        exec.parallel_for(records.zip(flags).enumerate(), |(chunk, ((bodies, walks), (awake, reported)))| {
+            self.run_chunk(slots_in_chunk(rows, chunk, CHUNK), Chunk { bodies, walks, awake, reported }, profiles);
+        });
+    }
+
+    #[inline(never)]
+    fn run_chunk(&self, rows: &[u32], chunk: Chunk, profiles: &Profiles) {
+        for (place, row) in rows.iter().map(|&row| row as usize).enumerate() {
+            if let Some(&later) = rows.get(place + LOOKAHEAD) {
+                self.crowd.prefetch(later as usize);
+            }
+            let at = row % CHUNK;
+            let (body, walk) = (&mut chunk.bodies[at], &mut chunk.walks[at]);
+            body.previous = body.position;
+            body.previous_z = body.z;
+            walk.jump_ticks = walk.jump_ticks.saturating_sub(1);
+
+            let (outcome, profile) = (self.crowd.outcome(row), &profiles[body.profile]);
+            let mut agent = Agent { row, profile, body, walk, is_awake: &mut chunk.awake[at] };
+            let needs_decision = match agent.walk.is_under_way(profile) {
+                true => self.walk(&mut agent, outcome),
+                false => self.stand(&mut agent, outcome),
+            };
+            chunk.reported[at / 64] |= u64::from(needs_decision) << (at % 64);
+        }
+    }
+
+    /// Like all that follow, it returns whether the agent needs a decision.
+    #[inline(always)]
+    fn walk(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
+        self.place(agent, outcome.position);
+        agent.body.velocity = outcome.velocity;
+        agent.body.facing = outcome.facing;
+        agent.walk.lean = outcome.lean();
+        *agent.is_awake = true;
+        if agent.profile.def.flying {
+            // The edge of the map stops a flyer as a wall would.
+            agent.body.velocity += (agent.body.position - outcome.position) * self.clock.rate as f32;
+        }
+        // Runs of rows share their turns, which keeps the branch on them predictable.
+        let is_due = self.clock.tick.wrapping_add(agent.row as u32 / 64).is_multiple_of(REVIEW_PERIOD);
+        (is_due || !agent.walk.is_cruising) && self.review(agent, is_due)
+    }
+
+    #[inline(always)]
+    fn review(&self, agent: &mut Agent, is_due: bool) -> bool {
+        let between_reviews = self.measure_progress(agent);
+        let Agent { row, profile, body, walk, .. } = agent;
+        if body.activity != Activity::Moving {
+            return !matches!(body.activity, Activity::Chasing | Activity::Patrolling);
+        }
+        let arrival_range = self.supervisor.arrival_range(*row, profile);
+        walk.is_cruising = walk.way > arrival_range + between_reviews;
+        let is_stalled = self.clock.since(walk.progress_tick) > self.clock.rate / 4 || walk.presses > 0;
+        walk.way <= arrival_range || (is_due && is_stalled)
+    }
+
+    /// Measures the way left. Gives the most by which walking can change that between two reviews.
+    #[inline(always)]
+    fn measure_progress(&self, Agent { row, profile, body, walk, .. }: &mut Agent) -> f32 {
+        let (def, aim) = (&profile.def, Aim::new(profile, walk, &self.courses[*row], self.terrain));
+        let (way, step) = (aim.way_from(body.position), def.speed * walk.pace * self.clock.dt);
+        let between_reviews = 1.5 * REVIEW_PERIOD as f32 * step + def.radius;
+        if way > walk.way + between_reviews && self.is_long_setback(*row, way - walk.way, step) {
+            // No walk explains that: the route has changed, and progress counts from its new length.
+            walk.best_way += way - walk.way;
+        }
+        walk.way = way;
+        let is_climbing = def.flying && body.z != body.previous_z && way < def.radius;
+        if aim.is_pending || is_climbing || way < walk.best_way - min(0.5 * def.radius, 15.0 * step) {
+            walk.note_progress(self.clock.tick);
+        }
+        between_reviews
+    }
+
+    /// A short setback is walked off well before the agent would be stuck. Forgiving it would let a route that flips
+    /// between two ways pass for progress for ever.
+    #[cold]
+    fn is_long_setback(&self, row: usize, setback: f32, step: f32) -> bool {
+        setback * self.clock.dt > step * min(0.25 * self.supervisor.stuck_time(row), SHORT_SETBACK)
+    }
+
+    #[inline(always)]
+    fn stand(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
+        agent.walk.has_turned = agent.body.facing != outcome.facing;
+        agent.body.facing = outcome.facing;
+        if !is_fixed(agent.body, agent.profile) {
+            return self.rest(agent, outcome);
+        }
+        if agent.profile.def.host_driven && agent.body.activity != Activity::Dying {
+            self.drive(agent);
+        } else {
+            self.place(agent, agent.body.position);
+        }
+        *agent.is_awake = agent.walk.is_restless();
+        false
+    }
+
+    fn drive(&self, Agent { row, profile, body, walk, .. }: &mut Agent) {
+        body.position = walk.goal;
+        body.velocity = Vec2::ZERO;
+        body.z = altitude(profile, self.terrain, walk.goal, body.z + self.climbs[*row]);
+        walk.is_stirred = body.position != body.previous || body.z != body.previous_z;
+    }
+
+    #[inline(always)]
+    fn rest(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
+        let gives_in = gives_in(agent.walk, outcome.position - agent.body.position);
+        if !gives_in && !*agent.is_awake && !agent.walk.has_turned {
+            return false;
+        }
+        self.place(agent, if gives_in { outcome.position } else { agent.body.position });
+        let Agent { row, profile, body, walk, is_awake } = agent;
+        let rest = if body.activity == Activity::Chasing { Rest::Plain } else { self.supervisor.rest(*row) };
+        body.velocity = if gives_in { outcome.velocity } else { Vec2::ZERO };
+        if gives_in && rest == Rest::Packing {
+            let pushed = (body.position - body.previous) * self.clock.rate as f32;
+            let slides = self.supervisor.slides_with_pack(*row, body.position, pushed);
+            body.velocity = if slides { pushed } else { outcome.velocity * 0.5 };
+        }
+        if walk.is_walking {
+            // The stop latch holds it, and that is not being stuck.
+            walk.progress_tick = self.clock.tick;
+        }
+        let is_latched = body.activity == Activity::Moving || (body.activity.is_led_by_ai() && walk.is_walking);
+        **is_awake = is_latched || walk.is_restless();
+        let is_watched = profile.def.return_to_goal.enable || rest != Rest::Plain;
+        if walk.is_stirred && !is_latched && !is_watched {
+            walk.goal = body.position;
+        }
+        is_watched && !is_latched
+    }
+
+    /// Moves the agent to `position`, and toward the height that it belongs at there.
+    #[inline(always)]
+    fn place(&self, Agent { profile, body, walk, .. }: &mut Agent, position: Vec2) {
+        body.position = position;
+        if profile.def.flying {
+            self.fly(body, profile);
+        } else if self.has_heights && !profile.def.lock_z {
+            body.z = self.terrain.height(position);
+        }
+        let has_moved = (body.position.x != body.previous.x) | (body.position.y != body.previous.y);
+        walk.is_stirred = has_moved | (body.z != body.previous_z);
+    }
+
+    fn fly(&self, body: &mut Body, Profile { def, .. }: &Profile) {
+        body.position = self.terrain.keep_on_map(body.position, def.radius);
+        if !def.lock_z {
+            let ground = self.terrain.height(body.position);
+            let climb = max(def.speed, 100.0) * self.clock.dt;
+            body.z = max(max(min(ground + def.flight_height, body.z + climb), body.z - climb), ground);
+        }
+    }
+}
+
+/// Whether `push` is enough to move an idle agent.
+#[inline(always)]
+fn gives_in(walk: &mut Walk, push: Vec2) -> bool {
+    let least = min(STICTION * (1.0 + 0.125 * f32::from(walk.strain)), FIRM_PUSH);
+    if push.length_squared() < least * least {
+        return false;
+    }
+    let size = length(push);
+    let is_reversed = push.dot(Vec2::from(walk.last_push.map(f32::from))) < 0.0;
+    walk.strain = match is_reversed {
+        _ if size > 2.0 * FIRM_PUSH => 0,
+        true => walk.strain.saturating_add(4),
+        false => walk.strain.saturating_sub(1),
+    };
+    walk.last_push = (push * (100.0 / size)).to_array().map(|part| part as i8);
+    true
+}

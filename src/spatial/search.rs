@@ -1,0 +1,122 @@
+//! A search of the tree from one point, nearest box first. It is inlined into its caller, which picks the instruction set.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, u32x8};
+use glam::Vec2;
+
+use super::Tree;
+use super::boxes::{FAN, Leaf, Node, entry, mask};
+use super::cone::{Cone, gaps, minus, splat};
+use crate::base::math::{max, set_bits};
+
+/// More levels than a tree of the most agents has.
+const DEPTH: usize = 8;
+/// In the place of a box that is not to be visited.
+const SHUT: u32 = u32::MAX;
+const LANE_BITS: u32 = FAN as u32 - 1;
+
+/// Orders agents by their squared distance, then by row.
+#[inline(always)]
+pub fn key(distance_squared: f32, row: u32) -> u64 {
+    u64::from(distance_squared.to_bits()) << 32 | u64::from(row)
+}
+
+#[inline(always)]
+pub fn row_of(key: u64) -> usize {
+    key as u32 as usize
+}
+
+/// What a search is for.
+pub trait Seeker<S: Simd> {
+    /// The greatest [`key`] that is still of interest.
+    fn bound(&self) -> u64;
+    /// Whether nothing on the ground in a box, given relative to the eye, is of interest.
+    #[inline(always)]
+    fn rules_out(&self, _low: Vec2, _high: Vec2) -> bool {
+        false
+    }
+    /// Takes an agent that is in the cone, and was lately within the bound. They come in no fixed order.
+    fn offer(&mut self, simd: S, key: u64, offset: Vec2);
+}
+
+/// Where a search looks from, and for whom.
+pub struct Search {
+    pub eye: Vec2,
+    pub cone: Cone,
+    /// A [mask](Tree::mask).
+    pub teams: u32,
+}
+
+impl Search {
+    /// Offers agents to `seeker` until none is left within its bound.
+    #[inline(always)]
+    pub fn run<S: Simd>(&self, simd: S, tree: &Tree, seeker: &mut impl Seeker<S>) {
+        let (mut level, mut index) = (tree.levels.len() - 1, 0);
+        let mut queue = self.queue(simd, &tree.levels[level][0]);
+        let mut above = [queue; DEPTH];
+        loop {
+            let next = queue.reduce_min();
+            if u64::from(next & !LANE_BITS) > seeker.bound() >> 32 {
+                level += 1;
+                if level == tree.levels.len() {
+                    return;
+                }
+                index /= FAN;
+                queue = above[level % DEPTH];
+                continue;
+            }
+            queue = queue.simd_eq(next).select(u32x8::splat(simd, SHUT), queue);
+            let lane = (next & LANE_BITS) as usize;
+            if !self.wants(&tree.levels[level][index], lane, seeker) {
+                continue;
+            }
+            if level == 0 {
+                self.open(simd, &tree.leaves[index * FAN + lane], seeker);
+            } else {
+                above[level % DEPTH] = queue;
+                level -= 1;
+                index = index * FAN + lane;
+                queue = self.queue(simd, &tree.levels[level][index]);
+            }
+        }
+    }
+
+    /// For each box that is worth a visit, its squared distance rounded down to make room for its lane.
+    #[inline(always)]
+    fn queue<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
+        let eye = splat(simd, self.eye);
+        let low = minus([f32x8::simd_from(simd, node.low[0]), f32x8::simd_from(simd, node.low[1])], eye);
+        let high = minus([f32x8::simd_from(simd, node.high[0]), f32x8::simd_from(simd, node.high[1])], eye);
+        let is_wanted = !(u32x8::simd_from(simd, node.masks) & self.teams).simd_eq(0);
+        let entries = gaps(low, high).to_bits() & !LANE_BITS | u32x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        (self.cone.may_touch(simd, low, high) & is_wanted).select(entries, u32x8::splat(simd, SHUT))
+    }
+
+    /// A closer look at a box whose turn has come.
+    #[inline(always)]
+    fn wants<S: Simd>(&self, node: &Node, lane: usize, seeker: &impl Seeker<S>) -> bool {
+        let bounds = node.get(lane);
+        let (low, high) = (bounds.low - self.eye, bounds.high - self.eye);
+        let gap = Vec2::new(max(max(low.x, -high.x), 0.0), max(max(low.y, -high.y), 0.0));
+        key(gap.length_squared(), bounds.first) <= seeker.bound()
+            && (bounds.mask & mask::FLYERS != 0 || !seeker.rules_out(low, high))
+    }
+
+    #[inline(always)]
+    fn open<S: Simd>(&self, simd: S, leaf: &Leaf, seeker: &mut impl Seeker<S>) {
+        let (reach, mut near) = (f32::from_bits((seeker.bound() >> 32) as u32), 0);
+        for first in [0, 8] {
+            let x = f32x8::from_slice(simd, &leaf.x[first..first + 8]) - self.eye.x;
+            let y = f32x8::from_slice(simd, &leaf.y[first..first + 8]) - self.eye.y;
+            let bits = u32x8::from_slice(simd, &leaf.entries[first..first + 8]) >> entry::BIT_SHIFT;
+            let is_wanted = ((u32x8::splat(simd, self.teams) >> bits) & 1).simd_eq(1);
+            let squares = x * x + y * y;
+            near |=
+                (is_wanted & squares.simd_le(reach) & self.cone.contains_each([x, y], squares)).to_bitmask() << first;
+        }
+        for lane in set_bits(near) {
+            let offset = leaf.position(lane) - self.eye;
+            seeker.offer(simd, key(offset.length_squared(), leaf.row(lane)), offset);
+        }
+    }
+}
