@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::post::Post;
-use super::returning::{Surroundings, Transition};
+use super::returning::{Return, Surroundings, Transition};
 use super::{Aftermath, Orders, report};
 use crate::agents::Activity;
 use crate::base::math::{length, within_limits};
@@ -149,7 +149,7 @@ impl Orders {
     /// Follows a change of the `enable` setting. Either way, an idle agent's post is now where it stands.
     pub fn switch_return(&mut self, row: usize, movers: &mut Movers) {
         if !movers.profile(row).def.return_to_goal.enable {
-            self.returns.take(row);
+            self.returns.records_mut().get_mut(row).into_iter().for_each(Return::disable);
         }
         if matches!(movers.body(row).activity, Activity::Idle | Activity::Returning) {
             movers.set_activity(row, Activity::Idle);

@@ -154,6 +154,10 @@ impl Return {
         *self = Self { window_end: self.window_end, stored: self.stored, ..Self::default() };
     }
 
+    pub fn disable(&mut self) {
+        *self = Self::default();
+    }
+
     pub fn wants_to_walk(&self) -> bool {
         self.phase == ReturnPhase::Walking && !self.blocked
     }

@@ -9,7 +9,7 @@ use super::{Environment, is_listener};
 use crate::agents::{Column, Reorder};
 use crate::base::error::Result;
 use crate::base::math::max;
-use crate::base::memory::held;
+use crate::base::memory::{check_available, held};
 use crate::events::{Events, Packed};
 use crate::settings::AgentDef;
 use crate::spatial::Tree;
@@ -77,8 +77,7 @@ impl Perception {
         self.dues.try_reserve(rows)?;
         self.seeing.try_reserve(rows)?;
         // Each listener's memories are a small block, so ask once whether all of them would fit.
-        let mut trial = Column::<Memory>::default();
-        trial.try_reserve(count * capacity(def).min(MOST_RESERVED))
+        check_available("the memories", count * capacity(def).min(MOST_RESERVED) * size_of::<Memory>())
     }
 
     /// Gives an agent the senses of its settings, and takes any others away.

@@ -9,13 +9,14 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visit
 use serde::{Deserialize, Serialize, ser};
 
 use super::damaged;
+use crate::base::error;
 use crate::base::memory::out_of_memory;
 
 type Error = postcard::Error;
 type Result<T = ()> = postcard::Result<T>;
 
 /// Appends `value` to `bytes`. If memory runs out, they hold only a part of it.
-pub fn try_encode(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) -> crate::Result<()> {
+pub fn try_encode(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) -> error::Result<()> {
     let mut encoder = Encoder(postcard::Serializer { output: Output(std::mem::take(bytes)) });
     let outcome = value.serialize(&mut encoder);
     *bytes = encoder.0.output.0;
@@ -29,7 +30,7 @@ pub fn encode(value: &(impl Serialize + ?Sized), bytes: &mut Vec<u8>) {
 }
 
 /// Takes one value off the front of `bytes`.
-pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> crate::Result<T> {
+pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> error::Result<T> {
     let mut decoder = Decoder { inner: postcard::Deserializer::from_bytes(bytes), size: bytes.len() };
     let decoded = T::deserialize(&mut decoder).and_then(|value| Ok((value, decoder.inner.finalize()?)));
     let (value, rest) = decoded.map_err(|error| match error {
@@ -41,7 +42,7 @@ pub fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> crate::Result<T> {
 }
 
 /// The one value that `bytes` hold.
-pub fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> crate::Result<T> {
+pub fn decode<T: DeserializeOwned>(mut bytes: &[u8]) -> error::Result<T> {
     let value = take(&mut bytes)?;
     super::require(bytes.is_empty(), "bytes follow its end").map(|()| value)
 }
@@ -346,7 +347,7 @@ mod tests {
         armour: u64,
     }
 
-    fn convert<T: DeserializeOwned>(value: impl Serialize) -> crate::Result<T> {
+    fn convert<T: DeserializeOwned>(value: impl Serialize) -> error::Result<T> {
         let mut bytes = Vec::new();
         encode(&value, &mut bytes);
         decode(&bytes)

@@ -8,9 +8,13 @@ use crate::agents::{Activity, Body};
 use crate::base::error::{Error, ErrorKind, Result, check_points};
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_AGENTS;
+use crate::base::memory::{check_available, try_reserve};
 use crate::events::EventKind;
 use crate::locomotion::require_room;
 use crate::settings::{AgentChange, AgentDef};
+
+/// About what an agent takes, with the scratch space of its first step.
+const BYTES_PER_AGENT: usize = 400;
 
 impl World {
     pub(super) fn spawn(&mut self, def: &AgentDef, positions: &[Vec3], users: &[u64]) -> Result<Vec<AgentId>> {
@@ -42,6 +46,7 @@ impl World {
     /// Gets the memory that `count` more agents of `def` take, so that a spawn which would run out fails instead.
     fn try_reserve(&mut self, def: &AgentDef, count: usize) -> Result<()> {
         let rows = self.agents.rows_with(count);
+        check_available("the agents", (rows - self.agents.bodies().len()) * BYTES_PER_AGENT)?;
         self.agents.try_reserve(rows)?;
         self.locomotion.try_reserve(rows)?;
         self.orders.try_reserve(rows, def.return_to_goal.enable)?;
@@ -144,5 +149,5 @@ impl World {
 
 fn try_with_capacity<T>(count: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    crate::base::memory::try_reserve(&mut items, count).map(|()| items)
+    try_reserve(&mut items, count).map(|()| items)
 }

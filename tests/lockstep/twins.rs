@@ -138,8 +138,8 @@ fn so_is_a_large_one() {
     for_cases(1, |seed| {
         play(seed, 200, |world, seed| {
             let mut dice = Dice::new(seed);
-            let recruits: Vec<_> =
-                (0..40).filter(|_| world.tick() == 1).filter_map(|_| dice.command(1, world)).collect();
+            let groups = if world.tick() == 1 { 40 } else { 0 };
+            let recruits = (0..groups).filter_map(|_| dice.command(1, world)).collect();
             [commands(world, seed), recruits].concat()
         });
     });

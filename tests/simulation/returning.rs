@@ -62,8 +62,42 @@ fn radii_of_zero_still_end_in_rest() {
 }
 
 #[test]
+fn without_a_timeout_it_waits_at_a_wall_until_a_way_opens() {
+    let mut sim = Sim::on(map([40, 40], |_, _| 1, flat));
+    let guard = sim.spawn_one(def!(AgentDef { return_to_goal: returns!(disable_on_timeout: true) }), at(1000, 2000));
+    sim.shove(guard, at(2000, 0));
+    let wall = sim.build(rectangle(at(1900, 0), at(2100, 4000)));
+    sim.rest(8);
+    assert_in!(sim.position(guard).x, 2130.0..2300.0);
+    assert_eq!((sim.ticks(ReturnFailed), sim.goal(guard)), (vec![], at(1000, 2000)));
+    sim.apply(Command::RemoveObstacle { id: wall });
+    sim.until(8, |sim| !sim.ticks(ReturnFinished).is_empty());
+}
+
+#[test]
+fn the_space_probe_tries_points_within_its_tolerance() {
+    let def = returns!(check_goal_space: true, acceptance_radius: 300.0, retrigger_radius: 350.0, space_probe_tolerance: 300.0);
+    let (mut sim, _) = shoved(def, 390);
+    sim.spawn(def!(AgentDef { movable: false }), &[vec![Vec2::ZERO], ring(8, 300.0)].concat());
+    sim.until(2, |sim| !sim.ticks(ReturnStarted).is_empty());
+}
+
+#[test]
+fn the_flags_of_a_probe_clear_when_the_agent_is_back() {
+    let (mut sim, guard) = shoved(returns!(check_goal_space: true, space_probe_tolerance: 0.0), 300);
+    let squatter = sim.soldier(Vec2::ZERO);
+    let flags = |sim: &Sim| sim.world.return_state(guard).map(|state| [state.blocked, state.near_goal]).unwrap();
+    sim.run(5);
+    assert_eq!(flags(&sim), [true; 2]);
+    sim.apply(Command::Remove { agents: vec![squatter] });
+    sim.shove(guard, at(-300, 0));
+    sim.run(2);
+    assert_eq!(flags(&sim), [false; 2]);
+}
+
+#[test]
 fn a_post_that_is_built_over_is_given_up() {
-    let (mut sim, guard) = shoved(returns!(), 1500);
+    let (mut sim, guard) = shoved(returns!(timeout: 60.0), 1500);
     sim.build(rectangle(at(-500, -500), at(400, 500)));
     sim.rest(8);
     assert_eq!(sim.ticks(ReturnFailed).len(), 1);

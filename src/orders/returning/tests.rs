@@ -285,10 +285,12 @@ mod timeout {
     }
 
     #[test]
-    fn a_walk_that_walls_cut_off_fails_even_without_one() {
-        let mut guard = guard!();
-        guard.around.is_cut_off = true;
-        assert_eq!(guard.stay(AWAY, 3), [(0, Started), (1, Failed), (2, Reanchored)]);
+    fn a_walk_that_walls_cut_off_fails_at_once_only_with_one() {
+        for (timeout, expected) in [(9.0, &[(0, Started), (1, Failed), (2, Reanchored)][..]), (0.0, &[(0, Started)])] {
+            let mut guard = guard!(timeout: timeout);
+            guard.around.is_cut_off = true;
+            assert_eq!(guard.stay(AWAY, 3), expected);
+        }
     }
 }
 
