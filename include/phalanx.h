@@ -405,6 +405,10 @@ typedef struct PhxEvent {
     PhxPeer peer;
     // The sequence number of that packet, or 0.
     uint32_t sequence;
+    // How much, for a kind that says so, or 0.
+    uint32_t amount;
+    // Always 0.
+    uint32_t reserved;
 } PhxEvent;
 
 // One of the PHX_ATTITUDE_ constants: how one side regards another. The values are Unreal's.
@@ -947,6 +951,9 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // It walks back, or is paused on the way.
 #define PHX_RETURN_WALKING 2
 
+// Stands for every kind in phx_events_enable and phx_events_disable.
+#define PHX_ALL_EVENTS 0
+
 // The agent entered the world. `value` is its user value.
 #define PHX_EVENT_SPAWNED 1
 
@@ -1345,6 +1352,13 @@ PhxResult phx_events_drain(struct PhxWorld *world,
                            size_t stride,
                            size_t capacity,
                            size_t *count);
+
+// Stops queueing events of up to 256 `kinds`; those that already wait stay. It is no part of the simulated state, so
+// it is never captured in a packet, and a restore leaves it as it is.
+PhxResult phx_events_disable(struct PhxWorld *world, const PhxEventKind *kinds, size_t count);
+
+// Undoes phx_events_disable for up to 256 `kinds`. At first every kind is enabled.
+PhxResult phx_events_enable(struct PhxWorld *world, const PhxEventKind *kinds, size_t count);
 
 // Asks `solver` at once about every pair of declared teams; steps and queries never call it. Null makes all teams
 // neutral. `user` may be null. Both are kept, to ask again, until they are replaced or the world is destroyed.

@@ -63,6 +63,9 @@ static void worlds(void) {
     SWEEP(phx_world_set_log_callback(WORLD(), NULLABLE(log_nothing), NULLABLE(&stage)));
     SWEEP(phx_world_set_parallel_for(WORLD(), NULLABLE(run_in_order), NULLABLE(&stage)));
     SWEEP(phx_events_drain(WORLD(), OUTPUT(0), SIZE(sizeof(PhxEvent)), SIZE(ROOM), OUTPUT(1)));
+    const PhxEventKind kinds[] = {PHX_EVENT_LOST}, no_kinds[] = {UINT32_MAX};
+    SWEEP(phx_events_disable(WORLD(), NEEDED(OR_INVALID(no_kinds, kinds)), SIZE(1)));
+    SWEEP(phx_events_enable(WORLD(), NEEDED(OR_INVALID(no_kinds, kinds)), SIZE(1)));
     SWEEP(phx_world_debug_lines(WORLD(), RANGED(PHX_DEBUG_GOAL), AGENTS(), SIZE(2), OUTPUT(0),
                                 SIZE(sizeof(PhxDebugLine)), SIZE(ROOM), OUTPUT(1)));
 }

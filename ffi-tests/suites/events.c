@@ -38,7 +38,27 @@ static void overflow_is_counted(void) {
     OK(phx_world_destroy(world));
 }
 
+static void the_host_chooses_the_kinds(void) {
+    PhxWorld *world = open_world();
+    const PhxAgentDef def = default_agent();
+    const PhxEventKind all[] = {PHX_ALL_EVENTS}, removed[] = {PHX_EVENT_REMOVED}, unknown[] = {PHX_EVENT_SPAWNED, 999};
+    OK(phx_events_disable(world, all, 1));
+    OK(phx_events_enable(world, removed, 1));
+    INVALID(phx_events_enable(world, unknown, 2), "kinds[1] is 999");
+    INVALID(phx_events_disable(world, NULL, 1), "kinds is null");
+
+    PhxAgentId agents[3];
+    spawn_row(world, &def, 3, agents);
+    OK(phx_agents_remove(world, agents, 1));
+    PhxEvent events[4];
+    size_t count = 0;
+    OK(phx_events_drain(world, events, sizeof events[0], 4, &count));
+    EXPECT(count == 1 && events[0].kind == PHX_EVENT_REMOVED && world_state(world).events_dropped == 0);
+    close_world(world);
+}
+
 void test_events(void) {
     a_small_buffer_gets_them_in_parts();
     overflow_is_counted();
+    the_host_chooses_the_kinds();
 }

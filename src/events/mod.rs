@@ -54,6 +54,11 @@ pub enum EventKind {
 }
 
 impl EventKind {
+    /// Every kind.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..=u8::MAX).map_while(|number| bytemuck::checked::try_cast(number).ok())
+    }
+
     /// The name in event files, such as `return_started`.
     pub fn name(self) -> &'static str {
         match self {
@@ -95,6 +100,8 @@ pub struct Event {
     pub other: AgentId,
     /// As the kind says, or 0.
     pub value: u64,
+    /// How much, for a kind that says so, or 0.
+    pub amount: u32,
     /// The peer and the sequence number of the packet that raised it as it applied, if one did.
     pub sender: Option<(u32, u32)>,
 }

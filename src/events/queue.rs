@@ -9,19 +9,23 @@ use crate::base::limits::MAX_AGENTS;
 use crate::base::memory::out_of_memory;
 
 // A slot leaves the upper bits of its half of an id free, and an entry keeps its small fields there.
-const KIND_SHIFT: u32 = 21;
-const VALUE_SHIFT: u32 = 26;
-/// The bits of the kind, and of a pair's value.
-const FIELD: u64 = 31;
-const IS_PAIR: u64 = 1 << 31;
-const FIELDS: u64 = FIELD << KIND_SHIFT | FIELD << VALUE_SHIFT | IS_PAIR;
-/// In the place of the kind, for an entry that is a [`Stamp`].
-const STAMP: u64 = FIELD;
+const SPARE_SHIFT: u32 = 21;
+const SPARE_BITS: u64 = 0x7ff << SPARE_SHIFT;
+/// The head's spare bits hold the kind, and above it the form.
+const FORM: u64 = 3 << (SPARE_SHIFT + 8);
+/// An event of one agent. The body is its value.
+const SINGLE: u64 = 0;
+/// An event of two agents. The body is the second, with a small value in its spare bits.
+const PAIR: u64 = 1 << (SPARE_SHIFT + 8);
+/// No event, but the amount and the value of the pair that comes next.
+const DETAIL: u64 = 2 << (SPARE_SHIFT + 8);
+/// No event, but a [`Stamp`].
+const STAMP: u64 = FORM;
 const HAS_SENDER: u64 = 1;
 
-const _: () = assert!(MAX_AGENTS <= 1 << KIND_SHIFT);
+const _: () = assert!(MAX_AGENTS <= 1 << SPARE_SHIFT);
 
-/// An event without its tick and its sender. None has both a second agent and a large value, so those share `body`.
+/// An event without its tick and its sender.
 #[derive(Clone, Copy, Default)]
 pub struct Packed {
     head: u64,
@@ -37,34 +41,43 @@ struct Stamp {
 
 impl Packed {
     fn single(kind: EventKind, agent: AgentId, value: u64) -> Self {
-        Self { head: agent.0 | (kind as u64) << KIND_SHIFT, body: value }
+        Self { head: agent.0 | (kind as u64) << SPARE_SHIFT | SINGLE, body: value }
     }
 
-    /// `value` is at most 31.
     #[inline(always)]
     pub fn pair(kind: EventKind, [agent, other]: [AgentId; 2], value: u8) -> Self {
-        debug_assert!(u64::from(value) <= FIELD);
-        Self { head: agent.0 | (kind as u64) << KIND_SHIFT | u64::from(value) << VALUE_SHIFT | IS_PAIR, body: other.0 }
+        Self { head: agent.0 | (kind as u64) << SPARE_SHIFT | PAIR, body: other.0 | u64::from(value) << SPARE_SHIFT }
+    }
+
+    fn detail(value: u64, amount: u32) -> Self {
+        Self { head: u64::from(amount) << 32 | DETAIL, body: value }
     }
 
     #[inline]
-    fn kind(self) -> u64 {
-        self.head >> KIND_SHIFT & FIELD
+    fn form(self) -> u64 {
+        self.head & FORM
+    }
+
+    #[inline]
+    fn kind(self) -> u8 {
+        (self.head >> SPARE_SHIFT) as u8
     }
 
     #[inline]
     fn unpack(self, Stamp { tick, sender }: Stamp) -> Event {
-        let is_pair = self.head & IS_PAIR != 0;
-        let (other, value) = if is_pair { (self.body, self.head >> VALUE_SHIFT & FIELD) } else { (0, self.body) };
-        let kind = bytemuck::checked::cast(self.kind() as u8);
-        Event { tick, kind, agent: AgentId(self.head & !FIELDS), other: AgentId(other), value, sender }
+        let (other, value) = match self.form() {
+            PAIR => (AgentId(self.body & !SPARE_BITS), (self.body & SPARE_BITS) >> SPARE_SHIFT),
+            _ => (AgentId::NULL, self.body),
+        };
+        let kind = bytemuck::checked::cast(self.kind());
+        Event { tick, kind, agent: AgentId(self.head & !SPARE_BITS), other, value, amount: 0, sender }
     }
 }
 
 impl Stamp {
     fn pack(self) -> Packed {
         let (flag, (peer, sequence)) = self.sender.map_or((0, (0, 0)), |sender| (HAS_SENDER, sender));
-        let head = u64::from(self.tick) << 32 | STAMP << KIND_SHIFT | flag;
+        let head = u64::from(self.tick) << 32 | STAMP | flag;
         Packed { head, body: u64::from(peer) << 32 | u64::from(sequence) }
     }
 
@@ -79,13 +92,16 @@ impl Stamp {
 /// The events that the host has not drained.
 pub struct Events {
     queue: VecDeque<Packed>,
-    /// The entries that are not stamps.
+    /// The entries that are neither stamps nor details.
     count: usize,
     /// The stamps that hold at the two ends of the queue.
     front: Stamp,
     back: Stamp,
     cap: usize,
     dropped: u64,
+    /// By kind, those that the host does not want.
+    is_disabled: [bool; 256],
+    has_disabled: bool,
     /// Of the packet that is being applied.
     pub sender: Option<(u32, u32)>,
 }
@@ -93,27 +109,70 @@ pub struct Events {
 impl Events {
     pub fn new(cap: usize) -> Self {
         let (queue, front, back) = Default::default();
-        Self { queue, count: 0, front, back, cap, dropped: 0, sender: None }
+        Self {
+            queue,
+            count: 0,
+            front,
+            back,
+            cap,
+            dropped: 0,
+            is_disabled: [false; 256],
+            has_disabled: false,
+            sender: None,
+        }
     }
 
     pub fn report(&mut self, tick: u32, kind: EventKind, agent: AgentId, value: u64) {
         self.report_all(tick, &[Packed::single(kind, agent, value)]);
     }
 
-    /// `value` is at most 31.
     pub fn report_pair(&mut self, tick: u32, kind: EventKind, agents: [AgentId; 2], value: u8) {
         self.report_all(tick, &[Packed::pair(kind, agents, value)]);
     }
 
+    /// An event with every field, which takes twice the room of the others. Either agent may be null.
+    #[inline]
+    pub fn report_amount(&mut self, tick: u32, kind: EventKind, agents: [AgentId; 2], value: u64, amount: u32) {
+        if self.is_enabled(kind) && self.admit(tick, 1) == 1 {
+            self.queue.push_back(Packed::detail(value, amount));
+            self.queue.push_back(Packed::pair(kind, agents, 0));
+        }
+    }
+
     #[inline]
     pub fn report_all(&mut self, tick: u32, events: &[Packed]) {
-        let (kept, stamp) = (events.len().min(self.cap - self.count), Stamp { tick, sender: self.sender });
+        if !self.has_disabled {
+            let kept = self.admit(tick, events.len());
+            return self.queue.extend(&events[..kept]);
+        }
+        for &event in events {
+            if !self.is_disabled[usize::from(event.kind())] && self.admit(tick, 1) == 1 {
+                self.queue.push_back(event);
+            }
+        }
+    }
+
+    /// Counts `count` more events, and says how many of them fit. The caller queues those.
+    #[inline]
+    fn admit(&mut self, tick: u32, count: usize) -> usize {
+        let kept = count.min(self.cap - self.count);
+        let stamp = Stamp { tick, sender: self.sender };
         if kept > 0 && std::mem::replace(&mut self.back, stamp) != stamp {
             self.queue.push_back(stamp.pack());
         }
-        self.queue.extend(&events[..kept]);
         self.count += kept;
-        self.dropped += (events.len() - kept) as u64;
+        self.dropped += (count - kept) as u64;
+        kept
+    }
+
+    #[inline]
+    pub fn is_enabled(&self, kind: EventKind) -> bool {
+        !self.is_disabled[kind as usize]
+    }
+
+    pub fn set_enabled(&mut self, kind: EventKind, is_enabled: bool) {
+        self.is_disabled[kind as usize] = !is_enabled;
+        self.has_disabled = self.is_disabled.contains(&true);
     }
 
     /// Makes room for `count` events in all, so that steps need not allocate.
@@ -144,10 +203,15 @@ impl Events {
     #[inline]
     fn pop(&mut self) -> Option<Event> {
         let mut entry = self.queue.pop_front()?;
-        if entry.kind() == STAMP {
-            (self.front, entry) = (Stamp::unpack(entry), self.queue.pop_front()?);
+        if entry.form() == STAMP {
+            self.front = Stamp::unpack(entry);
+            entry = self.queue.pop_front()?;
         }
         self.count -= 1;
+        if entry.form() == DETAIL {
+            let event = self.queue.pop_front()?.unpack(self.front);
+            return Some(Event { value: entry.body, amount: (entry.head >> 32) as u32, ..event });
+        }
         Some(entry.unpack(self.front))
     }
 }
@@ -195,18 +259,20 @@ mod tests {
         let (agent, other) = (AgentId::new(MAX_AGENTS - 1, u32::MAX), AgentId::new(7, 3));
         let event = |index: u32| {
             let (tick, sender) = (u32::MAX - index / 5, (index % 7 < 2).then_some((index / 7, u32::MAX)));
-            let (kind, other, value) = match index % 2 {
-                0 => (EventKind::Rejected, AgentId::NULL, u64::MAX - u64::from(index)),
-                _ => (EventKind::Sensed, other, u64::from(index % 32)),
+            let (kind, other, value, amount) = match index % 3 {
+                0 => (EventKind::Rejected, AgentId::NULL, u64::MAX - u64::from(index), 0),
+                1 => (EventKind::Sensed, other, u64::from(255 - index), 0),
+                _ => (EventKind::Lost, agent, u64::MAX - u64::from(index), u32::MAX - index),
             };
-            Event { tick, kind, agent, other, value, sender }
+            Event { tick, kind, agent, other, value, amount, sender }
         };
         let mut events = Events::new(90);
-        let report = |events: &mut Events, Event { tick, kind, agent, other, value, sender }| {
+        let report = |events: &mut Events, Event { tick, kind, agent, other, value, amount, sender }| {
             events.sender = sender;
-            match other {
-                AgentId::NULL => events.report(tick, kind, agent, value),
-                _ => events.report_pair(tick, kind, [agent, other], value as u8),
+            match kind {
+                EventKind::Rejected => events.report(tick, kind, agent, value),
+                EventKind::Sensed => events.report_pair(tick, kind, [agent, other], value as u8),
+                _ => events.report_amount(tick, kind, [agent, other], value, amount),
             }
         };
         (0..100).for_each(|index| report(&mut events, event(index)));
@@ -217,5 +283,11 @@ mod tests {
         assert_eq!(events.drain(usize::MAX).len(), 17);
         report(&mut events, event(89));
         assert!(events.drain(usize::MAX).eq([event(89)]));
+
+        events.set_enabled(EventKind::Sensed, false);
+        events.set_enabled(EventKind::Lost, false);
+        (0..100).for_each(|index| report(&mut events, event(index)));
+        assert!(events.drain(usize::MAX).eq((0..100).step_by(3).map(event)));
+        assert_eq!(events.dropped(), 10);
     }
 }

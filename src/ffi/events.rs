@@ -1,16 +1,19 @@
-//! Draining events.
+//! Choosing and draining events.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::call::{PhxWorld, with_world};
+use super::call::{Call, PhxWorld, with_world};
+use super::input::borrow;
 use super::output::{Array, Out};
 use super::packets::{PHX_NO_PEER, PhxPeer};
-use super::result::PhxResult;
+use super::result::{Fault, PHX_OK, PhxResult, Result};
 use super::types::PhxAgentId;
 use crate::{Event, EventKind};
 
 /// One of the PHX_EVENT_ constants. Later releases add more, so pass over those that you do not know.
 pub type PhxEventKind = u32;
+/// Stands for every kind in phx_events_enable and phx_events_disable.
+pub const PHX_ALL_EVENTS: PhxEventKind = 0;
 /// The agent entered the world. `value` is its user value.
 pub const PHX_EVENT_SPAWNED: PhxEventKind = 1;
 /// The agent left the world, and its id is stale. `value` is its user value.
@@ -70,11 +73,15 @@ pub struct PhxEvent {
     pub peer: PhxPeer,
     /// The sequence number of that packet, or 0.
     pub sequence: u32,
+    /// How much, for a kind that says so, or 0.
+    pub amount: u32,
+    /// Always 0.
+    pub reserved: u32,
 }
 
-impl From<Event> for PhxEvent {
-    fn from(Event { tick, kind, agent, other, value, sender }: Event) -> Self {
-        let kind = match kind {
+impl EventKind {
+    fn code(self) -> PhxEventKind {
+        match self {
             EventKind::Spawned => PHX_EVENT_SPAWNED,
             EventKind::Removed => PHX_EVENT_REMOVED,
             EventKind::Arrived => PHX_EVENT_ARRIVED,
@@ -95,9 +102,14 @@ impl From<Event> for PhxEvent {
             EventKind::PatrolPoint => PHX_EVENT_PATROL_POINT,
             EventKind::FormationRequested => PHX_EVENT_FORMATION_REQUESTED,
             EventKind::Rejected => PHX_EVENT_REJECTED,
-        };
+        }
+    }
+}
+
+impl From<Event> for PhxEvent {
+    fn from(Event { tick, kind, agent, other, value, amount, sender }: Event) -> Self {
         let (peer, sequence) = sender.unwrap_or((PHX_NO_PEER, 0));
-        Self { kind, tick, agent: agent.0, other: other.0, value, peer, sequence }
+        Self { kind: kind.code(), tick, agent: agent.0, other: other.0, value, peer, sequence, amount, reserved: 0 }
     }
 }
 
@@ -118,4 +130,40 @@ pub unsafe extern "C" fn phx_events_drain(
             events.deliver(call.world.drain_events(capacity).map(PhxEvent::from), count)
         })
     }
+}
+
+/// # Safety
+/// `kinds` keeps the contract.
+unsafe fn set_enabled(call: &mut Call<'_>, kinds: *const PhxEventKind, count: usize, is_enabled: bool) -> Result {
+    // SAFETY: passed on from the caller.
+    let codes = unsafe { borrow("kinds", kinds, count, 256) }?;
+    let named = |code| EventKind::all().filter(move |kind| code == PHX_ALL_EVENTS || code == kind.code());
+    if let Some(index) = codes.iter().position(|&code| named(code).next().is_none()) {
+        return Err(Fault::invalid(format!("kinds[{index}] is {}, but must be a PHX_EVENT_ constant", codes[index])));
+    }
+    call.world.set_events_enabled(codes.iter().copied().flat_map(named), is_enabled);
+    Ok(PHX_OK)
+}
+
+/// Stops queueing events of up to 256 `kinds`; those that already wait stay. It is no part of the simulated state, so
+/// it is never captured in a packet, and a restore leaves it as it is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phx_events_disable(
+    world: *mut PhxWorld,
+    kinds: *const PhxEventKind,
+    count: usize,
+) -> PhxResult {
+    // SAFETY: the caller keeps the contract.
+    unsafe { with_world(world, |call| set_enabled(call, kinds, count, false)) }
+}
+
+/// Undoes phx_events_disable for up to 256 `kinds`. At first every kind is enabled.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phx_events_enable(
+    world: *mut PhxWorld,
+    kinds: *const PhxEventKind,
+    count: usize,
+) -> PhxResult {
+    // SAFETY: the caller keeps the contract.
+    unsafe { with_world(world, |call| set_enabled(call, kinds, count, true)) }
 }

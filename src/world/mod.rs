@@ -59,7 +59,7 @@ use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::hash::hash;
 use crate::base::stopwatch::{PassTime, Stopwatch};
-use crate::events::{Event, Events};
+use crate::events::{Event, EventKind, Events};
 use crate::exec::{Executor, FloatMode, ParallelFor};
 use crate::formation::Requests;
 use crate::lockstep::recorder::Recorder;
@@ -218,6 +218,13 @@ impl World {
     /// Takes out the oldest events, up to `most`.
     pub fn drain_events(&mut self, most: usize) -> impl ExactSizeIterator<Item = Event> + '_ {
         self.events.drain(most)
+    }
+
+    /// Chooses whether events of these kinds are queued from now on. At first all are.
+    ///
+    /// It is no part of the simulated state, so peers may differ in it, and a restore leaves it as it is.
+    pub fn set_events_enabled(&mut self, kinds: impl IntoIterator<Item = EventKind>, is_enabled: bool) {
+        kinds.into_iter().for_each(|kind| self.events.set_enabled(kind, is_enabled));
     }
 
     /// Logs each message once, so that a loop of spawns does not flood the log.

@@ -28,6 +28,8 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    amount: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     sense: Option<&'static str>,
     #[serde(flatten)]
     formation: Option<Slots<'a>>,
@@ -97,6 +99,7 @@ impl Watcher for EventLog {
             agent: number(&event.agent),
             other: number(&event.other),
             value: (event.value != 0 && formation.is_none()).then_some(event.value),
+            amount: (event.amount != 0).then_some(event.amount),
             sense: matches!(event.kind, EventKind::Sensed | EventKind::Lost | EventKind::Forgotten)
                 .then(|| Sense(event.value as u8).name()),
             formation: formation.map(|result| Slots {
