@@ -614,6 +614,11 @@ typedef struct PhxFormationDef {
     PhxGroundTrace trace;
     // Any pointer, passed to `trace`. Default null.
     void *trace_user;
+    // Whether the slots are chosen and checked in the background too, against a copy of the terrain around them. A
+    // lack of room then fails the poll, and not the request. It excludes `trace`. Default 0.
+    PhxBool in_background;
+    // Must stay at its default, 0.
+    uint32_t reserved;
 } PhxFormationDef;
 
 // Names one formation request. Zero is null. It turns stale when the request is taken, marched or cancelled, or

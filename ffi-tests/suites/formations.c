@@ -88,6 +88,24 @@ static void a_bad_request_gives_no_handle(PhxWorld *world, const PhxAgentId *age
     EXPECT(handle == 0);
 }
 
+static void in_the_background_a_lack_of_room_fails_the_poll(PhxWorld *world, const PhxAgentId *agents) {
+    PhxFormationDef def = default_formation();
+    PhxFormationHandle handle = 0;
+    PhxFormationState state;
+    def.in_background = 1;
+    OK(phx_formation_request(world, &def, agents, SQUAD, &handle));
+    OK(phx_formation_wait(world, handle));
+    OK(phx_formation_read(world, handle, &state, sizeof state));
+    EXPECT(state.agent_count == SQUAD);
+
+    def.region = (PhxVec2){120, 120};
+    def.may_grow = 0;
+    OK(phx_formation_request(world, &def, agents, SQUAD, &handle));
+    INVALID(phx_formation_wait(world, handle), "too few usable slots");
+    def.in_background = 2;
+    INVALID(phx_formation_request(world, &def, agents, SQUAD, &handle), "in_background");
+}
+
 // Whether the worker is late is up to the scheduler, so this checks what must hold either way.
 static void a_stall_names_its_cause_and_changes_nothing(void) {
     enum { ARMY = 3000 };
@@ -119,6 +137,7 @@ void test_formations(void) {
     an_empty_result_marches_nobody(world);
     a_cancelled_request_is_stale(world, agents);
     a_bad_request_gives_no_handle(world, agents);
+    in_the_background_a_lack_of_room_fails_the_poll(world, agents);
     close_world(world);
     a_stall_names_its_cause_and_changes_nothing();
 }

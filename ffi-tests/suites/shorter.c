@@ -102,7 +102,9 @@ static uint64_t use_def(Kind kind, void *def, size_t size) {
 static int can_end_at(Kind kind, size_t size) {
     // These have no default for their columns and rows.
     if (kind == MAP || kind == PATCH) return size >= 12;
-    return kind != FORMATION || size <= offsetof(PhxFormationDef, points) || size % sizeof(void *) == 0;
+    const int is_among_pointers =
+        size > offsetof(PhxFormationDef, points) && size < offsetof(PhxFormationDef, in_background);
+    return kind != FORMATION || !is_among_pointers || size % sizeof(void *) == 0;
 }
 
 static void definitions_get_the_other_defaults(void) {

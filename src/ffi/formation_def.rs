@@ -7,7 +7,7 @@ use std::ptr::{null, null_mut};
 use super::call::guarded;
 use super::input::{Definition, copy, definition};
 use super::output::set_definition;
-use super::result::{Fault, PhxResult, Result};
+use super::result::{Fault, PHX_ERROR_UNSUPPORTED_VERSION, PhxResult, Result};
 use super::trace::PhxGroundTrace;
 use super::types::{Choices, PhxBool, PhxVec2, PhxVec3, boolean};
 use crate::{Assignment, FormationDef, Shape, SizeFrom};
@@ -117,6 +117,11 @@ pub struct PhxFormationDef {
     pub trace: PhxGroundTrace,
     /// Any pointer, passed to `trace`. Default null.
     pub trace_user: *mut c_void,
+    /// Whether the slots are chosen and checked in the background too, against a copy of the terrain around them. A
+    /// lack of room then fails the poll, and not the request. It excludes `trace`. Default 0.
+    pub in_background: PhxBool,
+    /// Must stay at its default, 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it starts with its size and holds only numbers and nullable pointers. `tests/ffi` rules out padding.
@@ -150,6 +155,8 @@ impl Default for PhxFormationDef {
             rank_count: 0,
             trace: None,
             trace_user: null_mut(),
+            in_background: def.in_background.into(),
+            reserved: 0,
         }
     }
 }
@@ -161,8 +168,13 @@ impl PhxFormationDef {
         // SAFETY: passed on from the caller.
         let def = unsafe { definition("def", def) }?;
         let size = def.struct_size as usize;
-        if (offset_of!(Self, points)..size_of::<Self>()).contains(&size) && !size.is_multiple_of(size_of::<usize>()) {
+        let pointers = offset_of!(Self, points)..offset_of!(Self, in_background);
+        if pointers.contains(&size) && !size.is_multiple_of(size_of::<usize>()) {
             return Err(Fault::invalid(format!("def->struct_size is {size}, but must not cut a pointer in half")));
+        }
+        if def.reserved != 0 {
+            let message = "def sets reserved, which only a later release could know; it must be zero";
+            return Err(Fault::new(PHX_ERROR_UNSUPPORTED_VERSION, message));
         }
         Ok(def)
     }
@@ -190,6 +202,7 @@ impl PhxFormationDef {
             size_multiplier: self.size_multiplier,
             may_grow: boolean("may_grow", self.may_grow)?,
             max_ticks: self.max_ticks,
+            in_background: boolean("in_background", self.in_background)?,
         })
     }
 }

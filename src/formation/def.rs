@@ -99,6 +99,10 @@ pub struct FormationDef {
     /// The result appears after exactly so many steps, on every peer; up to 100,000. With 0, the default, the
     /// request is local, and ready whenever its work is done.
     pub max_ticks: u32,
+    /// Whether the slots are chosen and checked in the background too, against a copy of the terrain around them. A
+    /// lack of room is then an error of the result, and not of the request. It excludes a trace. Default false.
+    #[serde(default)]
+    pub in_background: bool,
 }
 
 impl Default for FormationDef {
@@ -122,6 +126,7 @@ impl Default for FormationDef {
             size_multiplier: 1.0,
             may_grow: true,
             max_ticks: 0,
+            in_background: false,
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::id::AgentId;
 
 /// An agent that gets a slot.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub id: AgentId,
     pub position: Vec3,
@@ -28,18 +28,20 @@ pub enum Altitude {
     Flying(f32),
     /// This Z, whatever the ground.
     Locked(f32),
+    /// This Z, over walls and obstacles.
+    FlyingLocked(f32),
 }
 
 impl Altitude {
     pub(super) fn is_flying(self) -> bool {
-        matches!(self, Self::Flying(_))
+        matches!(self, Self::Flying(_) | Self::FlyingLocked(_))
     }
 
     pub(super) fn above(self, ground: f32) -> f32 {
         match self {
             Self::Ground => ground,
             Self::Flying(height) => ground + height,
-            Self::Locked(z) => z,
+            Self::Locked(z) | Self::FlyingLocked(z) => z,
         }
     }
 }
@@ -68,4 +70,9 @@ pub trait Ground {
     /// Every point lies within the world's coordinates. `blocked` is obeyed for flyers too, so set it only for what
     /// stops them, such as the edge of the map.
     fn sample(&mut self, points: &[Vec3], radius: f32, flying: bool, samples: &mut [GroundSample]) -> Result<()>;
+
+    /// Whether asking again costs less than remembering the answers.
+    fn is_cheap(&self) -> bool {
+        false
+    }
 }

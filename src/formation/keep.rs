@@ -10,7 +10,7 @@ use super::kd_tree::KdTree;
 use super::lattice::Frame;
 use super::point_index::PointIndex;
 use super::pools::{self, Pool};
-use super::survey::Survey;
+use super::sampler::Sampler;
 use crate::base::error::{Error, Result};
 use crate::base::math::{self, length, max};
 
@@ -30,40 +30,40 @@ struct Stage {
 }
 
 /// The goal of each member, on the ground.
-pub fn goals(def: &FormationDef, frame: Frame, members: &[Member], survey: &mut Survey) -> Result<Vec<Vec3>> {
+pub fn goals(def: &FormationDef, frame: Frame, members: &[Member], sampler: &mut Sampler) -> Result<Vec<Vec3>> {
     let sum = members
         .iter()
         .fold([0.0; 2], |[x, y], member| [x + f64::from(member.position.x), y + f64::from(member.position.y)]);
     let centroid = Vec2::from(sum.map(|total| (total / members.len() as f64) as f32));
     let turn = math::direction(def.keep_rotation);
     let goal = |member: &Member| frame.origin + turn.rotate(member.position.truncate() - centroid).extend(0.0);
-    let mut placing = Placing {
+    let mut placement = Placement {
         goals: members.iter().map(goal).collect(),
         radii: members.iter().map(|member| member.radius * def.size_multiplier).collect(),
         settled: vec![false; members.len()],
-        survey,
+        sampler,
     };
     let pools = pools::by_collider(members);
     for pool in &pools {
-        placing.settle_open(pool)?;
+        placement.settle_open(pool)?;
     }
     for (pool, stage) in pools.iter().flat_map(|pool| STAGES.iter().map(move |stage| (pool, stage))) {
-        placing.move_blocked(pool, stage, &pools, frame.origin)?;
+        placement.move_blocked(pool, stage, &pools, frame.origin)?;
     }
-    Ok(placing.goals)
+    Ok(placement.goals)
 }
 
-struct Placing<'a, 'b> {
+struct Placement<'a, 'b> {
     goals: Vec<Vec3>,
     radii: Vec<f32>,
     settled: Vec<bool>,
-    survey: &'a mut Survey<'b>,
+    sampler: &'a mut Sampler<'b>,
 }
 
-impl Placing<'_, '_> {
+impl Placement<'_, '_> {
     fn settle_open(&mut self, pool: &Pool) -> Result<()> {
         let points: Vec<_> = pool.members.iter().map(|&member| self.goals[member as usize]).collect();
-        for (&member, sample) in pool.members.iter().zip(self.survey.sample(&points, pool.body)?) {
+        for (&member, sample) in pool.members.iter().zip(self.sampler.sample(&points, pool.body)?) {
             if !sample.blocked {
                 self.goals[member as usize].z = sample.height;
                 self.settled[member as usize] = true;
@@ -102,7 +102,7 @@ impl Placing<'_, '_> {
             let is_clear = |spot: &Vec3| !standing.iter().chain([&moved]).any(|others| others.overlap(spot.truncate()));
             let spots: Vec<_> =
                 cells.map(|cell| origin + (cell.as_vec2() * step).extend(0.0)).filter(is_clear).collect();
-            let samples = self.survey.sample(&spots, pool.body)?;
+            let samples = self.sampler.sample(&spots, pool.body)?;
             free.extend(
                 spots
                     .iter()

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::lattice::{Frame, Lattice, Site, Sites};
 use super::point_index::PointIndex;
 use super::pools::Pool;
-use super::survey::Survey;
+use super::sampler::Sampler;
 use crate::base::error::Result;
 use crate::base::math::{max, min};
 
@@ -28,31 +28,32 @@ pub struct Layout {
     pub grew: bool,
 }
 
-pub fn lay_out(lattice: &Lattice, frame: Frame, pools: &[Pool], count: usize, survey: &mut Survey) -> Result<Layout> {
+pub fn lay_out(lattice: &Lattice, frame: Frame, pools: &[Pool], count: usize, sampler: &mut Sampler) -> Result<Layout> {
     let Sites { list, inside } = lattice.sites(count);
     let mut sites: Vec<_> = list.into_iter().enumerate().map(|(index, site)| (site, index >= inside)).collect();
     if pools.iter().any(|pool| pool.rank != pools[0].rank) {
         sites.sort_by(|(a, _), (b, _)| (b.front + 0.0).total_cmp(&(a.front + 0.0)));
     }
     let (sites, grown): (Vec<_>, Vec<_>) = sites.into_iter().unzip();
-    let mut board = Board { lattice, frame, room: vec![f32::INFINITY; sites.len()], sites, index: None, first: 0 };
+    let mut occupancy =
+        Occupancy { lattice, frame, room: vec![f32::INFINITY; sites.len()], sites, index: None, first: 0 };
     let mut layout = Layout { slots: Vec::new(), inside, used: 0, grew: false };
     for rank in pools.chunk_by(|a, b| a.rank == b.rank) {
         let mut taken = Vec::new();
         for (position, pool) in rank.iter().enumerate() {
             let next = rank[position..].iter().map(|pool| pool.radius).fold(0.0, max);
-            let placed = board.place(pool, next, survey)?;
+            let placed = occupancy.place(pool, next, sampler)?;
             taken.extend(placed.iter().map(|&(site, _)| (site, pool)));
             layout.slots.push(placed.into_iter().map(|(_, slot)| slot).collect());
         }
         layout.grew |= taken.iter().any(|&(site, _)| grown[site]);
         layout.used = taken.iter().map(|&(site, _)| site + 1).fold(layout.used, usize::max);
-        board.close_rank(&taken, layout.used, &pools[layout.slots.len()..]);
+        occupancy.close_rank(&taken, layout.used, &pools[layout.slots.len()..]);
     }
     Ok(layout)
 }
 
-struct Board<'a> {
+struct Occupancy<'a> {
     lattice: &'a Lattice<'a>,
     frame: Frame,
     sites: Vec<Site>,
@@ -63,9 +64,9 @@ struct Board<'a> {
     first: usize,
 }
 
-impl Board<'_> {
+impl Occupancy<'_> {
     /// Takes the first open sites with room for the pool. No later agent of its rank is larger than `next`.
-    fn place(&mut self, pool: &Pool, next: f32, survey: &mut Survey) -> Result<Vec<(usize, Vec3)>> {
+    fn place(&mut self, pool: &Pool, next: f32, sampler: &mut Sampler) -> Result<Vec<(usize, Vec3)>> {
         let wanted = pool.members.len();
         let (mut placed, mut cursor) = (Vec::with_capacity(wanted), self.first);
         let mut least_batch = BATCH;
@@ -75,7 +76,7 @@ impl Board<'_> {
             let Some(&last) = batch.last() else { break };
             let points: Vec<_> = batch.iter().map(|&site| self.frame.to_world(self.sites[site].at)).collect();
             let before = placed.len();
-            for ((site, point), sample) in batch.into_iter().zip(&points).zip(survey.sample(&points, pool.body)?) {
+            for ((site, point), sample) in batch.into_iter().zip(&points).zip(sampler.sample(&points, pool.body)?) {
                 if placed.len() < wanted && !sample.blocked && self.has_room(site, pool) {
                     placed.push((site, point.with_z(sample.height)));
                     self.room[site] = TAKEN;

@@ -1,7 +1,9 @@
-//! Formations. A request chooses its slots at once, and a background thread decides who takes which.
+//! Formations. A request chooses its slots, at once or on a background thread, and that thread decides who takes which.
 
+mod anchor;
 mod assign;
 mod def;
+mod deferred;
 mod input;
 mod job;
 mod kd_tree;
@@ -14,13 +16,18 @@ mod prepare;
 mod reform;
 mod requests;
 mod result;
+mod sampler;
 pub mod solvers;
-mod survey;
+mod terrain_copy;
+mod terrain_ground;
 #[cfg(test)]
 mod tests;
+mod walking;
 mod worker;
 
+pub(crate) use anchor::{Reachability, find_anchors, middle_walker};
 pub use def::{Assignment, FormationDef, Shape, SizeFrom};
+pub(crate) use deferred::defer;
 pub use input::GroundSample;
 pub(crate) use input::{Altitude, Ground, Member};
 pub use job::FormationJob;
@@ -28,3 +35,4 @@ pub use prepare::formation_lattice;
 pub(crate) use prepare::prepare;
 pub(crate) use requests::{Requests, SavedRequests};
 pub use result::{FormationHandle, FormationResult};
+pub(crate) use terrain_ground::TerrainGround;

@@ -3,7 +3,7 @@
 use super::def::FormationDef;
 use super::input::Member;
 use super::lattice::Lattice;
-use super::survey::Body;
+use super::sampler::Body;
 use crate::base::math::{max, min};
 
 /// Agents up to this many times the size of a class's smallest join it. Fewer classes give straighter paths.

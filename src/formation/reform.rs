@@ -6,7 +6,7 @@ use super::def::{FormationDef, Shape};
 use super::lattice::{Frame, Lattice};
 use super::layout::{Layout, lay_out};
 use super::pools::Pool;
-use super::survey::Survey;
+use super::sampler::Sampler;
 use crate::base::error::{Error, Result};
 use crate::base::math::max;
 
@@ -21,7 +21,7 @@ pub fn choose_slots(
     frame: Frame,
     pools: &[Pool],
     clearance: f32,
-    survey: &mut Survey,
+    sampler: &mut Sampler,
 ) -> Result<(Vec<Vec<Vec3>>, bool)> {
     let agents: usize = pools.iter().map(|pool| pool.members.len()).sum();
     if def.shape == Shape::Slots && def.points.len() < agents {
@@ -30,36 +30,40 @@ pub fn choose_slots(
             "points holds {given} slots, but must hold one for each of {agents} agents"
         )));
     }
-    let lattice = Lattice::new(def, frame, clearance);
-    let mut search = Search { lattice: &lattice, frame, pools, survey, too_few: agents - 1 };
+    let mut lattice = Lattice::new(def, frame, clearance);
+    lattice.needed = Some(shortfall(&lattice, pools, &[]) as usize);
+    let mut search = Search { lattice: &lattice, frame, pools, sampler, too_few: agents - 1 };
     let (count, layout) = search.grow(agents, def.may_grow)?;
     let layout = search.tighten(count, layout)?;
     Ok((layout.slots, layout.grew))
+}
+
+/// About how many sites the agents cover who have not got one of these `slots`.
+fn shortfall(lattice: &Lattice, pools: &[Pool], slots: &[Vec<Vec3>]) -> f32 {
+    let covered = |(index, pool): (usize, &Pool)| {
+        let each = if pool.small { 1.0 } else { max(4.0 * pool.radius * pool.radius / lattice.cell_area(), 1.0) };
+        each * (pool.members.len() - slots.get(index).map_or(0, Vec::len)) as f32
+    };
+    pools.iter().enumerate().map(covered).sum()
 }
 
 struct Search<'a, 'b> {
     lattice: &'a Lattice<'a>,
     frame: Frame,
     pools: &'a [Pool],
-    survey: &'a mut Survey<'b>,
+    sampler: &'a mut Sampler<'b>,
     /// The most sites that were found too few.
     too_few: usize,
 }
 
 impl Search<'_, '_> {
     fn attempt(&mut self, count: usize) -> Result<Layout> {
-        self.survey.remember();
-        lay_out(self.lattice, self.frame, self.pools, count, self.survey)
+        self.sampler.remember();
+        lay_out(self.lattice, self.frame, self.pools, count, self.sampler)
     }
 
-    /// About how many sites the agents cover who have not got one of these `slots`.
     fn shortfall(&self, slots: &[Vec<Vec3>]) -> f32 {
-        let covered = |(index, pool): (usize, &Pool)| {
-            let each =
-                if pool.small { 1.0 } else { max(4.0 * pool.radius * pool.radius / self.lattice.cell_area(), 1.0) };
-            each * (pool.members.len() - slots.get(index).map_or(0, Vec::len)) as f32
-        };
-        self.pools.iter().enumerate().map(covered).sum()
+        shortfall(self.lattice, self.pools, slots)
     }
 
     /// Adds sites until everyone has a slot, and tries the whole of the shape as it was asked for on the way.

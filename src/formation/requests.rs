@@ -169,6 +169,9 @@ impl Requests {
             let stage = match &request.stage {
                 Stage::Working(ticket) => SavedStage::Working(ticket.job().clone()),
                 Stage::Ready(Ok(result)) => SavedStage::Ready(result.clone()),
+                Stage::Ready(Err(error)) if error.kind() == ErrorKind::InvalidArgument => {
+                    SavedStage::Failed(error.to_string())
+                }
                 _ => SavedStage::Taken,
             };
             SavedRequest { handle, due: request.due.unwrap_or(0), stage }
@@ -204,6 +207,7 @@ impl Requests {
                 }
                 SavedStage::Ready(result) => Stage::Ready(Ok(result)),
                 SavedStage::Taken => Stage::Taken,
+                SavedStage::Failed(cause) => Stage::Ready(Err(Error::invalid(cause))),
             };
             self.requests.insert(handle, Request { stage, due });
         }
@@ -257,6 +261,8 @@ enum SavedStage {
     Working(FormationJob),
     Ready(FormationResult),
     Taken,
+    /// The background found no room, for this reason.
+    Failed(String),
 }
 
 /// Saved requests that are fit to be restored.
@@ -267,7 +273,7 @@ impl SavedRequests {
     #[cfg(feature = "cli")]
     pub fn without_results(&self) -> Self {
         let mut shared = self.clone();
-        let delivered = shared.requests.iter_mut().filter(|request| matches!(request.stage, SavedStage::Ready(_)));
+        let delivered = shared.requests.iter_mut().filter(|request| !matches!(request.stage, SavedStage::Working(_)));
         delivered.for_each(|request| request.stage = SavedStage::Taken);
         shared
     }
@@ -285,7 +291,7 @@ impl SavedRequests {
             let on_time = match stage {
                 SavedStage::Working(job) => job.validate().map(|()| due > tick && due - tick <= MAX_FORMATION_TICKS)?,
                 SavedStage::Ready(result) => result.validate().map(|()| due <= tick)?,
-                SavedStage::Taken => due <= tick,
+                SavedStage::Taken | SavedStage::Failed(_) => due <= tick,
             };
             if !on_time {
                 return Err(Error::invalid(format!("request {handle} cannot be due on tick {due} at tick {tick}")));

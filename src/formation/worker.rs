@@ -124,10 +124,9 @@ impl Shared {
 }
 
 /// Gives every task an outcome, so that a stall always ends.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Interrupted>) -> Result<T> {
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(Ok(result)) => Ok(result),
-        Ok(Err(Interrupted)) => Err(Error::new(ErrorKind::Stale, "the formation request was cancelled")),
+        Ok(outcome) => outcome,
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             let cause = text.unwrap_or("no message");

@@ -8,11 +8,11 @@ use crate::agents::Activity;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_FORMATION_AGENTS;
-use crate::base::math::centroid;
+use crate::base::math::within_limits;
 use crate::exec::FloatMode;
 use crate::formation::{
-    Altitude, FormationDef, FormationHandle, FormationJob, FormationResult, Ground, GroundSample, Member, SizeFrom,
-    prepare,
+    Altitude, FormationDef, FormationHandle, FormationJob, FormationResult, Ground, GroundSample, Member, Reachability,
+    SizeFrom, TerrainGround, defer, find_anchors, middle_walker, prepare,
 };
 use crate::orders::MoveDef;
 use crate::pathfinding::Navigation;
@@ -42,13 +42,28 @@ impl World {
         let _mode = FloatMode::enter();
         let members = self.members(def, agents, ranks)?;
         match trace {
+            Some(_) if def.in_background => {
+                Err(Error::invalid("in_background is set, but a trace can only run within the request"))
+            }
             Some(trace) => prepare(def, members, &mut Traced(trace)),
-            None => prepare(
-                def,
-                members.clone(),
-                &mut Surveyed { navigation: &mut self.navigation, from: start_of(&members) },
-            ),
+            None => self.prepare_on_terrain(def, members),
         }
+    }
+
+    fn prepare_on_terrain(&mut self, def: &FormationDef, members: Vec<Member>) -> Result<FormationJob> {
+        let navigation = &mut self.navigation;
+        let anchors =
+            if navigation.terrain().is_open() { Vec::new() } else { find_anchors(def, &members, navigation)? };
+        if def.in_background {
+            return defer(def, members, anchors, navigation.terrain());
+        }
+        let near = prepare(def, members.clone(), &mut TerrainGround::new(navigation.terrain(), &anchors));
+        if near.is_ok() || anchors.is_empty() || !def.may_grow {
+            return near;
+        }
+        // With too little room near the centre, as at the end of a maze, slots far from it are better than none.
+        let army = middle_walker(&members);
+        prepare(def, members, &mut AnyReachable { navigation, army })
     }
 
     /// [`prepare_formation`](Self::prepare_formation), then [`Command::RequestFormation`]. It moves nobody.
@@ -104,10 +119,11 @@ impl World {
         let member = |(place, &id): (usize, &AgentId)| {
             let row = self.agents.row(id).filter(|&row| !std::mem::replace(&mut is_listed[row], true))?;
             let (body, profile) = (self.agents.body(row), self.agents.profile(row));
-            let altitude = match profile.def {
-                _ if profile.def.lock_z => Altitude::Locked(body.z),
-                _ if profile.def.flying => Altitude::Flying(profile.def.flight_height),
-                _ => Altitude::Ground,
+            let altitude = match (profile.def.flying, profile.def.lock_z) {
+                (true, true) => Altitude::FlyingLocked(body.z),
+                (true, false) => Altitude::Flying(profile.def.flight_height),
+                (false, true) => Altitude::Locked(body.z),
+                (false, false) => Altitude::Ground,
             };
             (profile.takes_orders() && !profile.def.stopped && body.activity != Activity::Dying).then(|| Member {
                 id,
@@ -122,13 +138,14 @@ impl World {
     }
 }
 
-/// Where slots must be reachable from: the walker nearest the middle of the selection, since the middle itself may
-/// lie in a wall.
-fn start_of(members: &[Member]) -> Vec2 {
-    let walkers = members.iter().filter(|member| !matches!(member.altitude, Altitude::Flying(_)));
-    let positions = walkers.map(|member| member.position.truncate());
-    let middle = centroid(positions.clone());
-    positions.min_by_key(|position| position.distance_squared(middle).to_bits()).unwrap_or(middle)
+impl Reachability for Navigation {
+    fn standing_room(&self, point: Vec2, radius: f32) -> Vec2 {
+        within_limits(self.terrain().nearest_free(point, radius).unwrap_or(point))
+    }
+
+    fn can_reach(&mut self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.terrain().is_free(to, radius) && self.reachable(from, to, radius)
+    }
 }
 
 struct Traced<'a>(Trace<'a>);
@@ -141,21 +158,22 @@ impl Ground for Traced<'_> {
     }
 }
 
-struct Surveyed<'a> {
+/// The terrain, where a walker's slot is open if the army can get to it at all.
+struct AnyReachable<'a> {
     navigation: &'a mut Navigation,
-    from: Vec2,
+    army: Vec2,
 }
 
-impl Ground for Surveyed<'_> {
+impl Ground for AnyReachable<'_> {
     fn sample(&mut self, points: &[Vec3], radius: f32, flying: bool, samples: &mut [GroundSample]) -> Result<()> {
-        let from = self.navigation.terrain().nearest_free(self.from, radius).unwrap_or(self.from);
+        let from = self.navigation.standing_room(self.army, radius);
         for (point, sample) in points.iter().map(|point| point.truncate()).zip(samples) {
             let terrain = self.navigation.terrain();
             sample.height = terrain.height(point);
             sample.blocked = if flying {
                 terrain.keep_on_map(point, radius) != point
             } else {
-                !(terrain.is_free(point, radius) && self.navigation.reachable(from, point, radius))
+                !self.navigation.can_reach(from, point, radius)
             };
         }
         Ok(())

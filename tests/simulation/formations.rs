@@ -5,7 +5,7 @@ use phalanx::*;
 
 use crate::support::*;
 
-fn form(sim: &mut Sim, def: &FormationDef, agents: &[AgentId]) -> FormationResult {
+pub fn form(sim: &mut Sim, def: &FormationDef, agents: &[AgentId]) -> FormationResult {
     let handle = sim.world.request_formation(def, agents, &[], None).unwrap();
     sim.world.wait_formation(handle).unwrap();
     sim.world.take_formation(handle).unwrap()

@@ -7,6 +7,7 @@ mod agents;
 mod allocation;
 mod crowd;
 mod debug_lines;
+mod formation_ground;
 mod formations;
 mod orders;
 mod placement;

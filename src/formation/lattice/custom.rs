@@ -38,20 +38,28 @@ pub fn closest_pair(points: &[Vec3], floor: f32) -> f32 {
 }
 
 /// Sites spread evenly along the polyline. Those that do not fit form further rows behind it.
-pub fn along(def: &FormationDef, frame: Frame, spacing: Vec2, count: usize) -> Sites {
+///
+/// If twice the rows that are `needed` do not do, the line has its back to a wall, so every other row goes in front.
+pub fn along(def: &FormationDef, frame: Frame, spacing: Vec2, count: usize, needed: Option<usize>) -> Sites {
     let line = Line::new(def, frame);
     let total = line.distances[line.distances.len() - 1];
     let closed = line.points[0].truncate() == line.points[line.points.len() - 1].truncate();
     let inside = (fitting(total, spacing.x) - usize::from(closed)).max(1);
     let behind = line.side_behind(closed) * spacing.y;
+    let last_behind = needed.filter(|_| !closed).map_or(usize::MAX, |needed| 2 * needed.div_ceil(inside));
     let mut list = Vec::with_capacity(count);
     for row in 0..count.div_ceil(inside) {
+        let depth = match row.saturating_sub(last_behind) {
+            0 => row as f32,
+            extra if extra % 2 == 1 => -(extra.div_ceil(2) as f32),
+            extra => (last_behind + extra / 2) as f32,
+        };
         let width = inside.min(count - list.len());
         let gaps = if closed { width } else { (width - 1).max(1) };
         let half_step = if row == 0 { 0.5 * total / gaps as f32 } else { 0.5 * line.full_step(inside, closed) };
         list.extend(middle_out(width).map(|place| {
             let (on_line, tangent) = line.at(0.5 * total + place as f32 * half_step);
-            Site { at: on_line + (tangent.perp() * behind * row as f32).extend(0.0), front: row as f32 * -spacing.y }
+            Site { at: on_line + (tangent.perp() * behind * depth).extend(0.0), front: depth * -spacing.y }
         }));
     }
     Sites { list, inside }

@@ -64,6 +64,8 @@ pub struct Lattice<'a> {
     spacing: Vec2,
     /// The least distance between the sites of a regular shape.
     clearance: f32,
+    /// About how many sites the agents cover on open ground, if that is known.
+    pub needed: Option<usize>,
 }
 
 impl<'a> Lattice<'a> {
@@ -71,7 +73,7 @@ impl<'a> Lattice<'a> {
     pub fn new(def: &'a FormationDef, frame: Frame, clearance: f32) -> Self {
         let along = max(def.spacing.x, clearance);
         let between = if def.shape == Shape::Triangle { wedge::least_row_spacing(along, clearance) } else { clearance };
-        Self { def, frame, spacing: Vec2::new(along, max(def.spacing.y, between)), clearance }
+        Self { def, frame, spacing: Vec2::new(along, max(def.spacing.y, between)), clearance, needed: None }
     }
 
     /// The diameter of the largest agents that fit side by side on every site. None is smaller than `smallest`.
@@ -106,13 +108,13 @@ impl<'a> Lattice<'a> {
 
     /// The shape, laid out for exactly `count` sites; at least one.
     pub fn sites(&self, count: usize) -> Sites {
-        let Self { def, frame, spacing, clearance } = *self;
+        let Self { def, frame, spacing, clearance, needed } = *self;
         let mut sites = match def.shape {
             Shape::Grid => grid::sites(def.region, spacing, count),
             Shape::Circle => circle::sites(def, spacing, clearance, count),
             Shape::Triangle => wedge::sites(def.region, spacing, count),
             Shape::Slots => custom::given(&def.points, spacing, count),
-            Shape::Polyline => custom::along(def, frame, spacing, count),
+            Shape::Polyline => custom::along(def, frame, spacing, count, needed),
         };
         sites.list.truncate(count);
         sites.inside = sites.inside.min(count);

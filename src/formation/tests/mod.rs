@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::survey::OpenGround;
+use super::sampler::OpenGround;
 use super::*;
 use crate::base::error::Result;
 use crate::base::id::AgentId;

@@ -224,3 +224,13 @@ fn debug_lines_show_who_goes_where() {
     assert_eq!(of(DebugKind::Slot).count(), 3);
     assert!((of(DebugKind::Footprint).next().unwrap().to.distance(result.goals[0]) - 40.0).abs() < 0.01);
 }
+
+#[test]
+fn a_wedge_keeps_its_width_whatever_its_depth() {
+    for depth in [0.0, 3000.0] {
+        let def = FormationDef { region: Vec2::new(depth, 360.0), may_grow: false, ..shaped(Shape::Triangle) };
+        let result = form(&def, &army(&[(55, 40.0)]));
+        let files = rows(&result.goals, 1);
+        assert_eq!((files[0].0, files[files.len() - 1].0, result.grew), (-180, 180, false));
+    }
+}

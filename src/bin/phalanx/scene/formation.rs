@@ -46,6 +46,7 @@ pub(super) fn order(table: &mut Table<'_>, selection: &mut Selection) -> Result<
     table.set("keep_rotation", &mut def.keep_rotation)?;
     table.set("size_from", &mut def.size_from)?;
     table.set("size_multiplier", &mut def.size_multiplier)?;
+    table.set("in_background", &mut def.in_background)?;
     // With 0 the result would come whenever a thread finishes, and no two runs would agree.
     def.max_ticks = table.value("max_ticks").map_or(Ok(1), |value| value.within(1, MAX_FORMATION_TICKS))?;
     let ranks = match table.value("ranks") {

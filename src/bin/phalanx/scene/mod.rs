@@ -52,7 +52,7 @@ pub struct Entry {
 }
 
 /// Unlike the library's commands, these refer to things by name, as their ids are not known before the run.
-#[expect(clippy::large_enum_variant, reason = "a scene has few commands")]
+#[allow(clippy::large_enum_variant, reason = "a scene has few commands")]
 pub enum Action {
     /// A command that names nothing.
     World(Command),
@@ -87,7 +87,7 @@ pub struct ListSize {
     pub items: usize,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a scene has few commands")]
+#[allow(clippy::large_enum_variant, reason = "a scene has few commands")]
 pub enum GroupAction {
     Move { goals: Vec<Vec3>, def: MoveDef },
     Hold,

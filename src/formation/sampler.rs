@@ -1,4 +1,4 @@
-//! Asks the ground about points, and never twice about the same one, since a host's traces are dear.
+//! Asks the ground about points, and a host's traces never twice about the same one, since they are dear.
 
 use std::collections::HashMap;
 
@@ -22,18 +22,22 @@ impl Ground for OpenGround {
     fn sample(&mut self, _: &[Vec3], _: f32, _: bool, _: &mut [GroundSample]) -> Result<()> {
         Ok(())
     }
+
+    fn is_cheap(&self) -> bool {
+        true
+    }
 }
 
 type Key = ([u32; 4], bool);
 
-pub struct Survey<'a> {
+pub struct Sampler<'a> {
     ground: &'a mut dyn Ground,
     known: HashMap<Key, GroundSample>,
     /// Most requests never ask again, so answers are only hashed by [`Self::remember`].
     recent: Vec<(Key, GroundSample)>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Sampler<'a> {
     pub fn new(ground: &'a mut dyn Ground) -> Self {
         Self { ground, known: HashMap::new(), recent: Vec::new() }
     }
@@ -61,12 +65,15 @@ impl<'a> Survey<'a> {
         let asked: Vec<_> = unknown.iter().map(|&index| points[index]).collect();
         let mut answers: Vec<_> = asked.iter().map(|point| GroundSample::new(point.z, false)).collect();
         self.ground.sample(&asked, body.radius, body.flying, &mut answers)?;
+        let is_dear = !self.ground.is_cheap();
         for (index, answer) in unknown.into_iter().zip(answers) {
             if !answer.blocked {
                 check_range("the traced height of open ground", answer.height, -MAX_COORDINATE, MAX_COORDINATE)?;
                 samples[index] = answer;
             }
-            self.recent.push((key(points[index]), samples[index]));
+            if is_dear {
+                self.recent.push((key(points[index]), samples[index]));
+            }
         }
         Ok(samples)
     }

@@ -1,0 +1,67 @@
+//! Checks slots against the world's own terrain.
+
+use glam::{Vec2, Vec3};
+
+use super::anchor::Anchor;
+use super::input::{Ground, GroundSample};
+use super::walking::Walks;
+use crate::base::error::Result;
+use crate::base::limits::MAX_COORDINATE;
+use crate::terrain::Terrain;
+use crate::terrain::shape::{Area, overlap};
+
+/// The sizes of body whose searches are kept at once. Dropping one costs time, and changes no answer.
+const MOST_SEARCHES: usize = 8;
+
+/// A walker's slot must be free, and near its anchor by walking. A flyer's need only be on the map.
+pub struct TerrainGround<'a> {
+    terrain: &'a Terrain,
+    /// The terrain is known only here, and the rest counts as blocked.
+    area: Area,
+    anchors: &'a [Anchor],
+    searches: Vec<Walks<'a>>,
+}
+
+impl<'a> TerrainGround<'a> {
+    pub fn new(terrain: &'a Terrain, anchors: &'a [Anchor]) -> Self {
+        Self::within((Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)), terrain, anchors)
+    }
+
+    pub(super) fn within(area: Area, terrain: &'a Terrain, anchors: &'a [Anchor]) -> Self {
+        Self { terrain, area, anchors, searches: Vec::new() }
+    }
+
+    /// `None` if there is no anchor, as on open ground.
+    fn walks(&mut self, radius: f32) -> Option<&mut Walks<'a>> {
+        if let Some(index) = self.searches.iter().position(|walks| walks.radius == radius) {
+            return Some(&mut self.searches[index]);
+        }
+        let anchor = self.anchors.iter().rfind(|anchor| anchor.radius >= radius)?;
+        if self.searches.len() == MOST_SEARCHES {
+            self.searches.remove(0);
+        }
+        self.searches.push(Walks::new(self.terrain, self.area, anchor.at, radius));
+        self.searches.last_mut()
+    }
+}
+
+impl Ground for TerrainGround<'_> {
+    fn sample(&mut self, points: &[Vec3], radius: f32, flying: bool, samples: &mut [GroundSample]) -> Result<()> {
+        let Self { terrain, area, .. } = *self;
+        let mut walks = self.walks(radius);
+        for (point, sample) in points.iter().map(|point| point.truncate()).zip(samples) {
+            let is_open = overlap(area, (point, point))
+                && if flying {
+                    terrain.keep_on_map(point, radius) == point
+                } else {
+                    terrain.is_free(point, radius) && walks.as_mut().is_none_or(|walks| walks.is_near(point))
+                };
+            *sample = GroundSample::new(terrain.height(point), !is_open);
+        }
+        Ok(())
+    }
+
+    fn is_cheap(&self) -> bool {
+        true
+    }
+}
