@@ -118,7 +118,7 @@ fn the_manual_has_every_setting_with_its_unit_range_and_default() {
 fn the_plugin_fills_every_field_from_a_property() {
     // The plugin sets the first four for each agent, from its entity.
     const NO_PROPERTY: [&str; 5] = ["struct_size", "user", "archetype", "facing", "reserved"];
-    let header = read("include/phalanx.h");
+    let header = include_str!(concat!(env!("OUT_DIR"), "/phalanx.h"));
     let body = header.split("struct PhxAgentDef {").nth(1).unwrap().split("} PhxAgentDef;").next().unwrap();
     let code = body.lines().filter(|line| !line.trim_start().starts_with("//"));
     let fields: Vec<_> =
