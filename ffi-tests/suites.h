@@ -12,6 +12,7 @@
     each(executor)   \
     each(float_mode) \
     each(formations) \
+    each(ground)     \
     each(growth)     \
     each(orders)     \
     each(packets)    \

@@ -283,6 +283,10 @@ typedef struct PhxAgentDef {
     uint32_t memory;
     // The senses by which others can notice it. Default all bits.
     PhxSenseSet sources;
+    // Which surfaces and obstacles are open to it, 0 to 15. Default 0.
+    uint32_t movement_kind;
+    // Must be 0, the default.
+    uint32_t reserved;
 } PhxAgentDef;
 
 // PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
@@ -511,6 +515,21 @@ typedef struct PhxMapDef {
     float max_slope;
 } PhxMapDef;
 
+// Kinds of movement, one bit each: `1u << movement_kind`.
+typedef uint32_t PhxMovementKinds;
+
+// A type of ground, such as water or a wood.
+typedef struct PhxSurfaceDef {
+    // In bytes. Set by phx_surface_def_init.
+    uint32_t struct_size;
+    // Who may enter it. It is a wall to the others. Default PHX_MOVEMENT_KINDS_ALL.
+    PhxMovementKinds open_to;
+    // The share of their speed that walkers keep on it, 0.05 to 1. Routes weigh the time lost. Default 1.
+    float speed;
+    // Whether its cells block feet only, even where they are walls. Default 0.
+    PhxBool see_through;
+} PhxSurfaceDef;
+
 // A rectangle of cells that lies within the map.
 typedef struct PhxPatchDef {
     // In bytes. Set by phx_patch_def_init.
@@ -524,6 +543,40 @@ typedef struct PhxPatchDef {
     // The map's row of its first cell, 0 to 4,095. Default 0.
     uint32_t first_row;
 } PhxPatchDef;
+
+// Whom an obstacle lets through.
+typedef struct PhxObstacleDef {
+    // In bytes. Set by phx_obstacle_def_init.
+    uint32_t struct_size;
+    // The kinds of movement that pass it. Default 0: none.
+    PhxMovementKinds open_to;
+    // The team whose agents pass it, whatever their kind of movement, 0 to 255. Default PHX_TEAM_ANY: no owner.
+    PhxTeam owner;
+    // Whether it blocks feet only. Default 0.
+    PhxBool see_through;
+} PhxObstacleDef;
+
+// The body that a question about the ground is asked for.
+typedef struct PhxWalkerDef {
+    // In bytes. Set by phx_walker_def_init.
+    uint32_t struct_size;
+    // In cm, 1 to 10,000. Default 40.
+    float radius;
+    // 0 to 15. Default 0.
+    uint32_t movement_kind;
+    // It passes the obstacles that this team owns: 0 to 255 or PHX_TEAM_UNAFFILIATED. Default 0.
+    PhxTeam team;
+} PhxWalkerDef;
+
+// The way that a lone agent would take.
+typedef struct PhxPath {
+    // Whether it ends at the goal. If not, it ends where an agent would stop.
+    PhxBool reachable;
+    // Over the ground as seen from above, in cm.
+    float length;
+    // How many corners it has, with both ends: 2 or more, or 0 if the walker fits nowhere.
+    uint32_t point_count;
+} PhxPath;
 
 // One of the PHX_SHAPE_ constants: the outline of a formation.
 typedef uint32_t PhxShape;
@@ -920,6 +973,8 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 #define PHX_FIELD_SOURCES (1ull << 29)
 
+#define PHX_FIELD_MOVEMENT_KIND (1ull << 30)
+
 // There is no such agent: the record belongs to a stale id.
 #define PHX_ACTIVITY_NONE 0
 
@@ -1046,6 +1101,9 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // The first of the host's own senses.
 #define PHX_SENSE_FIRST_CUSTOM 8
 
+// Every kind of movement.
+#define PHX_MOVEMENT_KINDS_ALL 65535
+
 // Ranks and files.
 #define PHX_SHAPE_GRID 0
 
@@ -1134,10 +1192,10 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // phx_agents_drive.
 #define PHX_COMMAND_DRIVE 9
 
-// phx_map_set and phx_map_clear.
+// phx_map_set, phx_map_set_with_surfaces and phx_map_clear.
 #define PHX_COMMAND_SET_MAP 10
 
-// phx_map_patch.
+// phx_map_patch and phx_map_patch_surfaces.
 #define PHX_COMMAND_PATCH_CELLS 11
 
 // phx_obstacle_add.
@@ -1184,6 +1242,12 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // phx_peer_remove.
 #define PHX_COMMAND_REMOVE_PEER 26
+
+// phx_obstacle_add_with.
+#define PHX_COMMAND_ADD_OBSTACLE_WITH 27
+
+// phx_routes_prepare.
+#define PHX_COMMAND_PREPARE_ROUTES 28
 
 // Names the map and the obstacles by their digest, for rollback. Only a world that has the same can restore it.
 #define PHX_SNAPSHOT_WITHOUT_TERRAIN (1u << 0)
@@ -1496,6 +1560,22 @@ PhxResult phx_map_set(struct PhxWorld *world,
                       const float *heights,
                       size_t height_count);
 
+// Fills `def` with the defaults.
+PhxResult phx_surface_def_init(struct PhxSurfaceDef *def, size_t size);
+
+// As phx_map_set, with up to 256 `types` of surface. `surfaces` has each cell's place among those, or is empty for
+// all 0. No types means a single default one.
+PhxResult phx_map_set_with_surfaces(struct PhxWorld *world,
+                                    const struct PhxMapDef *def,
+                                    const uint8_t *costs,
+                                    size_t cost_count,
+                                    const float *heights,
+                                    size_t height_count,
+                                    const uint8_t *surfaces,
+                                    size_t surface_count,
+                                    const struct PhxSurfaceDef *types,
+                                    size_t type_count);
+
 // Removes the map, which leaves open, flat ground. Obstacles stay.
 PhxResult phx_map_clear(struct PhxWorld *world);
 
@@ -1511,9 +1591,25 @@ PhxResult phx_map_patch(struct PhxWorld *world,
                         const float *heights,
                         size_t height_count);
 
+// Changes the surfaces of a rectangle of the map, and ejects the agents to whom the new ones are closed.
+PhxResult phx_map_patch_surfaces(struct PhxWorld *world,
+                                 const struct PhxPatchDef *def,
+                                 const uint8_t *surfaces,
+                                 size_t surface_count);
+
 // Adds a convex obstacle of 3 to 256 corners, in either winding, and ejects the agents under it.
 // `id` is any number of the host's choice that no present obstacle has.
 PhxResult phx_obstacle_add(struct PhxWorld *world, uint64_t id, const struct PhxVec2 *polygon, size_t corner_count);
+
+// Fills `def` with the defaults.
+PhxResult phx_obstacle_def_init(struct PhxObstacleDef *def, size_t size);
+
+// As phx_obstacle_add, for an obstacle that lets some through, such as a gate or a fence.
+PhxResult phx_obstacle_add_with(struct PhxWorld *world,
+                                const struct PhxObstacleDef *def,
+                                uint64_t id,
+                                const struct PhxVec2 *polygon,
+                                size_t corner_count);
 
 // Removes the obstacle that was added with `id`, or gives PHX_ERROR_STALE.
 PhxResult phx_obstacle_remove(struct PhxWorld *world, uint64_t id);
@@ -1522,7 +1618,56 @@ PhxResult phx_obstacle_remove(struct PhxWorld *world, uint64_t id);
 PhxResult phx_ground_height(struct PhxWorld *world, struct PhxVec2 at, float *height);
 
 // Tells whether a circle of 0 to 10,000 cm is on the map and clear of walls and obstacles. Agents do not count.
+// It asks for the first kind of movement and no team.
 PhxResult phx_ground_is_free(struct PhxWorld *world, struct PhxVec2 at, float radius, PhxBool *is_free);
+
+// Fills `def` with the defaults.
+PhxResult phx_walker_def_init(struct PhxWalkerDef *def, size_t size);
+
+// Builds the route graph for walkers like this one at once, so that their first far order need not wait for it.
+// Call it while the game loads: on a large map it takes some tenths of a second. Setting a map does it for the default
+// walker.
+PhxResult phx_routes_prepare(struct PhxWorld *world, const struct PhxWalkerDef *walker);
+
+// Gives the path from each of `count` points of `from` to that of `to`, and changes nothing. Agents do not count.
+// A path starts at the nearest free ground. `points` gets the corners of one path after another, and `point_count`
+// their number. If `point_count` is null, no corners are given.
+PhxResult phx_ground_find_paths(struct PhxWorld *world,
+                                const struct PhxWalkerDef *walker,
+                                const struct PhxVec2 *from,
+                                const struct PhxVec2 *to,
+                                size_t count,
+                                struct PhxPath *paths,
+                                size_t stride,
+                                struct PhxVec3 *points,
+                                size_t capacity,
+                                size_t *point_count);
+
+// Tells whether the walker can stand at each of `count` points of `to`, and get there from that of `from`.
+// Many such questions cost far less than their paths would.
+PhxResult phx_ground_can_reach(struct PhxWorld *world,
+                               const struct PhxWalkerDef *walker,
+                               const struct PhxVec2 *from,
+                               const struct PhxVec2 *to,
+                               size_t count,
+                               PhxBool *reachable);
+
+// Gives, for each of `count` points, the nearest at which the walker can stand. It fails if the walker fits nowhere.
+PhxResult phx_ground_nearest_free(struct PhxWorld *world,
+                                  const struct PhxWalkerDef *walker,
+                                  const struct PhxVec2 *points,
+                                  size_t count,
+                                  struct PhxVec3 *nearest);
+
+// Gives the Z of the ground at each of `count` points, in cm.
+PhxResult phx_ground_heights(struct PhxWorld *world, const struct PhxVec2 *points, size_t count, float *heights);
+
+// Tells whether each of `count` points of `to` can be seen from that of `from`, by the rule that agents' sight follows.
+PhxResult phx_ground_lines_of_sight(struct PhxWorld *world,
+                                    const struct PhxVec2 *from,
+                                    const struct PhxVec2 *to,
+                                    size_t count,
+                                    PhxBool *visible);
 
 // Fills `def` with the defaults.
 PhxResult phx_formation_def_init(struct PhxFormationDef *def, size_t size);

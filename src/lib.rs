@@ -54,8 +54,10 @@ pub use serial::FORMAT_VERSION;
 pub use settings::*;
 pub use spatial::{Area, Filter, Observer, RayHit};
 pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};
-pub use terrain::{CellPatch, MapDef};
-pub use world::{Applied, Command, LogLevel, Logger, Packet, SnapshotInfo, Stall, Step, Trace, World, WorldDef};
+pub use terrain::{CellPatch, MapDef, ObstacleDef, SurfaceDef};
+pub use world::{
+    Applied, Command, LogLevel, Logger, Packet, Path, SnapshotInfo, Stall, Step, Trace, WalkerDef, World, WorldDef,
+};
 
 /// Changes whenever results change. Peers compare it before a match.
 pub const SIMULATION_VERSION: u32 = 2;

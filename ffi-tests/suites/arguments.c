@@ -45,6 +45,9 @@ static void definitions(void) {
     SWEEP(phx_patrol_def_init(OUTPUT(0), SIZE(sizeof(PhxPatrolDef))));
     SWEEP(phx_map_def_init(OUTPUT(0), SIZE(sizeof(PhxMapDef))));
     SWEEP(phx_patch_def_init(OUTPUT(0), SIZE(sizeof(PhxPatchDef))));
+    SWEEP(phx_surface_def_init(OUTPUT(0), SIZE(sizeof(PhxSurfaceDef))));
+    SWEEP(phx_obstacle_def_init(OUTPUT(0), SIZE(sizeof(PhxObstacleDef))));
+    SWEEP(phx_walker_def_init(OUTPUT(0), SIZE(sizeof(PhxWalkerDef))));
     SWEEP(phx_formation_def_init(OUTPUT(0), SIZE(sizeof(PhxFormationDef))));
     SWEEP(phx_filter_def_init(OUTPUT(0), SIZE(sizeof(PhxFilterDef))));
 }
@@ -140,11 +143,35 @@ static void ground(void) {
     map.columns = map.rows = patch.columns = patch.rows = 2;
     SWEEP(phx_map_set(WORLD(), DEF(map, columns), NEEDED(costs), SIZE(4), POINTS(heights), SIZE(4)));
     SWEEP(phx_map_patch(WORLD(), DEF(patch, first_row), NEEDED(costs), SIZE(4), POINTS(heights), SIZE(4)));
+    const uint8_t surfaces[] = {0, 0, 0, 0};
+    PhxSurfaceDef surface;
+    PhxObstacleDef gate;
+    OK(phx_surface_def_init(&surface, sizeof surface));
+    OK(phx_obstacle_def_init(&gate, sizeof gate));
+    SWEEP(phx_map_set_with_surfaces(WORLD(), DEF(map, columns), NEEDED(costs), SIZE(4), POINTS(heights), SIZE(4),
+                                    NEEDED(surfaces), SIZE(4), DEF(surface, open_to), SIZE(1)));
+    SWEEP(phx_map_patch_surfaces(WORLD(), DEF(patch, first_row), NEEDED(surfaces), SIZE(4)));
+    SWEEP(phx_obstacle_add_with(WORLD(), DEF(gate, owner), ANY(OR(stage.obstacle, REFUSED, 1)), POINTS(corners),
+                                SIZE(3)));
     SWEEP(phx_map_clear(WORLD()));
     SWEEP(phx_obstacle_add(WORLD(), ANY(OR(stage.obstacle, REFUSED, 1)), POINTS(corners), SIZE(3)));
     SWEEP(phx_obstacle_remove(WORLD(), ID(stage.obstacle, stage.obstacle + 1, PHX_ERROR_STALE)));
     SWEEP(phx_ground_height(WORLD(), VEC2(high), OUTPUT(0)));
     SWEEP(phx_ground_is_free(WORLD(), VEC2(high), LENGTH(40.0f), OUTPUT(0)));
+}
+
+static void ground_queries(void) {
+    const PhxVec2 from[] = {{0, 0}, {800, 1000}};
+    const PhxVec2 to[] = {{500, 0}, {1200, 1000}};
+    PhxWalkerDef walker;
+    OK(phx_walker_def_init(&walker, sizeof walker));
+    SWEEP(phx_routes_prepare(WORLD(), DEF(walker, radius)));
+    SWEEP(phx_ground_find_paths(WORLD(), DEF(walker, movement_kind), POINTS(from), POINTS(to), SIZE(2), OUTPUT(0),
+                                SIZE(sizeof(PhxPath)), OUTPUT(1), SIZE(ROOM), NULLABLE((void *)&outputs[2])));
+    SWEEP(phx_ground_can_reach(WORLD(), DEF(walker, team), POINTS(from), POINTS(to), SIZE(2), OUTPUT(0)));
+    SWEEP(phx_ground_nearest_free(WORLD(), DEF(walker, radius), POINTS(from), SIZE(2), OUTPUT(0)));
+    SWEEP(phx_ground_heights(WORLD(), POINTS(from), SIZE(2), OUTPUT(0)));
+    SWEEP(phx_ground_lines_of_sight(WORLD(), POINTS(from), POINTS(to), SIZE(2), OUTPUT(0)));
 }
 
 static void formations(void) {
@@ -264,6 +291,7 @@ void test_arguments(void) {
     attitudes();
     senses();
     ground();
+    ground_queries();
     formations();
     queries();
     packets();

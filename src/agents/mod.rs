@@ -36,6 +36,7 @@ use crate::base::math::draw;
 use crate::base::memory::try_reserve;
 use crate::exec::prefetch;
 use crate::settings::AgentDef;
+use crate::terrain::MoveFilter;
 
 /// The state of an agent's random stream.
 pub type Random = [u8; 16];
@@ -150,6 +151,12 @@ impl Agents {
     /// What has changed since `cursor`, which then moves on to now.
     pub fn changes_since(&self, cursor: &mut Cursor) -> Changes<'_> {
         self.log.since(cursor)
+    }
+
+    /// What decides which walls stop the agent.
+    #[inline]
+    pub fn move_filter(&self, row: usize) -> MoveFilter {
+        self.profile(row).def.move_filter(self.bodies[row].team)
     }
 
     /// Whether routes should go round the agent.

@@ -146,7 +146,7 @@ impl Patrols {
                 (member.offset, direction(yaw) * distance)
             }
         };
-        let goal = GroupShape::beside(centre, offset, &movers.profile(row).def, movers.terrain);
+        let goal = GroupShape::beside(centre, offset, &movers.profile(row).def, &movers.walls(row));
         self.members[row].pause_until = 0;
         movers.mover(row).walk_to(goal, patrol.def.speed_mult, 0.0);
     }

@@ -16,6 +16,10 @@ pub const MAX_COORDINATE: f32 = 2_000_000.0;
 pub const MAX_GRID_SIDE: u32 = 4096;
 /// Points of one obstacle's polygon.
 pub const MAX_OBSTACLE_CORNERS: usize = 256;
+/// Kinds of movement, which are numbered from 0.
+pub const MOVEMENT_KINDS: u8 = 16;
+/// Types of surface on one map.
+pub const MAX_SURFACE_TYPES: usize = 256;
 /// Corners of the polygon of one query.
 pub const MAX_QUERY_CORNERS: usize = 1024;
 /// The smallest radius of an agent, in cm.

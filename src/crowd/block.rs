@@ -32,7 +32,7 @@ impl Crowded<'_> {
             let [motion, traits] = &self.seen[first + lane];
             let (from, radius) = (Vec2::new(motion.0[0], motion.0[1]), traits.0[0]);
             if positions[lane] != from {
-                positions[lane] = self.population.slide(from, positions[lane], radius);
+                positions[lane] = self.population.slide(self.grid.index(first + lane), from, positions[lane], radius);
             }
         }
     }

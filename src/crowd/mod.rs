@@ -68,10 +68,10 @@ pub trait Population: Sync {
     fn has_walls(&self) -> bool;
     /// The farthest that the agent moves in a tick, or 0 if walls are nothing to it.
     fn step_among_walls(&self, slot: usize) -> f32;
-    /// For each point, at most its distance from the nearest wall within `reach`. None if there is no such wall.
-    fn clearances(&self, points: &[Vec2; LANES], reach: f32) -> Option<[f32; LANES]>;
+    /// For each point, at most its distance from its agent's nearest wall within `reach`. None if there is none.
+    fn clearances(&self, points: &[Vec2; LANES], slots: &[usize; LANES], reach: f32) -> Option<[f32; LANES]>;
     /// As much of the way from `from` to `to` as walls allow.
-    fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2;
+    fn slide(&self, slot: usize, from: Vec2, to: Vec2, radius: f32) -> Vec2;
 }
 
 /// The memory of the passes, kept from tick to tick so that a steady step allocates nothing.

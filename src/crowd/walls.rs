@@ -22,7 +22,10 @@ pub fn tag_walls(population: &impl Population, seen: &mut [Seen; LANES], slots: 
     let [_, confined] = limits(largest, steps.into_iter().fold(0.0, max));
     // Those who are confined compare their ways with their neighbours', who may be a little farther out.
     let reach = confined + 4.0 * largest;
-    let Some(clearances) = population.clearances(&points, reach) else { return };
+    // The lanes that pad a block stand in for its first agent.
+    let mut owners = [slots.clone().next().unwrap_or(0); LANES];
+    owners.iter_mut().zip(slots.clone()).for_each(|(owner, slot)| *owner = slot);
+    let Some(clearances) = population.clearances(&points, &owners, reach) else { return };
     for (((clearance, step), [_, Quad([radius, _, bits, _])]), slot) in zip(clearances, steps).zip(seen).zip(slots) {
         if clearance < reach && step > 0.0 {
             let ([near, confined], mut tags) = (limits(*radius, step).map(|at| clearance < at), bits.to_bits());

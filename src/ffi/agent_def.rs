@@ -50,6 +50,7 @@ pub const PHX_FIELD_CUSTOM: PhxAgentFields = 1u64 << 26;
 pub const PHX_FIELD_CHASE: PhxAgentFields = 1u64 << 27;
 pub const PHX_FIELD_MEMORY: PhxAgentFields = 1u64 << 28;
 pub const PHX_FIELD_SOURCES: PhxAgentFields = 1u64 << 29;
+pub const PHX_FIELD_MOVEMENT_KIND: PhxAgentFields = 1u64 << 30;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -196,6 +197,10 @@ pub struct PhxAgentDef {
     pub memory: u32,
     /// The senses by which others can notice it. Default all bits.
     pub sources: PhxSenseSet,
+    /// Which surfaces and obstacles are open to it, 0 to 15. Default 0.
+    pub movement_kind: u32,
+    /// Must be 0, the default.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `Pod`, and starts with its size.

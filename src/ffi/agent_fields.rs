@@ -9,7 +9,7 @@ use pastey::paste;
 
 use super::agent_def::*;
 use super::result::Result;
-use super::types::{PhxVec2, attitude_set, boolean, check_bits, team};
+use super::types::{PhxVec2, attitude_set, boolean, byte, check_bits, team};
 use crate::settings::*;
 use crate::{AttitudeSet, Team, Vec2};
 
@@ -38,6 +38,7 @@ macro_rules! conversions {
 
 conversions! {
     f32 as f32: |_, field| Ok(field), |&value| value;
+    u8 as u32: byte, |&value| value.into();
     u16 as u16: |_, field| Ok(field), |&value| value;
     u32 as u32: |_, field| Ok(field), |&value| value;
     u64 as u64: |_, field| Ok(field), |&value| value;

@@ -32,9 +32,9 @@ pub const PHX_COMMAND_TELEPORT: PhxCommandKind = 7;
 pub const PHX_COMMAND_DISPLACE: PhxCommandKind = 8;
 /// phx_agents_drive.
 pub const PHX_COMMAND_DRIVE: PhxCommandKind = 9;
-/// phx_map_set and phx_map_clear.
+/// phx_map_set, phx_map_set_with_surfaces and phx_map_clear.
 pub const PHX_COMMAND_SET_MAP: PhxCommandKind = 10;
-/// phx_map_patch.
+/// phx_map_patch and phx_map_patch_surfaces.
 pub const PHX_COMMAND_PATCH_CELLS: PhxCommandKind = 11;
 /// phx_obstacle_add.
 pub const PHX_COMMAND_ADD_OBSTACLE: PhxCommandKind = 12;
@@ -66,6 +66,10 @@ pub const PHX_COMMAND_MIX_CHECKSUM: PhxCommandKind = 24;
 pub const PHX_COMMAND_ADD_PEER: PhxCommandKind = 25;
 /// phx_peer_remove.
 pub const PHX_COMMAND_REMOVE_PEER: PhxCommandKind = 26;
+/// phx_obstacle_add_with.
+pub const PHX_COMMAND_ADD_OBSTACLE_WITH: PhxCommandKind = 27;
+/// phx_routes_prepare.
+pub const PHX_COMMAND_PREPARE_ROUTES: PhxCommandKind = 28;
 
 pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
     prefix: "PHX_COMMAND_",
@@ -97,6 +101,8 @@ pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
         (PHX_COMMAND_MIX_CHECKSUM, CommandKind::MixChecksum),
         (PHX_COMMAND_ADD_PEER, CommandKind::AddPeer),
         (PHX_COMMAND_REMOVE_PEER, CommandKind::RemovePeer),
+        (PHX_COMMAND_ADD_OBSTACLE_WITH, CommandKind::AddObstacleWith),
+        (PHX_COMMAND_PREPARE_ROUTES, CommandKind::PrepareRoutes),
     ],
 };
 

@@ -40,6 +40,8 @@ mod chase;
 
 mod terrain;
 
+mod ground;
+
 mod formation_def;
 mod formations;
 mod trace;

@@ -91,6 +91,10 @@ impl From<PhxVec3> for Vec3 {
     }
 }
 
+pub(super) fn byte(name: &str, value: u32) -> Result<u8> {
+    value.try_into().map_err(|_| Fault::invalid(format!("{name} is {value}, which is out of its range")))
+}
+
 pub(super) fn boolean(name: &str, value: PhxBool) -> Result<bool> {
     match value {
         0 | 1 => Ok(value == 1),

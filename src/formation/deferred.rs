@@ -13,10 +13,10 @@ use super::prepare::prepare;
 use super::terrain_copy::TerrainCopy;
 use super::terrain_ground::TerrainGround;
 use crate::base::error::{Result, check_point, check_range};
-use crate::base::limits::{MAX_COORDINATE, MAX_RADIUS, MIN_RADIUS};
+use crate::base::limits::{MAX_COORDINATE, MAX_RADIUS, MIN_RADIUS, MOVEMENT_KINDS};
 use crate::base::math::{centroid, length, max};
-use crate::terrain::Terrain;
 use crate::terrain::shape::{grown, union};
+use crate::terrain::{MoveFilter, Terrain};
 
 /// The terrain is copied so many times as far out as the formation reaches on open ground, and so many cm besides.
 const COPIED_REACHES: f32 = 2.0;
@@ -29,6 +29,7 @@ pub(super) struct Deferred {
     members: Vec<Member>,
     anchors: Vec<Anchor>,
     terrain: TerrainCopy,
+    filters: Vec<MoveFilter>,
 }
 
 /// As [`prepare`], but it only captures the inputs.
@@ -37,13 +38,14 @@ pub fn defer(
     mut members: Vec<Member>,
     anchors: Vec<Anchor>,
     terrain: &Terrain,
+    filters: Vec<MoveFilter>,
 ) -> Result<FormationJob> {
     let center = center_of(def)?;
     let frame = Frame::new(def)?;
     let around = anchors.iter().fold((center, center), |area, anchor| union(area, (anchor.at, anchor.at)));
     let area = grown(around, COPIED_REACHES * reach(def, frame, center, &members) + COPIED_MARGIN);
     members.iter_mut().for_each(|member| member.position = member.position.map(within_world));
-    let deferred = Deferred { def: def.clone(), members, anchors, terrain: TerrainCopy::of(terrain, area) };
+    let deferred = Deferred { def: def.clone(), members, anchors, terrain: TerrainCopy::of(terrain, area), filters };
     Ok(FormationJob::deferred(deferred, frame.facing, def.max_ticks))
 }
 
@@ -77,13 +79,16 @@ impl Deferred {
             check_point("an anchor", anchor.at.extend(0.0))?;
             check_footprint(anchor.radius)?;
         }
+        if self.filters.is_empty() || self.filters.iter().any(|filter| filter.kind >= MOVEMENT_KINDS) {
+            return Err(crate::Error::invalid("a formation's kinds of movement are missing or out of range"));
+        }
         check_distinct(self.members.iter().map(|member| member.id))
     }
 
     /// The job with its slots chosen.
     pub fn choose_slots(&self, checkpoint: Checkpoint) -> Result<FormationJob> {
         let terrain = self.terrain.build()?;
-        let ground = TerrainGround::within(self.terrain.area, &terrain, &self.anchors);
+        let ground = TerrainGround::within(self.terrain.area, &terrain, &self.filters, &self.anchors);
         prepare(&self.def, self.members.clone(), &mut Interruptible { ground, checkpoint })
     }
 

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
 use crate::terrain::shape::{Area, bounds, overlap};
-use crate::terrain::{MapDef, Terrain};
+use crate::terrain::{MapDef, ObstacleDef, Terrain};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct TerrainCopy {
     /// Everything that touches this area is there.
     pub area: Area,
     map: Option<Arc<MapDef>>,
-    obstacles: Vec<Vec<Vec2>>,
+    obstacles: Vec<(Vec<Vec2>, ObstacleDef)>,
 }
 
 impl TerrainCopy {
@@ -23,7 +23,7 @@ impl TerrainCopy {
         Self {
             area,
             map: terrain.grid.as_ref().map(|grid| cropped(&grid.map, area)),
-            obstacles: near.map(|obstacle| obstacle.polygon.clone()).collect(),
+            obstacles: near.map(|obstacle| (obstacle.polygon.clone(), obstacle.def)).collect(),
         }
     }
 
@@ -34,15 +34,15 @@ impl TerrainCopy {
             map.check()?;
             terrain.set_map(Some(Arc::clone(map)));
         }
-        for (id, polygon) in (0..).zip(&self.obstacles) {
-            terrain.add_obstacle(id, polygon)?;
+        for (id, (polygon, def)) in (0..).zip(&self.obstacles) {
+            terrain.add_obstacle(id, polygon, *def)?;
         }
         Ok(terrain)
     }
 
     pub fn memory(&self) -> usize {
-        let map = self.map.as_ref().map_or(0, |map| map.costs.len() + size_of_val(&*map.heights));
-        map + self.obstacles.iter().map(|polygon| size_of_val(&**polygon)).sum::<usize>()
+        let map = self.map.as_ref().map_or(0, |map| map.costs.len() + map.surfaces.len() + size_of_val(&*map.heights));
+        map + self.obstacles.iter().map(|(polygon, _)| size_of_val(&**polygon)).sum::<usize>()
     }
 }
 
@@ -61,6 +61,8 @@ fn cropped(map: &Arc<MapDef>, area: Area) -> Arc<MapDef> {
         max_slope: map.max_slope,
         costs: cropped_cells(&map.costs, map.size[0], first, size),
         heights: cropped_cells(&map.heights, map.size[0], first, size),
+        surfaces: cropped_cells(&map.surfaces, map.size[0], first, size),
+        surface_types: map.surface_types.clone(),
     })
 }
 

@@ -7,8 +7,8 @@ use super::input::{Ground, GroundSample};
 use super::walking::Walks;
 use crate::base::error::Result;
 use crate::base::limits::MAX_COORDINATE;
-use crate::terrain::Terrain;
 use crate::terrain::shape::{Area, overlap};
+use crate::terrain::{MoveFilter, Terrain};
 
 /// The sizes of body whose searches are kept at once. Dropping one costs time, and changes no answer.
 const MOST_SEARCHES: usize = 8;
@@ -16,6 +16,8 @@ const MOST_SEARCHES: usize = 8;
 /// A walker's slot must be free, and near its anchor by walking. A flyer's need only be on the map.
 pub struct TerrainGround<'a> {
     terrain: &'a Terrain,
+    /// A slot must be free under each, and is walked to under the first. There is at least one.
+    filters: &'a [MoveFilter],
     /// The terrain is known only here, and the rest counts as blocked.
     area: Area,
     anchors: &'a [Anchor],
@@ -23,12 +25,12 @@ pub struct TerrainGround<'a> {
 }
 
 impl<'a> TerrainGround<'a> {
-    pub fn new(terrain: &'a Terrain, anchors: &'a [Anchor]) -> Self {
-        Self::within((Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)), terrain, anchors)
+    pub fn new(terrain: &'a Terrain, filters: &'a [MoveFilter], anchors: &'a [Anchor]) -> Self {
+        Self::within((Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)), terrain, filters, anchors)
     }
 
-    pub(super) fn within(area: Area, terrain: &'a Terrain, anchors: &'a [Anchor]) -> Self {
-        Self { terrain, area, anchors, searches: Vec::new() }
+    pub(super) fn within(area: Area, terrain: &'a Terrain, filters: &'a [MoveFilter], anchors: &'a [Anchor]) -> Self {
+        Self { terrain, filters, area, anchors, searches: Vec::new() }
     }
 
     /// `None` if there is no anchor, as on open ground.
@@ -40,21 +42,22 @@ impl<'a> TerrainGround<'a> {
         if self.searches.len() == MOST_SEARCHES {
             self.searches.remove(0);
         }
-        self.searches.push(Walks::new(self.terrain, self.area, anchor.at, radius));
+        self.searches.push(Walks::new(self.terrain.space_for(self.filters[0]), self.area, anchor.at, radius));
         self.searches.last_mut()
     }
 }
 
 impl Ground for TerrainGround<'_> {
     fn sample(&mut self, points: &[Vec3], radius: f32, flying: bool, samples: &mut [GroundSample]) -> Result<()> {
-        let Self { terrain, area, .. } = *self;
+        let Self { terrain, filters, area, .. } = *self;
         let mut walks = self.walks(radius);
         for (point, sample) in points.iter().map(|point| point.truncate()).zip(samples) {
             let is_open = overlap(area, (point, point))
                 && if flying {
                     terrain.keep_on_map(point, radius) == point
                 } else {
-                    terrain.is_free(point, radius) && walks.as_mut().is_none_or(|walks| walks.is_near(point))
+                    filters.iter().all(|&filter| terrain.space_for(filter).is_free(point, radius))
+                        && walks.as_mut().is_none_or(|walks| walks.is_near(point))
                 };
             *sample = GroundSample::new(terrain.height(point), !is_open);
         }

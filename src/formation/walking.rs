@@ -10,8 +10,8 @@ use std::collections::BinaryHeap;
 use glam::Vec2;
 
 use crate::base::math::{length, max, min};
-use crate::terrain::Terrain;
 use crate::terrain::shape::{Area, overlap};
+use crate::terrain::space::Space;
 
 /// A walk may be this many times the distance. That is just what the way round a square building takes.
 const DETOUR: f32 = 2.0;
@@ -58,7 +58,7 @@ struct Node {
 
 /// The walks from one point, for one size of body.
 pub struct Walks<'a> {
-    terrain: &'a Terrain,
+    walls: Space<'a>,
     /// No walk leaves it.
     area: Area,
     origin: Vec2,
@@ -72,17 +72,17 @@ pub struct Walks<'a> {
 }
 
 impl<'a> Walks<'a> {
-    pub fn new(terrain: &'a Terrain, area: Area, origin: Vec2, radius: f32) -> Self {
+    pub fn new(walls: Space<'a>, area: Area, origin: Vec2, radius: f32) -> Self {
         let finest_side = max(CELL_RADII * radius, LEAST_CELL);
         let open = BinaryHeap::new();
-        Self { terrain, area, origin, radius, finest_side, levels: Vec::new(), nodes: Vec::new(), open }
+        Self { walls, area, origin, radius, finest_side, levels: Vec::new(), nodes: Vec::new(), open }
     }
 
     /// Whether a body can walk to a free `point` without a long detour. Earlier questions do not change the answer.
     pub fn is_near(&mut self, point: Vec2) -> bool {
         let distance = length(point - self.origin);
         let longest = DETOUR * distance + SLACK + SLACK_RADII * self.radius;
-        if self.has_walk(point, longest) || self.terrain.is_clear(self.origin, point, self.radius) {
+        if self.has_walk(point, longest) || self.walls.is_clear(self.origin, point, self.radius) {
             return true;
         }
         if self.nodes.is_empty() {
@@ -109,7 +109,7 @@ impl<'a> Walks<'a> {
         nodes.any(|node| {
             node.is_closed
                 && node.cost + length(point - node.at) <= longest
-                && self.terrain.is_clear(node.at, point, self.radius)
+                && self.walls.is_clear(node.at, point, self.radius)
         })
     }
 
@@ -147,7 +147,7 @@ impl<'a> Walks<'a> {
         let mut at = from;
         let mut walked = 0.0;
         for _ in 0..SLIDES {
-            let next = self.terrain.slide(at, to, self.radius);
+            let next = self.walls.slide(at, to, self.radius);
             let moved = length(next - at);
             at = next;
             walked += moved;

@@ -10,6 +10,7 @@ use crate::crowd::{self, Intent, LANES, Outline, Point, Population, Size, tag};
 use crate::exec::prefetch;
 use crate::pathfinding::Course;
 use crate::teams::Team;
+use crate::terrain::space::Space;
 
 /// How much more readily than under orders an agent gives way while it goes back to its post, and while it is idle.
 const RETURNING_GIVE: f32 = 12.0;
@@ -18,6 +19,8 @@ const IDLE_GIVE: f32 = 24.0;
 const FIGHTING_GIVE: f32 = 0.02;
 /// A pack that is pushed toward its goal slides there, braking with this part of its deceleration.
 const PACK_DRAG: f32 = 0.1;
+/// The seconds without progress after which a walker may be pushed off its road.
+const ROAD_PATIENCE: u32 = 2;
 
 pub struct Gather<'a, S> {
     agents: &'a Agents,
@@ -53,6 +56,21 @@ impl<'a, S: Supervisor> Gather<'a, S> {
     #[inline(always)]
     fn aim(&self, row: usize) -> Aim {
         Aim::new(self.agents.profile(row), &self.walks[row], &self.courses[row], self.conditions.terrain)
+    }
+
+    #[inline(always)]
+    fn walls(&self, row: usize) -> Space<'a> {
+        self.conditions.terrain.space_for(self.agents.move_filter(row))
+    }
+
+    /// Whether the edge of its road holds the agent as a wall would. One that is held up for long, or is about to
+    /// arrive, takes what room there is.
+    #[inline]
+    fn keeps_to_road(&self, row: usize) -> bool {
+        let walk = &self.walks[row];
+        let clock = self.conditions.clock;
+        let is_held_up = clock.since(walk.progress_tick) > ROAD_PATIENCE * clock.rate;
+        self.agents.body(row).activity == Activity::Moving && walk.is_cruising && !is_held_up
     }
 
     /// How readily the agent gives way for its mass, and the tags that say what it does.
@@ -128,7 +146,8 @@ impl<S: Supervisor> Population for Gather<'_, S> {
             let aim = self.aim(row);
             intent.to_target = aim.target - body.position;
             intent.run_out = aim.beyond + walk.run_out;
-            intent.speed = speed;
+            intent.speed =
+                if profile.def.flying { speed } else { speed * self.conditions.terrain.speed(body.position) };
             intent.lean = walk.lean.into();
         } else {
             intent.to_target = walk.rest_facing;
@@ -179,11 +198,27 @@ impl<S: Supervisor> Population for Gather<'_, S> {
     }
 
     #[inline(always)]
-    fn clearances(&self, points: &[Vec2; LANES], reach: f32) -> Option<[f32; LANES]> {
-        self.conditions.terrain.clearances(points, reach)
+    fn clearances(&self, points: &[Vec2; LANES], rows: &[usize; LANES], reach: f32) -> Option<[f32; LANES]> {
+        let terrain = self.conditions.terrain;
+        let to_walls = if terrain.is_selective() {
+            let of_lane = |lane: usize| self.walls(rows[lane]).clearances(&[points[lane]], reach);
+            Some(std::array::from_fn(|lane| of_lane(lane).map_or(reach, |[clearance]| clearance)))
+        } else {
+            terrain.space().clearances(points, reach)
+        };
+        let Some(grid) = terrain.costly_grid() else { return to_walls };
+        let mut clearances = to_walls.unwrap_or([reach; LANES]);
+        for ((clearance, &point), &row) in clearances.iter_mut().zip(points).zip(rows) {
+            if self.keeps_to_road(row) && grid.is_at_edge_of_road(point, self.step_among_walls(row)) {
+                *clearance = 0.0;
+            }
+        }
+        Some(clearances)
     }
 
-    fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
-        self.conditions.terrain.slide(from, to, radius)
+    fn slide(&self, row: usize, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
+        let grid = self.conditions.terrain.costly_grid().filter(|_| self.keeps_to_road(row));
+        let on_road = grid.and_then(|grid| grid.keep_to_road(from, to, self.courses[row].target()));
+        self.walls(row).slide(from, on_road.unwrap_or(to), radius)
     }
 }

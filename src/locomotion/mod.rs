@@ -31,7 +31,7 @@ use crate::base::memory::held;
 use crate::base::stopwatch::Stopwatch;
 use crate::crowd::Crowd;
 use crate::exec::Executor;
-use crate::pathfinding::{Course, Navigation};
+use crate::pathfinding::{Course, Navigation, Walker, Walkers};
 use crate::teams::Attitudes;
 use crate::terrain::Terrain;
 
@@ -42,6 +42,8 @@ pub const REVIEW_PERIOD: u32 = 4;
 pub trait Supervisor: Sync {
     /// For an agent on a move order: the way left within which that may end, or pass a waypoint.
     fn arrival_range(&self, row: usize, profile: &Profile) -> f32;
+    /// How near to its goal the agent must come to have arrived, or 0 if it has no move order.
+    fn acceptance(&self, row: usize) -> f32;
     /// The seconds without progress after which the agent is stuck, or 0.
     fn stuck_time(&self, row: usize) -> f32;
     /// How an agent that has no move under way comes to rest.
@@ -70,6 +72,31 @@ pub struct Conditions<'a> {
     pub attitudes: &'a Attitudes,
     pub clock: Clock,
     pub simd: Level,
+}
+
+/// Describes agents to navigation.
+struct Guided<'a, S> {
+    agents: &'a Agents,
+    supervisor: &'a S,
+}
+
+impl<S: Supervisor> Walkers for Guided<'_, S> {
+    #[inline(always)]
+    fn walker(&self, row: u32) -> Walker {
+        let body = self.agents.body(row as usize);
+        let def = &self.agents.profile(row as usize).def;
+        Walker {
+            row,
+            id: body.id.slot() as u32,
+            at: body.position,
+            radius: def.radius,
+            filter: def.move_filter(body.team),
+        }
+    }
+
+    fn acceptance(&self, row: u32) -> f32 {
+        self.supervisor.acceptance(row as usize)
+    }
 }
 
 /// The first three columns reach every row.
@@ -151,16 +178,23 @@ impl Locomotion {
     }
 
     /// The second: points each walker at the next bend of its route.
-    pub fn find_routes(&mut self, agents: &mut Agents, navigation: &mut Navigation, clock: Clock, exec: &Executor) {
+    pub fn find_routes(
+        &mut self,
+        agents: &mut Agents,
+        supervisor: &impl Supervisor,
+        navigation: &mut Navigation,
+        clock: Clock,
+        exec: &Executor,
+    ) {
         if agents.take_blockers_changed() {
             let rows = agents.rows_by_slot().filter(|&row| agents.is_blocker(row));
             self.blockers.clear();
             self.blockers.extend(rows.map(|row| (agents.body(row).position, agents.profile(row).def.radius)));
             navigation.set_blockers(&self.blockers);
         }
-        let (agents, rows) = (&*agents, self.active.awake());
-        let body = |row: usize| (agents.body(row).position, agents.profile(row).def.radius);
-        navigation.guide(clock.tick, rows, self.courses.records_mut(), body, exec.for_agents(rows.len()));
+        let rows = self.active.awake();
+        let walkers = &Guided { agents, supervisor };
+        navigation.guide(clock.tick, rows, self.courses.records_mut(), walkers, exec.for_agents(rows.len()));
     }
 
     /// The rest: sorts, gathers, avoids, collides and writes back.

@@ -8,6 +8,7 @@ use crate::base::clock::Clock;
 use crate::base::math::{length, max};
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
+use crate::terrain::space::Space;
 
 /// All agents, for a command or a serial pass to direct.
 pub struct Movers<'a> {
@@ -114,6 +115,11 @@ impl Movers<'_> {
     #[inline]
     pub fn aim(&self, row: usize) -> Aim {
         Aim::new(self.profile(row), self.walk(row), &self.locomotion.courses[row], self.terrain)
+    }
+
+    /// The walls that stop the agent.
+    pub fn walls(&self, row: usize) -> Space<'_> {
+        self.terrain.space_for(self.agents.move_filter(row))
     }
 
     /// Whether the agent can be sent anywhere.

@@ -9,21 +9,21 @@ use crate::base::error::{Error, Result};
 use crate::base::math::{length, min, within_limits};
 use crate::pathfinding::Course;
 use crate::settings::AgentDef;
-use crate::terrain::Terrain;
+use crate::terrain::space::Space;
 
 /// The nearest place to `position` where an agent of `def` may be.
-fn standing_room(terrain: &Terrain, def: &AgentDef, position: Vec2) -> Option<Vec2> {
+fn standing_room(walls: &Space, def: &AgentDef, position: Vec2) -> Option<Vec2> {
     let position = within_limits(position);
     match def {
         AgentDef { host_driven: true, .. } => Some(position),
-        AgentDef { flying: true, .. } => Some(terrain.keep_on_map(position, def.radius)),
-        _ => terrain.nearest_free(position, def.radius),
+        AgentDef { flying: true, .. } => Some(walls.keep_on_map(position, def.radius)),
+        _ => walls.nearest_free(position, def.radius),
     }
 }
 
 /// The nearest place to `position` where an agent of `def` may be, or an error that names the argument.
-pub fn require_room(terrain: &Terrain, def: &AgentDef, position: Vec2) -> Result<Vec2> {
-    standing_room(terrain, def, position).ok_or_else(|| {
+pub fn require_room(walls: &Space, def: &AgentDef, position: Vec2) -> Result<Vec2> {
+    standing_room(walls, def, position).ok_or_else(|| {
         let (Vec2 { x, y }, radius) = (position, def.radius);
         Error::invalid(format!("there is no free ground for radius {radius} anywhere near position ({x}, {y})"))
     })
@@ -56,7 +56,7 @@ impl Movers<'_> {
         let to = if def.flying {
             self.terrain.keep_on_map(to, def.radius)
         } else {
-            self.terrain.slide(from, to, def.radius)
+            self.walls(row).slide(from, to, def.radius)
         };
         self.relocate(row, to);
     }
@@ -88,7 +88,7 @@ impl Movers<'_> {
         self.stir(row);
     }
 
-    /// Follows a change of the agent's size, or of whether it keeps to the ground.
+    /// Follows a change of the agent's size, or of the walls that stop it.
     pub fn refit(&mut self, row: usize) {
         self.mover(row).forget_route();
         self.eject(row);
@@ -101,15 +101,15 @@ impl Movers<'_> {
             return;
         }
         let room = if def.flying {
-            standing_room(self.terrain, def, body.position)
+            standing_room(&self.walls(row), def, body.position)
         } else {
-            self.terrain.eject(within_limits(body.position), def.radius, body.position - body.velocity)
+            self.walls(row).eject(within_limits(body.position), def.radius, body.position - body.velocity)
         };
         let Some(position) = room.filter(|&room| room != body.position) else {
             return self.relocate(row, body.position);
         };
         let walk = self.walk(row);
-        let can_return = def.return_to_goal.enable && self.terrain.is_free(walk.goal, def.radius);
+        let can_return = def.return_to_goal.enable && self.walls(row).is_free(walk.goal, def.radius);
         if body.activity == Activity::Idle && !walk.is_walking && !can_return {
             self.mover(row).set_post(position);
         }

@@ -56,6 +56,8 @@ command_kinds! {
     MixChecksum,
     AddPeer,
     RemovePeer,
+    AddObstacleWith,
+    PrepareRoutes,
 }
 
 impl Packet {

@@ -178,6 +178,10 @@ impl Supervisor for Orders {
         max(max(order.acceptance(), order.pack_radius(profile.def.radius)), passing)
     }
 
+    fn acceptance(&self, row: usize) -> f32 {
+        self.order_of(row).map_or(0.0, |order| order.acceptance())
+    }
+
     fn stuck_time(&self, row: usize) -> f32 {
         self.order_of(row).map_or(0.0, |order| order.def.stuck_time)
     }

@@ -10,7 +10,7 @@ use crate::base::math::{centroid, length, max, min, within_limits};
 use crate::events::Events;
 use crate::locomotion::{Mover, Movers};
 use crate::settings::AgentDef;
-use crate::terrain::Terrain;
+use crate::terrain::space::Space;
 
 /// The run-out at a waypoint, which is passed without braking.
 const NO_BRAKING: f32 = MAX_COORDINATE;
@@ -130,7 +130,7 @@ impl Orders {
         let mut waypoint = self.waypoints.last(body.id).unwrap_or(present);
         if self.orders[waypoint.order].shared_goal.is_some() {
             let offset = shape.offset_of(body.position);
-            waypoint.goal = GroupShape::beside(waypoint.asked, offset, &movers.profile(row).def, movers.terrain);
+            waypoint.goal = GroupShape::beside(waypoint.asked, offset, &movers.profile(row).def, &movers.walls(row));
         }
         self.waypoints.push(body.id, waypoint.goal, leg);
         if !assignment.has_waypoints {
@@ -189,11 +189,9 @@ impl GroupShape {
     }
 
     /// The point at `offset` from a waypoint. Going out from the waypoint keeps it on the same side of any wall.
-    pub fn beside(waypoint: Vec2, offset: Vec2, def: &AgentDef, terrain: &Terrain) -> Vec2 {
+    pub fn beside(waypoint: Vec2, offset: Vec2, def: &AgentDef, walls: &Space) -> Vec2 {
         let beside = within_limits(waypoint + offset);
-        match terrain.nearest_free(waypoint, def.radius) {
-            Some(from) if !def.flying => terrain.slide(from, beside, def.radius),
-            _ => beside,
-        }
+        let from = (!def.flying).then(|| walls.nearest_free(waypoint, def.radius)).flatten();
+        from.map_or(beside, |from| walls.slide(from, beside, def.radius))
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::Orders;
 use crate::base::math::{direction, min};
 use crate::locomotion::{Aim, Movers, REVIEW_PERIOD};
-use crate::terrain::Terrain;
+use crate::terrain::space::Space;
 
 /// A pack of circles is about this much wider than one circle of their area.
 const LOOSENESS: f32 = 1.12;
@@ -44,18 +44,18 @@ impl Orders {
         order.pack_reach = if before > 0.0 { order.pack_reach * (order.landed_area / before).sqrt() } else { needed };
         // Measure the walls anew each time that the pack has grown by about a fifth.
         let is_outgrown = before.to_bits() >> 21 != order.landed_area.to_bits() >> 21;
-        if is_outgrown && before > 0.0 && !def.flying && !movers.terrain.is_free(end, needed) {
-            order.pack_reach = reach_for_room(movers.terrain, end, needed);
+        if is_outgrown && before > 0.0 && !def.flying && !movers.walls(row).is_free(end, needed) {
+            order.pack_reach = reach_for_room(&movers.walls(row), end, needed);
         }
     }
 }
 
 /// How far a pack must reach from `centre` for the ground in sight to be as large as a circle of `radius`.
-fn reach_for_room(terrain: &Terrain, centre: Vec2, radius: f32) -> f32 {
+fn reach_for_room(walls: &Space, centre: Vec2, radius: f32) -> f32 {
     let most = MAX_STRETCH * radius;
     let rays: [f32; RAYS] = std::array::from_fn(|ray| {
         let way = direction(360.0 / RAYS as f32 * ray as f32);
-        last_true(most, |length| terrain.is_clear(centre, centre + way * length, 0.0))
+        last_true(most, |length| walls.is_clear(centre, centre + way * length, 0.0))
     });
     let room = |reach: f32| rays.iter().map(|&ray| min(ray, reach) * min(ray, reach)).sum::<f32>() / RAYS as f32;
     last_true(most, |reach| room(reach) < radius * radius)

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::walker::Walker;
 use crate::base::limits::MAX_COORDINATE;
-use crate::base::math::length;
+use crate::base::math::{length, max, min};
 use crate::serial::record;
 
 pub(super) const ACTIVE: u8 = 1;
@@ -13,9 +14,9 @@ pub(super) const ACTIVE: u8 = 1;
 pub(super) const UNCHECKED: u8 = 1 << 1;
 /// The goal is out of sight, and no route is known.
 pub(super) const LOST: u8 = 1 << 2;
-/// The route has to be consulted for a new target.
+/// It is time for a new target.
 pub(super) const DUE: u8 = 1 << 3;
-/// The end, or the choice to push through blockers, may be out of date.
+/// The end, the corridor or the choice to push through blockers may be out of date.
 pub(super) const STALE: u8 = 1 << 4;
 pub(super) const UNREACHABLE: u8 = 1 << 5;
 /// There is no way round the blockers, so they are ignored.
@@ -26,20 +27,21 @@ pub(super) const MOVED: u8 = 1 << 7;
 /// A goal that moves farther than this at once, in cm, is checked before the agent may arrive at it.
 const GOAL_JUMP: f32 = 200.0;
 /// No way is this long, in cm, and the way left that a step sums from such can still be saved.
-const LONGEST: f32 = 4e11;
+pub(super) const LONGEST: f32 = 4e11;
 
 /// One agent's way to its goal. All zeros is inactive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Course {
     pub(super) goal: Vec2,
-    /// The goal, or the nearest reachable point.
+    /// The goal, or the point short of it that can be reached.
     pub(super) end: Vec2,
+    /// Where to walk straight to now, and the length of the way from there to the end.
     pub(super) target: Vec2,
     pub(super) beyond: f32,
     /// At least the distance from the goal of the route, which may be another agent's, to `end`.
     pub(super) offset: f32,
-    /// The id of the route last followed, or 0.
+    /// The id of the route last followed, or 0 on a way that needs none.
     pub(super) route: u32,
     /// The distance from the target, in cm, within which to look for the next one, or 0. Within the turning zone, the
     /// least distance so far.
@@ -47,9 +49,11 @@ pub struct Course {
     pub(super) flags: u8,
     /// The count of terrain changes when the course was last checked.
     pub(super) epoch: u8,
+    /// The index in the route's corridors of the waypoint that the target stands for.
+    pub(super) waypoint: u32,
 }
 
-record!(Course { goal, end, target, beyond, offset, route, turn, flags, epoch });
+record!(Course { goal, end, target, beyond, offset, route, turn, flags, epoch, waypoint });
 
 impl Course {
     /// Heads straight for `goal` until the next `guide` knows better.
@@ -104,7 +108,7 @@ impl Course {
         self.goal
     }
 
-    /// Where the walk ends: the goal, or the nearest reachable point if that is unreachable.
+    /// Where the walk ends: the goal, or a point short of it if that is unreachable.
     #[inline]
     pub fn end(&self) -> Vec2 {
         self.end
@@ -149,15 +153,56 @@ impl Course {
         self.flags = if on { self.flags | flag } else { self.flags & !flag };
     }
 
-    pub(super) fn head_for_end(&mut self) {
-        (self.target, self.beyond, self.turn) = (self.end, 0.0, 0);
+    /// Whether the target is a waypoint of a route, and neither the end nor the bend of a detour.
+    #[inline]
+    pub(super) fn is_on_route(&self) -> bool {
+        self.beyond > 0.0 && self.route != 0
     }
 
-    /// The goal is in plain sight.
+    pub(super) fn head_for_end(&mut self) {
+        self.target = self.end;
+        self.beyond = 0.0;
+        self.turn = 0;
+    }
+
+    /// Aims at a bend, and decides how near to it the walker looks for the next.
+    pub(super) fn head_for(&mut self, bend: Vec2, beyond: f32, walker: Walker) {
+        let distance = length(bend - walker.at);
+        let zone = walker.turning_zone();
+        let turn = if distance < zone {
+            min(distance, zone - 2.0)
+        } else if distance < 6.0 * zone {
+            zone + 1.0
+        } else {
+            0.33 * distance
+        };
+        self.target = bend;
+        self.beyond = max(beyond, 0.01);
+        self.turn = (turn as u16).max(1);
+    }
+
+    /// Asks for a new target if this one is nearly reached.
     #[inline]
-    pub(super) fn go_straight(&mut self, epoch: u8) {
-        (self.end, self.flags, self.epoch) = (self.goal, ACTIVE, epoch);
-        self.head_for_end();
+    pub(super) fn watch_turn(&mut self, walker: Walker) {
+        let turn = f32::from(self.turn);
+        let squared = walker.at.distance_squared(self.target);
+        if turn + 1.0 >= walker.turning_zone() {
+            self.flags |= if squared < turn * turn { DUE } else { 0 };
+            return;
+        }
+        // What lies beyond was hidden even from close by, so it will show only at the bend or past it.
+        let distance = squared.sqrt();
+        if distance > turn + 2.0 || distance - (turn - distance) < 0.5 * walker.radius {
+            self.flags |= DUE;
+        }
+        self.turn = self.turn.min(distance as u16).max(1);
+    }
+
+    /// Leaves any route, for an `end` in plain sight.
+    #[inline]
+    pub(super) fn go_straight(&mut self, end: Vec2, epoch: u8) {
+        let flags = if end == self.goal { ACTIVE } else { ACTIVE | UNREACHABLE };
+        *self = Self { goal: self.goal, end, target: end, flags, epoch, ..Self::default() };
     }
 }
 

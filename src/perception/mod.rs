@@ -59,5 +59,5 @@ pub fn has_line_of_sight(agents: &Agents, terrain: &Terrain, row: usize, other: 
     terrain.is_open()
         || agents.profile(row).def.flying
         || agents.profile(other).def.flying
-        || terrain.is_clear(agents.body(row).position, agents.body(other).position, 0.0)
+        || terrain.sight().is_clear(agents.body(row).position, agents.body(other).position, 0.0)
 }

@@ -135,7 +135,9 @@ impl<'a> Replay<'a> {
 
     fn restore(&mut self, still: Still<'_>) -> Result<()> {
         let removal = |command| match command {
-            Command::AddObstacle { id, .. } => Some(Command::RemoveObstacle { id }),
+            Command::AddObstacle { id, .. } | Command::AddObstacleWith { id, .. } => {
+                Some(Command::RemoveObstacle { id })
+            }
             _ => None,
         };
         let has_terrain = still.snapshot.as_ptr() == still.with_terrain.as_ptr();

@@ -7,8 +7,9 @@ use super::types::Group;
 use super::{ChaseDef, CustomSenseDef, HearingDef, ReturnDef, SenseDef, SenseSet, SightDef, TeamSenseDef};
 use crate::base::error::{Result, check_direction};
 use crate::base::hash::hash_128;
-use crate::base::limits::{MAX_COORDINATE, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MIN_RADIUS};
+use crate::base::limits::{MAX_COORDINATE, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MIN_RADIUS, MOVEMENT_KINDS};
 use crate::teams::Team;
+use crate::terrain::MoveFilter;
 
 settings! {
     /// The settings of an agent.
@@ -73,6 +74,8 @@ settings! {
         sources: SenseSet = SenseSet::ALL;
         /// How it chases.
         chase: ChaseDef;
+        /// Which surfaces and obstacles are open to it, such as 0 for foot and 1 for boats.
+        movement_kind: u8 = 0, range 0..=MOVEMENT_KINDS - 1;
     }
 }
 
@@ -84,6 +87,12 @@ impl AgentDef {
     /// Refuses settings that are out of range.
     pub fn validate(&self) -> Result<()> {
         self.check_members()
+    }
+
+    /// What decides which walls stop an agent with these settings, if it is on `team`.
+    #[inline]
+    pub(crate) fn move_filter(&self, team: Team) -> MoveFilter {
+        MoveFilter::new(self.movement_kind, team.0)
     }
 
     /// A hash of all the settings, wide enough to stand for them.

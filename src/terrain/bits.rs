@@ -84,14 +84,17 @@ impl Bits {
         (self.cells.window(x, y), WINDOW.min(self.width - x))
     }
 
-    pub fn set(&mut self, x: i32, y: i32, value: bool) {
+    /// Says whether that changed the cell.
+    pub fn set(&mut self, x: i32, y: i32, value: bool) -> bool {
         if self.get(x, y) == value {
-            return;
+            return false;
         }
         self.cells.set(x, y, value);
-        let (left, top) = (x - x % BLOCK, y - y % BLOCK);
+        let left = x - x % BLOCK;
+        let top = y - y % BLOCK;
         let any = value || (top..(top + BLOCK).min(self.height)).any(|row| self.cells.window(left, row) & 0xff != 0);
         self.blocks.set(x / BLOCK, y / BLOCK, any);
+        true
     }
 
     /// Whether every cell from `first` to `last` is set. Both must be on the grid.
@@ -120,8 +123,8 @@ impl Bits {
     /// A quick test of a small box, in cells. False means that no cell in it is set.
     #[inline(always)]
     pub fn may_touch(&self, low: Vec2, high: Vec2) -> bool {
-        let ((left, right), (top, bottom)) =
-            (Self::range(low.x, high.x, self.width), Self::range(low.y, high.y, self.height));
+        let (left, right) = Self::range(low.x, high.x, self.width);
+        let (top, bottom) = Self::range(low.y, high.y, self.height);
         if left > right || top > bottom {
             return false;
         }
@@ -164,15 +167,19 @@ impl Bits {
         };
         let columns = |top: i32, bottom: i32| {
             let [a, b] = [top, bottom].map(|y| middle + shift * i64::from(y - first));
-            let (start, end) = ((a.min(b) - half) >> FRACTION, (a.max(b) + half) >> FRACTION);
+            let start = (a.min(b) - half) >> FRACTION;
+            let end = (a.max(b) + half) >> FRACTION;
             (start.clamp(left.into(), i64::from(right) + 1) as i32, end.clamp(-1, right.into()) as i32)
         };
-        let (step, is_long) = (if to.y < from.y { -1 } else { 1 }, last - first >= LONG);
+        let step = if to.y < from.y { -1 } else { 1 };
+        let is_long = last - first >= LONG;
         let mut y = if step < 0 { last } else { first };
         while (first..=last).contains(&y) {
-            let (mut top, mut bottom, mut is_empty) = (first, last, false);
+            // A long line goes a block of rows at a time.
+            let top = if is_long { (y & -BLOCK).max(first) } else { first };
+            let bottom = if is_long { (y | (BLOCK - 1)).min(last) } else { last };
+            let mut is_empty = false;
             if is_long {
-                (top, bottom) = ((y & -BLOCK).max(first), (y | (BLOCK - 1)).min(last));
                 let (start, end) = columns(top, bottom);
                 is_empty = !self.blocks.any_run(y / BLOCK, (start / BLOCK, end / BLOCK), |_, _| true);
                 *rows += 1;

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::shape::{Area, Line, gap_between, grown, overlap, union};
+use super::distance_grid::Surroundings;
+use super::shape::{Area, Line, Shape, gap_between, grown, overlap, union};
 use super::space::Space;
 use crate::base::math::min;
 
@@ -38,7 +39,7 @@ impl Space<'_> {
             let near = self.surroundings(point);
             if min(near.to_cells, near.to_other_obstacles) >= reach {
                 let is_within_reach = |&(bounds, _): &(Area, _)| overlap(bounds, grown((point, point), reach));
-                if let Some((_, shape)) = self.obstacles.get(near.obstacle).filter(is_within_reach) {
+                if let Some((_, shape)) = self.nearest_obstacle(near).filter(is_within_reach) {
                     clearances[index] = min(clearances[index], shape.gap_to((point, point)));
                 }
                 continue;
@@ -57,14 +58,19 @@ impl Space<'_> {
         clearances.iter().fold(false, |any, &clearance| any | (clearance < reach)).then_some(clearances)
     }
 
+    #[inline]
+    fn nearest_obstacle(&self, near: Surroundings) -> Option<(Area, Shape<'_>)> {
+        self.obstacles.get(near.obstacle).filter(|&(_, shape)| self.minds(shape))
+    }
+
     /// Lowers the `clearances` by all walls within `reach` of `area`.
     fn measure<const N: usize>(&self, area: Area, reach: f32, points: &[Vec2; N], clearances: &mut [f32; N]) {
         let around = grown(area, reach);
-        if let Some(grid) = self.grid.filter(|grid| grid.may_touch(around)) {
+        if let Some(cells) = self.cells.filter(|cells| cells.may_touch(around)) {
             let middle = 0.5 * (area.0.y + area.1.y);
             let line = Line::new(Vec2::new(area.0.x, middle), Vec2::new(area.1.x, middle));
             let mut runs = 0;
-            let is_maze = grid.any_near(&line, reach + (area.1.y - middle), &mut 0, |run| {
+            let is_maze = cells.any_near(&line, reach + (area.1.y - middle), &mut 0, |run| {
                 lower(clearances, points, |at| gap_between(run, (at, at)));
                 runs += 1;
                 runs > MOST_RUNS
@@ -73,7 +79,7 @@ impl Space<'_> {
                 return clearances.fill(0.0);
             }
         }
-        self.obstacles.each_in(around, |_, shape| lower(clearances, points, |at| shape.gap_to((at, at))));
+        self.each_shape_in(around, |shape| lower(clearances, points, |at| shape.gap_to((at, at))));
     }
 }
 
@@ -105,18 +111,26 @@ mod tests {
         for id in 0..20 {
             let (centre, turn) = (Vec2::new(between(-5e3, 5e3), between(-5e3, 5e3)), between(0.0, 90.0));
             let corners = [0.0, 90.0, 180.0, 270.0].map(|angle| centre + direction(turn + angle) * 400.0);
-            terrain.add_obstacle(id, &corners).unwrap();
+            terrain.add_obstacle(id, &corners, Default::default()).unwrap();
         }
         for spread in [50.0, 200.0, 900.0].repeat(300) {
             let centre = Vec2::new(between(-4e3, 4e3), between(-4e3, 4e3));
             let points = [(); 8].map(|()| centre + Vec2::new(between(-spread, spread), between(-spread, spread)));
-            for (point, clearance) in points.into_iter().zip(terrain.clearances(&points, REACH).unwrap_or([REACH; 8])) {
-                assert!(clearance == 0.0 || terrain.is_free(point, min(clearance, REACH)), "{point}: {clearance}");
+            for (point, clearance) in
+                points.into_iter().zip(terrain.space().clearances(&points, REACH).unwrap_or([REACH; 8]))
+            {
+                assert!(
+                    clearance == 0.0 || terrain.space().is_free(point, min(clearance, REACH)),
+                    "{point}: {clearance}"
+                );
                 let coarse = terrain.clearance(point);
                 let exact = Space { distances: None, ..terrain.space() };
                 assert!(coarse == 0.0 || exact.is_free(point, coarse), "{point}: {coarse}");
                 assert!(!exact.is_free(point, 1.42 * coarse + 800.0), "{point}: {coarse}");
-                assert!(clearance >= REACH || !terrain.is_free(point, 1.42 * clearance + 1.0), "{point}: {clearance}");
+                assert!(
+                    clearance >= REACH || !terrain.space().is_free(point, 1.42 * clearance + 1.0),
+                    "{point}: {clearance}"
+                );
             }
         }
     }

@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{UVec2, Vec2};
 
 use super::box_tree::Handle;
-use super::grid::Grid;
 use super::shape::{Area, Line, gap_between, grown, overlap};
 use super::shape_set::ShapeSet;
+use super::wall_cells::WallCells;
 use crate::base::math::{max, min};
 
 /// The side of a square, in cm.
@@ -21,7 +21,7 @@ const HALF_WORLD: f32 = (SQUARES / 2) as f32 * SIDE;
 /// Distances are stored in six bits, as multiples of this, in cm.
 const UNIT: f32 = 64.0;
 /// The greatest distance that a square tells, in cm.
-pub const RANGE: f32 = 63.0 * UNIT;
+const RANGE: f32 = 63.0 * UNIT;
 /// More than rounding can move a point or a wall, in cm.
 const MARGIN: f32 = 2.0;
 /// The handle that stands for no obstacle. Greater ones do not fit into an entry.
@@ -68,14 +68,14 @@ pub struct DistanceGrid {
 }
 
 impl DistanceGrid {
-    pub fn new(grid: Option<&Grid>) -> Self {
-        let squares = grid.map_or(UVec2::splat(256), |grid| ((grid.area.1 - grid.area.0) / SIDE).as_uvec2() + 2);
+    pub fn new(cells: Option<&WallCells>) -> Self {
+        let squares = cells.map_or(UVec2::splat(256), |it| ((it.frame.area.1 - it.frame.area.0) / SIDE).as_uvec2() + 2);
         let size = squares.map(|count| count.next_power_of_two().min(1024));
         Self { entries: (0..size.element_product()).map(|_| AtomicU64::new(0)).collect(), size }
     }
 
     #[inline(always)]
-    pub fn around(&self, point: Vec2, grid: Option<&Grid>, obstacles: &ShapeSet) -> Surroundings {
+    pub fn around(&self, point: Vec2, cells: Option<&WallCells>, obstacles: &ShapeSet) -> Surroundings {
         if !point.abs().cmplt(Vec2::splat(HALF_WORLD - SIDE)).all() {
             return Surroundings::UNKNOWN;
         }
@@ -84,7 +84,7 @@ impl DistanceGrid {
         let slot = &self.entries[self.index(square)];
         let mut entry = slot.load(Ordering::Relaxed);
         if entry >> NAME_SHIFT != name {
-            entry = name << NAME_SHIFT | measure(square, grid, obstacles).pack();
+            entry = name << NAME_SHIFT | measure(square, cells, obstacles).pack();
             slot.store(entry, Ordering::Relaxed);
         }
         Surroundings::unpack(entry)
@@ -119,11 +119,11 @@ fn square_at(point: Vec2) -> UVec2 {
 }
 
 #[cold]
-fn measure(square: UVec2, grid: Option<&Grid>, obstacles: &ShapeSet) -> Surroundings {
+fn measure(square: UVec2, cells: Option<&WallCells>, obstacles: &ShapeSet) -> Surroundings {
     const BEYOND: f32 = RANGE + MARGIN;
     let low = square.as_vec2() * SIDE - HALF_WORLD;
     let area = (low, low + SIDE);
-    let to_cells = grid.map_or(BEYOND, |grid| distance_to_cells(grid, area, BEYOND));
+    let to_cells = cells.map_or(BEYOND, |cells| distance_to_cells(cells, area, BEYOND));
     let mut found = Surroundings { to_cells, obstacle: NO_OBSTACLE, to_other_obstacles: BEYOND };
     let mut to_nearest = BEYOND;
     obstacles.each_in(grown(area, BEYOND), |handle, shape| {
@@ -138,15 +138,15 @@ fn measure(square: UVec2, grid: Option<&Grid>, obstacles: &ShapeSet) -> Surround
 }
 
 /// Looks ever farther, so that a maze costs no more than open ground.
-fn distance_to_cells(grid: &Grid, area: Area, range: f32) -> f32 {
-    if !overlap(grid.area, area) {
+fn distance_to_cells(cells: &WallCells, area: Area, range: f32) -> f32 {
+    if !overlap(cells.frame.area, area) {
         return 0.0;
     }
     let middle = 0.5 * (area.0.y + area.1.y);
     let line = Line::new(Vec2::new(area.0.x, middle), Vec2::new(area.1.x, middle));
     for reach in [0.125 * range, 0.375 * range, range] {
         let mut least = reach;
-        grid.any_near(&line, reach + 0.5 * SIDE, &mut 0, |run| {
+        cells.any_near(&line, reach + 0.5 * SIDE, &mut 0, |run| {
             least = min(least, gap_between(run, area));
             least < UNIT
         });

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
 
+use super::access::MoveFilter;
 use super::shape::{Area, Line, gap_between, overlap};
 use super::space::Space;
 use crate::base::limits::MAX_COORDINATE;
@@ -34,32 +35,47 @@ enum Square {
 }
 
 struct Tree {
+    filter: MoveFilter,
     radius: f32,
     squares: Vec<Square>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct Question {
+    pub point: Vec2,
+    pub radius: f32,
+    /// A unit vector. The answer lies roughly in its direction.
+    pub toward: Option<Vec2>,
+    pub filter: MoveFilter,
+}
+
 #[derive(Default)]
-pub struct FreeSpace(Mutex<Vec<Tree>>);
+struct Known {
+    trees: Vec<Tree>,
+    /// A whole army often asks the same.
+    last: Option<(Question, Option<Vec2>)>,
+}
+
+#[derive(Default)]
+pub struct FreeSpace(Mutex<Known>);
 
 impl FreeSpace {
-    /// A free point that is within about a radius of being the nearest to `point`. With `toward`, a unit vector, it
-    /// lies roughly in that direction.
-    pub fn nearest(&self, space: &Space, point: Vec2, radius: f32, toward: Option<Vec2>) -> Option<Vec2> {
-        // Radii that are within a sixteenth of each other share a tree.
-        let radius = f32::from_bits(max(radius, 1.0).to_bits().next_multiple_of(1 << 19));
-        let mut trees = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if trees.len() > MOST_TREES || trees.iter().map(|tree| tree.squares.len()).sum::<usize>() > MOST_SQUARES {
-            trees.clear();
+    /// A free point that is within about a radius of being the nearest.
+    pub fn nearest(&self, space: &Space, mut question: Question) -> Option<Vec2> {
+        // The two zeros compare as equal, so they must have one answer.
+        question.point += 0.0;
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, answer)) = known.last.filter(|last| last.0 == question) {
+            return answer;
         }
-        let index = trees.iter().position(|tree| tree.radius == radius).unwrap_or_else(|| {
-            trees.push(Tree { radius, squares: vec![Square::Unknown] });
-            trees.len() - 1
-        });
-        let (root, leaf_side) = layout(space, radius);
-        let tree = &mut trees[index];
+        let Question { point, radius, toward, filter } = question;
+        let tree = known.tree(radius, filter);
+        let (root, leaf_side) = layout(space, tree.radius);
         let mut search = Search { space, tree, leaf_side, point, toward, best: None, best_distance: f32::MAX };
         search.visit(0, root);
-        search.best
+        let answer = search.best.map(|found| space.creep_on_side(found, point, radius, toward.unwrap_or(Vec2::ZERO)));
+        known.last = Some((question, answer));
+        answer
     }
 
     pub fn forget(&mut self) {
@@ -67,7 +83,23 @@ impl FreeSpace {
     }
 
     pub fn memory(&self) -> usize {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().map(|tree| held(&tree.squares)).sum()
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).trees.iter().map(|tree| held(&tree.squares)).sum()
+    }
+}
+
+impl Known {
+    fn tree(&mut self, radius: f32, filter: MoveFilter) -> &mut Tree {
+        // Radii that are within a sixteenth of each other share a tree.
+        let radius = f32::from_bits(max(radius, 1.0).to_bits().next_multiple_of(1 << 19));
+        let trees = &mut self.trees;
+        if trees.len() > MOST_TREES || trees.iter().map(|tree| tree.squares.len()).sum::<usize>() > MOST_SQUARES {
+            trees.clear();
+        }
+        let index = trees.iter().position(|tree| tree.radius == radius && tree.filter == filter).unwrap_or_else(|| {
+            trees.push(Tree { filter, radius, squares: vec![Square::Unknown] });
+            trees.len() - 1
+        });
+        &mut trees[index]
     }
 }
 
@@ -78,7 +110,7 @@ fn layout(space: &Space, radius: f32) -> (Area, f32) {
         return ((Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)), leaf_side);
     };
     let cells = grid.map.size[0].max(grid.map.size[1]).next_power_of_two();
-    let root = (grid.area.0, grid.area.0 + cells as f32 * grid.map.cell_size);
+    let root = (grid.frame.area.0, grid.frame.area.0 + cells as f32 * grid.map.cell_size);
     (root, min(leaf_side, 1.5 * max(grid.map.cell_size, radius)))
 }
 
@@ -146,7 +178,7 @@ impl Search<'_> {
 
     /// Whether all of `area` is wall cells, or too near to one wall.
     fn is_covered(&self, area: Area) -> bool {
-        if self.space.grid.is_some_and(|grid| grid.is_all_wall(area)) {
+        if self.space.cells.is_some_and(|cells| cells.covers(area)) {
             return true;
         }
         let radius = self.tree.radius;

@@ -1,9 +1,12 @@
 //! The ground: an optional grid map and convex obstacles.
 
+mod access;
 mod bits;
 pub mod box_tree;
 mod clearance;
+mod costs;
 mod distance_grid;
+pub mod frame;
 mod free_space;
 pub mod grid;
 pub mod map;
@@ -12,15 +15,18 @@ mod screen;
 pub mod shape;
 pub mod shape_set;
 pub mod space;
+mod wall_cells;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
 
+pub use self::access::{MoveFilter, ObstacleDef, SurfaceDef};
 use self::distance_grid::DistanceGrid;
+use self::frame::Cells;
 use self::free_space::FreeSpace;
-use self::grid::Grid;
+use self::grid::{Grid, Layer};
 pub use self::map::{CellPatch, MapDef};
 use self::shape::{Area, Corner, bounds, outline};
 use self::shape_set::ShapeSet;
@@ -28,11 +34,13 @@ use self::space::Space;
 use crate::base::debug::{DebugKind, DebugLine};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash::hash_seeded;
+use crate::base::math::min;
 
 pub struct Obstacle {
     /// As the host gave it.
     pub polygon: Vec<Vec2>,
     pub corners: Vec<Corner>,
+    pub def: ObstacleDef,
 }
 
 /// Walls and heights. Bodies are discs.
@@ -42,8 +50,11 @@ pub struct Terrain {
     pub obstacles: BTreeMap<u64, Obstacle>,
     obstacle_digest: u64,
     shapes: ShapeSet,
-    /// None until there is a wall.
-    distances: Option<DistanceGrid>,
+    /// How many obstacles tell kinds of movement apart, and how many each team owns.
+    open_to_some_kinds: usize,
+    owned: BTreeMap<u8, usize>,
+    /// One for each layer of the map. None until there is a wall.
+    distances: Vec<DistanceGrid>,
     free_space: FreeSpace,
 }
 
@@ -54,39 +65,23 @@ impl Terrain {
         self.grid.is_none() && self.shapes.is_empty()
     }
 
-    /// [`Space::slide`].
+    /// Whether some wall lets some agents through and stops others.
     #[inline]
-    pub fn slide(&self, from: Vec2, to: Vec2, radius: f32) -> Vec2 {
-        if self.is_open() { to } else { self.space().slide(from, to, radius) }
+    pub fn is_selective(&self) -> bool {
+        self.open_to_some_kinds > 0
+            || !self.owned.is_empty()
+            || self.grid.as_ref().is_some_and(|it| it.layers.len() > 1)
     }
 
-    /// [`Space::is_free`].
+    /// At most the distance from `point` to the nearest wall of any kind, in constant time. See [`Space::clearance`].
     #[inline]
-    pub fn is_free(&self, position: Vec2, radius: f32) -> bool {
-        self.is_open() || self.space().is_free(position, radius)
-    }
-
-    /// [`Space::clearance`].
-    #[inline]
-    #[allow(dead_code)]
+    #[allow(dead_code, reason = "it is for passes that do not know whose walls they ask about")]
     pub fn clearance(&self, point: Vec2) -> f32 {
-        if self.is_open() { f32::MAX } else { self.space().clearance(point) }
-    }
-
-    /// [`Space::clearances`].
-    #[inline]
-    pub fn clearances<const N: usize>(&self, points: &[Vec2; N], reach: f32) -> Option<[f32; N]> {
-        if self.is_open() { None } else { self.space().clearances(points, reach) }
-    }
-
-    /// [`Space::nearest_free`].
-    pub fn nearest_free(&self, position: Vec2, radius: f32) -> Option<Vec2> {
-        self.space().nearest_free(position, radius)
-    }
-
-    /// [`Space::eject`].
-    pub fn eject(&self, position: Vec2, radius: f32, came_from: Vec2) -> Option<Vec2> {
-        self.space().eject(position, radius, came_from)
+        let Some(grid) = &self.grid else {
+            return if self.is_open() { f32::MAX } else { self.space().clearance(point) };
+        };
+        let of_layer = |layer: &Layer| self.space_for(MoveFilter { kind: layer.kind, team: None }).clearance(point);
+        grid.layers.iter().map(of_layer).fold(f32::MAX, min)
     }
 
     /// The nearest place where a body is within the map's edge, whatever is on the ground there.
@@ -105,17 +100,23 @@ impl Terrain {
         self.grid.as_ref().map_or(0.0, |grid| grid.height(position))
     }
 
-    /// Whether a body can go straight from `from` to `to`. With a radius of 0, this is line of sight.
+    /// The share of its speed that a walker keeps at `position`.
     #[inline]
-    pub fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        self.space().is_clear(from, to, radius)
+    pub fn speed(&self, position: Vec2) -> f32 {
+        self.grid.as_ref().filter(|grid| !grid.map.surface_types.is_empty()).map_or(1.0, |grid| grid.speed(position))
+    }
+
+    /// The map, if any of its ground is dearer than the rest.
+    #[inline]
+    pub fn costly_grid(&self) -> Option<&Grid> {
+        self.grid.as_ref().filter(|grid| grid.costs.vary)
     }
 
     /// Appends the outlines of the walls and the obstacles.
     pub fn debug_walls(&self, out: &mut Vec<DebugLine>) {
         let mut draw = |from, to| out.push(self.debug_line(from, to, DebugKind::Wall));
         if let Some(grid) = &self.grid {
-            grid.each_wall_edge(&mut draw);
+            grid.walkers_walls().for_each(|walls| walls.each_edge(&mut draw));
         }
         for Obstacle { corners, .. } in self.obstacles.values() {
             corners.iter().zip(corners.iter().cycle().skip(1)).for_each(|(from, to)| draw(from.at, to.at));
@@ -131,43 +132,88 @@ impl Terrain {
         DebugLine { from: from.extend(self.height(from)), to: to.extend(self.height(to)), kind }
     }
 
+    /// The walls of the first kind of movement, for an agent without a team.
     #[inline]
     pub fn space(&self) -> Space<'_> {
+        self.space_for(MoveFilter::default())
+    }
+
+    /// What hides one point from another.
+    #[inline]
+    pub fn sight(&self) -> Space<'_> {
+        self.space_for(MoveFilter::SIGHT)
+    }
+
+    #[inline]
+    pub fn space_for(&self, filter: MoveFilter) -> Space<'_> {
+        let grid = self.grid.as_ref();
+        let layer = grid.map_or(0, |grid| grid.layer_index(filter));
         Space {
-            grid: self.grid.as_ref(),
+            filter,
+            grid,
+            cells: grid.map(|grid| &grid.layers[layer].walls),
             obstacles: &self.shapes,
             blockers: None,
-            distances: self.distances.as_ref(),
+            distances: self.distances.get(layer),
             free_space: &self.free_space,
             work: 0.into(),
         }
     }
 
+    /// A filter that meets the same walls as `filter`, so that those whom no wall tells apart can share their routes.
+    pub fn simplest(&self, filter: MoveFilter) -> MoveFilter {
+        let team = filter.team.filter(|team| self.owned.contains_key(team));
+        let kind = if self.open_to_some_kinds > 0 { filter.kind } else { self.first_kind_of_layer(filter) };
+        MoveFilter { kind, team }
+    }
+
+    /// As [`simplest`](Self::simplest), for the walls within `area` only.
+    pub fn simplest_within(&self, filter: MoveFilter, area: Area) -> MoveFilter {
+        let plain = MoveFilter { kind: self.first_kind_of_layer(filter), team: None };
+        let mut differs = false;
+        if plain != filter {
+            self.shapes.each_in(area, |_, shape| differs |= shape.def.admits(plain) != shape.def.admits(filter));
+        }
+        if differs { filter } else { plain }
+    }
+
+    fn first_kind_of_layer(&self, filter: MoveFilter) -> u8 {
+        self.grid.as_ref().map_or(0, |grid| grid.layers[grid.layer_index(filter)].kind)
+    }
+
     /// `map` must have passed its check.
     pub fn set_map(&mut self, map: Option<Arc<MapDef>>) {
         self.grid = map.map(Grid::new);
-        self.distances = (!self.is_open()).then(|| DistanceGrid::new(self.grid.as_ref()));
+        self.distances = match &self.grid {
+            Some(grid) => grid.layers.iter().map(|layer| DistanceGrid::new(Some(&layer.walls))).collect(),
+            None if self.shapes.is_empty() => vec![],
+            None => vec![DistanceGrid::new(None)],
+        };
         self.free_space.forget();
     }
 
-    /// `patch` must have passed its check.
-    pub fn patch(&mut self, patch: &CellPatch) {
-        let Some(grid) = &mut self.grid else { return };
-        grid.apply(patch);
-        let (first, last) = Grid::cells_of(patch);
-        let area = (grid.corner(first), grid.corner(last + 1));
+    /// Gives the cells in which a wall or a cost changed. `patch` must have passed its check.
+    pub fn patch(&mut self, patch: &CellPatch) -> Option<Cells> {
+        let grid = self.grid.as_mut()?;
+        let changed = grid.apply(patch)?;
+        let area = grid.frame.area_of(changed);
         self.forget_near(area);
+        Some(changed)
     }
 
     /// Gives the outline of the new obstacle.
-    pub fn add_obstacle(&mut self, id: u64, polygon: &[Vec2]) -> Result<Vec<Corner>> {
+    pub fn add_obstacle(&mut self, id: u64, polygon: &[Vec2], def: ObstacleDef) -> Result<Vec<Corner>> {
         if self.obstacles.contains_key(&id) {
             return Err(Error::invalid(format!("obstacle id is {id}, but must not be that of a present obstacle")));
         }
         let corners = outline(polygon)?;
-        self.obstacles.insert(id, Obstacle { polygon: polygon.to_vec(), corners: corners.clone() });
-        self.obstacle_digest ^= digest_obstacle(id, polygon);
-        let area = self.shapes.insert_polygon(id, &corners);
+        self.obstacles.insert(id, Obstacle { polygon: polygon.to_vec(), corners: corners.clone(), def });
+        self.obstacle_digest ^= digest_obstacle(id, polygon, def);
+        self.open_to_some_kinds += usize::from(def.open_to != 0);
+        if let Some(team) = def.owner {
+            *self.owned.entry(team).or_default() += 1;
+        }
+        let area = self.shapes.insert_polygon(id, &corners, def);
         self.forget_near(area);
         Ok(corners)
     }
@@ -175,16 +221,24 @@ impl Terrain {
     /// Gives the outline that the obstacle had.
     pub fn remove_obstacle(&mut self, id: u64) -> Result<Vec<Corner>> {
         let missing = || Error::new(ErrorKind::Stale, format!("obstacle id is {id}, but no present obstacle has it"));
-        let obstacle = self.obstacles.remove(&id).ok_or_else(missing)?;
-        self.obstacle_digest ^= digest_obstacle(id, &obstacle.polygon);
-        let area = bounds(&obstacle.corners);
+        let Obstacle { polygon, corners, def } = self.obstacles.remove(&id).ok_or_else(missing)?;
+        self.obstacle_digest ^= digest_obstacle(id, &polygon, def);
+        self.open_to_some_kinds -= usize::from(def.open_to != 0);
+        self.owned.retain(|&team, count| {
+            *count -= usize::from(def.owner == Some(team));
+            *count > 0
+        });
+        let area = bounds(&corners);
         self.shapes.remove(id, area);
         self.forget_near(area);
-        Ok(obstacle.corners)
+        Ok(corners)
     }
 
     fn forget_near(&mut self, area: Area) {
-        self.distances.get_or_insert_with(|| DistanceGrid::new(self.grid.as_ref())).forget(area);
+        if self.distances.is_empty() {
+            self.distances.push(DistanceGrid::new(None));
+        }
+        self.distances.iter_mut().for_each(|distances| distances.forget(area));
         self.free_space.forget();
     }
 
@@ -194,11 +248,13 @@ impl Terrain {
         self.grid.as_ref().map_or(0, Grid::memory)
             + self.obstacles.values().map(obstacle).sum::<usize>()
             + self.shapes.memory()
-            + self.distances.as_ref().map_or(0, DistanceGrid::memory)
+            + self.distances.iter().map(DistanceGrid::memory).sum::<usize>()
             + self.free_space.memory()
     }
 }
 
-fn digest_obstacle(id: u64, polygon: &[Vec2]) -> u64 {
-    hash_seeded(bytemuck::cast_slice(polygon), id)
+/// A terrain's digest is the exclusive or of this for each obstacle, and of its map's.
+pub fn digest_obstacle(id: u64, polygon: &[Vec2], def: ObstacleDef) -> u64 {
+    let plain = hash_seeded(bytemuck::cast_slice(polygon), id);
+    if def.bits() == 0 { plain } else { hash_seeded(&def.bits().to_le_bytes(), plain) }
 }

@@ -2,31 +2,41 @@
 
 use glam::Vec2;
 
+use super::free_space::Question;
 use super::shape::Line;
 use super::space::Space;
 use crate::base::math::{length, within_limits};
 
 /// The walls that one push may take a body out of in turn.
 const PUSHES: usize = 3;
+/// The slides by which a body may creep toward a point.
+const CREEPS: usize = 8;
 /// The work that a search from deep inside walls counts as, however much of it was done before.
-const SEARCH_WORK: u32 = 200;
+const SEARCH_WORK: u32 = 400;
 
 impl Space<'_> {
     /// The nearest place within the world's limits where a body is free: `point` itself if it is, and `None` if the
     /// body fits nowhere.
     pub fn nearest_free(&self, point: Vec2, radius: f32) -> Option<Vec2> {
-        let start = within_limits(point);
-        if self.is_free(start, radius) {
-            return Some(start);
+        self.nudge(point, radius).or_else(|| {
+            let start = self.keep_on_map(within_limits(point), radius);
+            // The way out of a lone obstacle is known at once, however deep.
+            let pushed = self.push_out_of_deepest(start, radius);
+            if self.has_room(pushed, radius) { Some(pushed) } else { self.search(start, radius, None) }
+        })
+    }
+
+    /// The nearest free place for a body that is off the map, or that overlaps walls without its centre being in one.
+    #[inline]
+    pub fn nudge(&self, point: Vec2, radius: f32) -> Option<Vec2> {
+        if self.has_room(point, radius) {
+            return Some(point);
         }
-        let start = self.keep_on_map(start, radius);
-        let pushed = self.push_out_of_deepest(start, radius);
-        if self.has_room(pushed, radius) {
-            return Some(pushed);
+        let start = self.keep_on_map(within_limits(point), radius);
+        if self.cells.is_some_and(|cells| cells.is_wall(cells.frame.cell_at(start))) {
+            return None;
         }
-        // A body that is pressed into a corner is common, and needs no search.
-        let close_by = self.push_out(pushed, radius).filter(|&found| length(found - start) <= radius);
-        close_by.or_else(|| self.search(start, radius, None))
+        self.push_out(start, radius).filter(|&found| length(found - start) <= radius)
     }
 
     /// The nearest free place on the side of a wall that faces `viewer`, or on any side if that one has none.
@@ -50,6 +60,21 @@ impl Space<'_> {
         }
         let behind = self.nearest_free_facing(point, radius, came_from);
         behind.filter(|&behind| length(behind - point) <= 4.0 * depth + 25.0 * radius).or(Some(nearest))
+    }
+
+    /// Slides from `from` toward `goal` for as long as that gets nearer, unless it leads round to the back of the goal.
+    /// `side` is the direction from the goal to its front.
+    pub fn creep_on_side(&self, mut from: Vec2, goal: Vec2, radius: f32, side: Vec2) -> Vec2 {
+        for _ in 0..CREEPS {
+            let next = self.slide(from, goal, radius);
+            let left = length(next - goal);
+            if left > length(from - goal) - 0.1 || (next - goal).dot(side) < -0.25 * left || within_limits(next) != next
+            {
+                break;
+            }
+            from = next;
+        }
+        from
     }
 
     /// A free place that a few pushes lead to from `point`.
@@ -84,10 +109,7 @@ impl Space<'_> {
         self.add_work(SEARCH_WORK);
         // The shared search must neither see blockers nor count its work, which depends on what it has kept.
         let walls = Space { blockers: None, ..self.clone() };
-        let found = self.free_space.nearest(&walls, point, radius, toward)?;
-        let closer = walls.creep(found, point, radius);
-        let keeps_side = toward.is_none_or(|toward| (closer - point).dot(toward) > -0.25 * length(closer - point));
-        let room = if keeps_side && walls.has_room(closer, radius) { closer } else { found };
+        let room = self.free_space.nearest(&walls, Question { point, radius, toward, filter: self.filter })?;
         match self.blockers {
             Some(_) => self.push_out(room, radius),
             None => Some(room),

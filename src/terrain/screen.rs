@@ -17,10 +17,10 @@ fn silhouette(corners: &[Corner], eye: Vec2) -> (Vec2, Vec2) {
 }
 
 impl Terrain {
-    /// The opposite of [`is_clear`](Self::is_clear) with a radius of 0. It calls `screen` with the right and left ends,
+    /// Whether a wall hides `to` from `from`. It calls `screen` with the right and left ends,
     /// relative to `from`, of stretches that lie wholly in the wall that it met.
     pub fn is_screened(&self, from: Vec2, to: Vec2, mut screen: impl FnMut(Vec2, Vec2)) -> bool {
-        if self.is_clear(from, to, 0.0) {
+        if self.sight().is_clear(from, to, 0.0) {
             return false;
         }
         let line = Line::new(from, to);
@@ -38,7 +38,7 @@ impl Terrain {
             self.column_at(line.at(0.5 * (enter + leave))).inspect(|column| report(column));
             true
         };
-        let space = self.space();
+        let space = self.sight();
         if space.is_on_map(from) && space.is_on_map(to) {
             space.any_near(&line, 0.0, is_in_the_way);
         }
@@ -47,12 +47,13 @@ impl Terrain {
 
     /// The run of wall cells along Y that holds `point`.
     fn column_at(&self, point: Vec2) -> Option<[Corner; 4]> {
-        let grid = self.grid.as_ref()?;
-        let (cell, (first, last)) = (grid.cell_at(point), grid.all_cells());
+        let walls = self.sight().cells?;
+        let frame = walls.frame;
+        let cell = frame.cell_at(point);
         let end = |way: IVec2| {
             let cells = (0..LONGEST_RUN).map(|step| cell + way * step);
-            cells.take_while(|&cell| (first.y..=last.y).contains(&cell.y) && grid.is_wall(cell)).last()
+            cells.take_while(|&cell| (0..frame.size.y).contains(&cell.y) && walls.is_wall(cell)).last()
         };
-        Some(box_corners((grid.corner(end(IVec2::NEG_Y)?), grid.corner(end(IVec2::Y)? + 1))))
+        Some(box_corners(frame.area_of((end(IVec2::NEG_Y)?, end(IVec2::Y)?))))
     }
 }

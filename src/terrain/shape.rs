@@ -3,6 +3,7 @@
 
 use glam::{Vec2, vec2};
 
+use super::access::ObstacleDef;
 use crate::base::error::{Error, Result, check_point};
 use crate::base::limits::MAX_OBSTACLE_CORNERS;
 use crate::base::math::{length, max, min};
@@ -82,8 +83,10 @@ pub fn box_corners((low, high): Area) -> [Corner; 4] {
 /// Whether a body of `radius` that goes along `line` overlaps a box. The same as asking `span`, but several times faster.
 #[inline]
 pub fn meets_box(line: &Line, radius: f32, (low, high): Area) -> bool {
-    let (low, high, end) = (low - line.from, high - line.from, line.to - line.from);
-    let (centre, half, across) = ((low + high) * 0.5, (high - low) * 0.5, line.direction.perp());
+    let [low, high, end] = [low, high, line.to].map(|point| point - line.from);
+    let centre = (low + high) * 0.5;
+    let half = (high - low) * 0.5;
+    let across = line.direction.perp();
     let side = centre.dot(across);
     let gap = side.abs() - half.dot(across.abs());
     if gap >= radius {
@@ -150,6 +153,7 @@ pub struct Shape<'a> {
     pub skin: f32,
     /// Whether it is a run of wall cells, and so only a part of some larger wall.
     pub is_cells: bool,
+    pub def: ObstacleDef,
 }
 
 impl Shape<'_> {
@@ -183,22 +187,27 @@ impl Shape<'_> {
     pub fn span(&self, line: &Line, radius: f32) -> Option<(f32, f32)> {
         let radius = radius + self.swell;
         let local = |vector: Vec2| vec2(line.direction.dot(vector), line.direction.perp_dot(vector));
-        let (mut enter, mut leave) = (f32::MAX, f32::MIN);
+        let mut enter = f32::MAX;
+        let mut leave = f32::MIN;
         let last = self.corners.last()?;
-        let (mut start, mut normal) = (local(last.at - line.from), last.normal);
+        let mut start = local(last.at - line.from);
+        let mut normal = last.normal;
         for corner in self.corners {
             let end = local(corner.at - line.from);
             if end.y.abs() < radius {
                 let half = (radius * radius - end.y * end.y).sqrt();
-                (enter, leave) = (min(enter, end.x - half), max(leave, end.x + half));
+                enter = min(enter, end.x - half);
+                leave = max(leave, end.x + half);
             }
             let shift = local(normal) * radius;
-            let (a, b) = (start + shift, end + shift);
+            let [a, b] = [start + shift, end + shift];
             if (a.y < 0.0) != (b.y < 0.0) {
                 let crossing = a.x + (b.x - a.x) * (a.y / (a.y - b.y));
-                (enter, leave) = (min(enter, crossing), max(leave, crossing));
+                enter = min(enter, crossing);
+                leave = max(leave, crossing);
             }
-            (start, normal) = (end, corner.normal);
+            start = end;
+            normal = corner.normal;
         }
         (enter <= leave).then_some((enter, leave))
     }
@@ -210,9 +219,14 @@ impl Shape<'_> {
             let line = Line::new(centre.at, point);
             return (line.length - self.swell, line.direction);
         }
-        let (mut inside, mut squared, mut away) = ((f32::MIN, Vec2::X), f32::MAX, Vec2::X);
+        // The answer for a point inside, and the offset from the nearest corner.
+        let mut inside = (f32::MIN, Vec2::X);
+        let mut away = Vec2::X;
+        let mut squared = f32::MAX;
         for (start, end) in self.edges() {
-            let (from_start, from_end, along) = (point - start.at, point - end.at, start.normal.perp());
+            let from_start = point - start.at;
+            let from_end = point - end.at;
+            let along = start.normal.perp();
             let height = from_start.dot(start.normal);
             if height > inside.0 {
                 inside = (height, start.normal);
@@ -226,7 +240,8 @@ impl Shape<'_> {
                 _ => return (height, start.normal),
             };
             if offset.length_squared() < squared {
-                (squared, away) = (offset.length_squared(), offset);
+                squared = offset.length_squared();
+                away = offset;
             }
         }
         if inside.0 <= 0.0 || squared < 1e-12 { inside } else { (squared.sqrt(), away / squared.sqrt()) }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::access::ObstacleDef;
 use super::box_tree::{BoxTree, Handle};
 use super::shape::{Area, Corner, Line, Shape, around, bounds, grown, overlap, skin};
 
@@ -9,12 +10,13 @@ struct Outline {
     corners: Box<[Corner]>,
     swell: f32,
     skin: f32,
+    def: ObstacleDef,
 }
 
 impl Outline {
     #[inline]
     fn shape(&self) -> Shape<'_> {
-        Shape { corners: &self.corners, swell: self.swell, skin: self.skin, is_cells: false }
+        Shape { corners: &self.corners, swell: self.swell, skin: self.skin, is_cells: false, def: self.def }
     }
 }
 
@@ -30,18 +32,18 @@ impl ShapeSet {
     }
 
     /// Gives the bounds, by which it is removed.
-    pub fn insert_polygon(&mut self, id: u64, corners: &[Corner]) -> Area {
-        self.insert(id, corners, 0.0)
+    pub fn insert_polygon(&mut self, id: u64, corners: &[Corner], def: ObstacleDef) -> Area {
+        self.insert(id, corners, 0.0, def)
     }
 
     /// Gives the bounds, by which it is removed.
     pub fn insert_disc(&mut self, id: u64, centre: Vec2, radius: f32) -> Area {
-        self.insert(id, &[Corner { at: centre, normal: Vec2::ZERO }], radius)
+        self.insert(id, &[Corner { at: centre, normal: Vec2::ZERO }], radius, ObstacleDef::default())
     }
 
-    fn insert(&mut self, id: u64, corners: &[Corner], swell: f32) -> Area {
+    fn insert(&mut self, id: u64, corners: &[Corner], swell: f32, def: ObstacleDef) -> Area {
         let area = grown(bounds(corners), swell);
-        self.tree.insert(area, id, Outline { corners: corners.into(), swell, skin: skin(area) });
+        self.tree.insert(area, id, Outline { corners: corners.into(), swell, skin: skin(area), def });
         area
     }
 

@@ -4,11 +4,13 @@ use std::cell::Cell;
 
 use glam::{Vec2, vec2};
 
+use super::access::MoveFilter;
 use super::distance_grid::{DistanceGrid, Surroundings};
 use super::free_space::FreeSpace;
 use super::grid::Grid;
 use super::shape::{Area, Line, Shape, grown, meets_box, overlap};
 use super::shape_set::{ShapeSet, is_near};
+use super::wall_cells::WallCells;
 use crate::base::math::{length, max, min};
 
 // How many skins deep a body may be in a wall before each test objects. Each accepts what the one before returns.
@@ -21,10 +23,14 @@ const QUERY_WORK: u32 = 8;
 /// The walls that one slide may glance off.
 const GLANCES: usize = 5;
 
-/// A view of the walls that bodies are tested against.
+/// A view of the walls that one kind of body is tested against.
 #[derive(Clone)]
 pub struct Space<'a> {
+    pub filter: MoveFilter,
     pub grid: Option<&'a Grid>,
+    /// The cells of `grid` that the filter makes walls.
+    pub cells: Option<&'a WallCells>,
+    /// Also those that the filter lets through.
     pub obstacles: &'a ShapeSet,
     pub blockers: Option<&'a ShapeSet>,
     /// Without it the answers are the same, and the work depends on nothing but the walls close by.
@@ -42,7 +48,7 @@ impl Space<'_> {
 
     #[inline(always)]
     pub(super) fn surroundings(&self, point: Vec2) -> Surroundings {
-        self.distances.map_or(Surroundings::UNKNOWN, |distances| distances.around(point, self.grid, self.obstacles))
+        self.distances.map_or(Surroundings::UNKNOWN, |distances| distances.around(point, self.cells, self.obstacles))
     }
 
     /// Calls `found` with each wall that may be within `reach` of `line`, until it returns true.
@@ -57,7 +63,7 @@ impl Space<'_> {
         &self,
         line: &Line,
         reach: f32,
-        run_matters: impl Fn(&Grid, Area) -> bool,
+        run_matters: impl Fn(&WallCells, Area) -> bool,
         mut found: impl FnMut(Shape) -> bool,
     ) -> bool {
         let start = self.surroundings(line.from);
@@ -67,15 +73,16 @@ impl Space<'_> {
         let nearest_sum = line.length + 2.0 * reach;
 
         self.add_work(1);
-        if let Some(grid) = self.grid.filter(|_| start.to_cells + end.to_cells <= nearest_sum) {
+        if let Some(cells) = self.cells.filter(|_| start.to_cells + end.to_cells <= nearest_sum) {
             let mut work = QUERY_WORK - 1;
-            let any =
-                grid.any_near(line, reach, &mut work, |run| run_matters(grid, run) && grid.as_shape(run, &mut found));
+            let any = cells
+                .any_near(line, reach, &mut work, |run| run_matters(cells, run) && cells.as_shape(run, &mut found));
             self.add_work(work);
             if any {
                 return true;
             }
         }
+        let mut found = |shape: Shape| self.minds(shape) && found(shape);
         let any = if start.to_other_obstacles + end.to_other_obstacles <= nearest_sum {
             self.add_work(QUERY_WORK / 2);
             self.obstacles.any_near(line, reach, &mut found)
@@ -88,12 +95,27 @@ impl Space<'_> {
         any || self.blockers.is_some_and(|blockers| blockers.any_near(line, reach, found))
     }
 
+    /// Whether `shape` is a wall under the filter.
+    #[inline]
+    pub fn minds(&self, shape: Shape) -> bool {
+        !shape.def.admits(self.filter)
+    }
+
+    /// Calls `found` with each obstacle or blocker whose bounds overlap `area`.
+    pub fn each_shape_in(&self, area: Area, mut found: impl FnMut(Shape)) {
+        for shapes in [Some(self.obstacles), self.blockers].into_iter().flatten() {
+            shapes.each_in(area, |_, shape| {
+                if self.minds(shape) {
+                    found(shape);
+                }
+            });
+        }
+    }
+
     /// False if `area` is sure to be empty.
     pub fn may_touch(&self, area: Area) -> bool {
-        let mut any = self.grid.is_some_and(|grid| grid.may_touch(area));
-        for shapes in [Some(self.obstacles), self.blockers].into_iter().flatten() {
-            shapes.each_in(area, |_, _| any = true);
-        }
+        let mut any = self.cells.is_some_and(|cells| cells.may_touch(area));
+        self.each_shape_in(area, |_| any = true);
         any
     }
 
@@ -102,12 +124,12 @@ impl Space<'_> {
     fn is_far_from_walls(&self, point: Vec2, reach: f32) -> bool {
         let near = self.surroundings(point);
         let area = grown((point, point), reach);
-        let clear_of_cells = |grid: &Grid| near.to_cells > 1.5 * reach || grid.is_far_from_walls(point, reach);
+        let clear_of_cells = |cells: &WallCells| near.to_cells > 1.5 * reach || cells.is_far_from(point, reach);
         let clear_of_obstacles = || {
             near.to_other_obstacles > 1.5 * reach
                 && self.obstacles.get(near.obstacle).is_none_or(|(bounds, _)| !overlap(bounds, area))
         };
-        self.grid.is_none_or(clear_of_cells)
+        self.cells.is_none_or(clear_of_cells)
             && (self.obstacles.is_empty() || clear_of_obstacles())
             && self.blockers.is_none_or(ShapeSet::is_empty)
     }
@@ -122,11 +144,11 @@ impl Space<'_> {
 
     #[inline]
     pub fn is_on_map(&self, point: Vec2) -> bool {
-        self.grid.is_none_or(|grid| overlap(grid.area, (point, point)))
+        self.grid.is_none_or(|grid| overlap(grid.frame.area, (point, point)))
     }
 
     pub fn keep_on_map(&self, point: Vec2, radius: f32) -> Vec2 {
-        let Some(&Grid { area: (low, high), .. }) = self.grid else { return point };
+        let Some((low, high)) = self.grid.map(|grid| grid.frame.area) else { return point };
         let keep = |axis: usize| {
             let inset = min(radius, (high[axis] - low[axis]) * 0.5);
             min(max(point[axis], low[axis] + inset), high[axis] - inset)
@@ -137,8 +159,12 @@ impl Space<'_> {
     /// Whether a body is on the map and in no wall, rounding aside.
     #[inline]
     pub fn is_free(&self, point: Vec2, radius: f32) -> bool {
-        self.add_work(QUERY_WORK / 2);
-        self.is_far_from_walls(point, radius) || (self.is_on_map(point) && !self.overlaps_wall(point, radius))
+        let work = self.work.get();
+        let is_free =
+            self.is_far_from_walls(point, radius) || (self.is_on_map(point) && !self.overlaps_wall(point, radius));
+        // Whether the quick test suffices can depend on distant walls, and the work must not.
+        self.work.set(work.saturating_add(2 * QUERY_WORK));
+        is_free
     }
 
     fn overlaps_wall(&self, point: Vec2, radius: f32) -> bool {
@@ -163,14 +189,14 @@ impl Space<'_> {
     #[inline]
     fn is_passable(&self, line: &Line, radius: f32, excused: impl Fn(Shape) -> bool) -> bool {
         let run_blocks =
-            |grid: &Grid, run| meets_box(line, grid.as_shape(run, |shape| shape.shrunk(radius, CLEAR)), run);
+            |cells: &WallCells, run| meets_box(line, cells.as_shape(run, |shape| shape.shrunk(radius, CLEAR)), run);
         let blocks = |shape: Shape| shape.is_cells || (blocks(shape, line, radius) && !excused(shape));
         self.is_on_map(line.from) && self.is_on_map(line.to) && !self.any_wall_near(line, radius, run_blocks, blocks)
     }
 
     /// The cost of going straight from `from` to `to`, walls aside. Past `limit` it is only known to be too high.
     pub fn weigh(&self, from: Vec2, to: Vec2, limit: f32) -> f32 {
-        let Some(grid) = self.grid.filter(|grid| grid.has_costs) else { return length(to - from) };
+        let Some(grid) = self.grid.filter(|grid| grid.costs.vary) else { return length(to - from) };
         let mut work = QUERY_WORK / 2;
         let cost = grid.weigh(&Line::new(from, to), limit, &mut work);
         self.add_work(work);
@@ -216,7 +242,8 @@ impl Space<'_> {
 
     /// Where a body that goes along `line` first touches a wall, and that wall's normal.
     fn first_contact(&self, line: &Line, radius: f32) -> Option<(Vec2, Vec2)> {
-        let (mut nearest, mut contact) = (line.length, None);
+        let mut nearest = line.length;
+        let mut contact = None;
         self.each_near(line, radius, |shape| {
             let Some((enter, leave)) = shape.span(line, shape.shrunk(radius, TOUCHING)) else { return };
             let travel = max(enter, 0.0);
@@ -228,7 +255,8 @@ impl Space<'_> {
             // The distance from a convex shape is convex, so a body that is not closing in never will.
             if normal.dot(line.direction) < 0.0 {
                 let relief = min(max(radius - distance, 0.0), 2.0 * shape.skin);
-                (nearest, contact) = (travel, Some((at + normal * relief, normal)));
+                nearest = travel;
+                contact = Some((at + normal * relief, normal));
             }
         });
         contact
@@ -256,7 +284,8 @@ impl Space<'_> {
             if cornered || along.dot(to - from) <= 0.0 {
                 break;
             }
-            (line, last_normal) = (Line::new(at, at + along), normal);
+            line = Line::new(at, at + along);
+            last_normal = normal;
             match self.first_contact(&line, radius) {
                 Some(next) => contact = next,
                 None => {
@@ -266,18 +295,6 @@ impl Space<'_> {
             }
         }
         [end, first_stop].into_iter().find(|&point| self.is_free(point, radius)).unwrap_or(from)
-    }
-
-    /// Slides from `from` toward `goal` for as long as that gets nearer.
-    pub fn creep(&self, mut from: Vec2, goal: Vec2, radius: f32) -> Vec2 {
-        for _ in 0..8 {
-            let next = self.slide(from, goal, radius);
-            if length(goal - next) > length(goal - from) - 0.1 {
-                break;
-            }
-            from = next;
-        }
-        from
     }
 }
 

@@ -23,9 +23,11 @@ impl World {
             Command::Teleport { agents, positions } => self.teleport(agents, positions)?,
             Command::Displace { agents, by } => self.displace(agents, by)?,
             Command::Drive { agents, positions, facings } => self.drive(agents, positions, facings)?,
-            Command::SetMap(map) => self.reshape(|navigation| navigation.set_map(map.as_ref()))?,
+            Command::SetMap(map) => self.set_map(map.as_ref())?,
             Command::PatchCells(patch) => self.reshape(|navigation| navigation.patch_cells(patch))?,
-            Command::AddObstacle { id, polygon } => self.reshape(|navigation| navigation.add_obstacle(*id, polygon))?,
+            Command::AddObstacle { id, polygon } => self.add_obstacle(*id, polygon, Default::default())?,
+            Command::AddObstacleWith { id, polygon, def } => self.add_obstacle(*id, polygon, *def)?,
+            Command::PrepareRoutes(walker) => self.prepare_routes(walker)?,
             Command::RemoveObstacle { id } => self.reshape(|navigation| navigation.remove_obstacle(*id))?,
             Command::SetTeamAttitude { from, to, attitude } => {
                 self.attitudes.set_entry(*from, *to, *attitude)?;

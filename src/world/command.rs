@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::WalkerDef;
 use crate::ai::PatrolDef;
 use crate::base::id::AgentId;
 use crate::formation::{FormationHandle, FormationJob};
@@ -10,7 +11,7 @@ use crate::orders::MoveDef;
 use crate::perception::Stimulus;
 use crate::settings::{AgentChange, AgentDef, SenseSet};
 use crate::teams::{AgentAttitudes, Attitude, AttitudeTable, Team};
-use crate::terrain::{CellPatch, MapDef};
+use crate::terrain::{CellPatch, MapDef, ObstacleDef};
 
 /// A change to a world. Stale ids among `agents` are skipped, each with its own entry of any array beside it.
 ///
@@ -88,9 +89,10 @@ pub enum Command {
         /// One facing for each agent, or none to face the way they move.
         facings: Vec<Vec2>,
     },
-    /// Replaces the map, or with `None` leaves open, flat ground. Obstacles stay.
+    /// Replaces the map, or with `None` leaves open, flat ground. Obstacles stay. It also
+    /// [prepares the routes](Self::PrepareRoutes) of the default walker.
     SetMap(Option<MapDef>),
-    /// Changes the costs or heights of a rectangle of cells.
+    /// Changes the costs, heights or surfaces of a rectangle of cells.
     PatchCells(CellPatch),
     /// Adds an obstacle, and ejects the agents under it.
     AddObstacle {
@@ -176,6 +178,29 @@ pub enum Command {
         /// A tick that has not begun, and the same on every peer.
         tick: u32,
     },
+    /// Adds an obstacle that lets some through, such as a gate or a fence, and ejects the others under it.
+    AddObstacleWith {
+        /// A number of the host's choice that no other obstacle has.
+        id: u64,
+        /// A convex outline, in either winding.
+        polygon: Vec<Vec2>,
+        /// Whom it lets through.
+        def: ObstacleDef,
+    },
+    /// Builds the route graph for walkers like this one at once, so that their first far order need not wait for it.
+    /// It belongs to loading: on a large map it takes some tenths of a second.
+    PrepareRoutes(WalkerDef),
+}
+
+impl Command {
+    /// [`AddObstacleWith`](Self::AddObstacleWith), or [`AddObstacle`](Self::AddObstacle) if `def` is the default.
+    pub fn add_obstacle(id: u64, polygon: Vec<Vec2>, def: ObstacleDef) -> Self {
+        if def == ObstacleDef::default() {
+            Self::AddObstacle { id, polygon }
+        } else {
+            Self::AddObstacleWith { id, polygon, def }
+        }
+    }
 }
 
 /// What a [`Command`] created.

@@ -16,6 +16,7 @@ use crate::formation::{
 };
 use crate::orders::MoveDef;
 use crate::pathfinding::Navigation;
+use crate::terrain::MoveFilter;
 
 /// The host's ground traces. Given points and an agent's radius, it fills one sample for each point.
 pub type Trace<'a> = &'a mut dyn FnMut(&[Vec3], f32, &mut [GroundSample]) -> Result<()>;
@@ -51,19 +52,38 @@ impl World {
     }
 
     fn prepare_on_terrain(&mut self, def: &FormationDef, members: Vec<Member>) -> Result<FormationJob> {
-        let navigation = &mut self.navigation;
+        let army = middle_walker(&members);
+        let filters = self.filters_at(army, &members);
+        let mut ways = Ways { navigation: &mut self.navigation, filters: &filters };
         let anchors =
-            if navigation.terrain().is_open() { Vec::new() } else { find_anchors(def, &members, navigation)? };
+            if ways.navigation.terrain().is_open() { Vec::new() } else { find_anchors(def, &members, &mut ways)? };
+        let terrain = ways.navigation.terrain();
         if def.in_background {
-            return defer(def, members, anchors, navigation.terrain());
+            return defer(def, members, anchors, terrain, filters.clone());
         }
-        let near = prepare(def, members.clone(), &mut TerrainGround::new(navigation.terrain(), &anchors));
+        let near = prepare(def, members.clone(), &mut TerrainGround::new(terrain, &filters, &anchors));
         if near.is_ok() || anchors.is_empty() || !def.may_grow {
             return near;
         }
         // With too little room near the centre, as at the end of a maze, slots far from it are better than none.
-        let army = middle_walker(&members);
-        prepare(def, members, &mut AnyReachable { navigation, army })
+        prepare(def, members, &mut AnyReachable { ways, army })
+    }
+
+    /// The filters that every slot must suit: those of the members who could stand where the `army` does. Boats that
+    /// are selected with an army then do not deny it the land.
+    fn filters_at(&self, army: Vec2, members: &[Member]) -> Vec<MoveFilter> {
+        let terrain = self.navigation.terrain();
+        let mut filters = vec![];
+        if terrain.is_selective() {
+            let rows = members.iter().filter_map(|member| self.agents.row(member.id));
+            for row in rows.filter(|&row| !self.agents.profile(row).def.flying) {
+                let filter = terrain.simplest(self.agents.move_filter(row));
+                if !filters.contains(&filter) && terrain.space_for(filter).is_free(army, 0.0) {
+                    filters.push(filter);
+                }
+            }
+        }
+        if filters.is_empty() { vec![MoveFilter::default()] } else { filters }
     }
 
     /// [`prepare_formation`](Self::prepare_formation), then [`Command::RequestFormation`]. It moves nobody.
@@ -138,13 +158,19 @@ impl World {
     }
 }
 
-impl Reachability for Navigation {
+/// Where all of some filters let a body go.
+struct Ways<'a> {
+    navigation: &'a mut Navigation,
+    filters: &'a [MoveFilter],
+}
+
+impl Reachability for Ways<'_> {
     fn standing_room(&self, point: Vec2, radius: f32) -> Vec2 {
-        within_limits(self.terrain().nearest_free(point, radius).unwrap_or(point))
+        within_limits(self.navigation.terrain().space_for(self.filters[0]).nearest_free(point, radius).unwrap_or(point))
     }
 
     fn can_reach(&mut self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        self.terrain().is_free(to, radius) && self.reachable(from, to, radius)
+        self.filters.iter().all(|&filter| self.navigation.reachable(from, to, radius, filter))
     }
 }
 
@@ -160,20 +186,20 @@ impl Ground for Traced<'_> {
 
 /// The terrain, where a walker's slot is open if the army can get to it at all.
 struct AnyReachable<'a> {
-    navigation: &'a mut Navigation,
+    ways: Ways<'a>,
     army: Vec2,
 }
 
 impl Ground for AnyReachable<'_> {
     fn sample(&mut self, points: &[Vec3], radius: f32, flying: bool, samples: &mut [GroundSample]) -> Result<()> {
-        let from = self.navigation.standing_room(self.army, radius);
+        let from = self.ways.standing_room(self.army, radius);
         for (point, sample) in points.iter().map(|point| point.truncate()).zip(samples) {
-            let terrain = self.navigation.terrain();
+            let terrain = self.ways.navigation.terrain();
             sample.height = terrain.height(point);
             sample.blocked = if flying {
                 terrain.keep_on_map(point, radius) != point
             } else {
-                !self.navigation.can_reach(from, point, radius)
+                !self.ways.can_reach(from, point, radius)
             };
         }
         Ok(())

@@ -27,8 +27,9 @@ impl World {
         check_points("positions", positions)?;
         check_count("users", users.len(), count, 0)?;
         let (mut places, mut ids) = (try_with_capacity(count)?, try_with_capacity(count)?);
+        let walls = self.navigation.terrain().space_for(def.move_filter(def.team));
         for point in positions {
-            places.push(require_room(self.navigation.terrain(), def, point.truncate())?.extend(point.z));
+            places.push(require_room(&walls, def, point.truncate())?.extend(point.z));
         }
         self.try_reserve(def, count)?;
 
@@ -118,7 +119,8 @@ impl World {
             // The next step resumes the walk on the new terms.
             movers.mover(row).halt();
         }
-        let footing = |def: &AgentDef| (def.radius, def.flying, def.lock_z, def.host_driven);
+        let walls = |def: &AgentDef| movers.terrain.simplest(def.move_filter(def.team));
+        let footing = |def: &AgentDef| (def.radius, def.flying, def.lock_z, def.host_driven, walls(def));
         if footing(old) != footing(new) {
             movers.refit(row);
         }

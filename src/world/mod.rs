@@ -29,6 +29,7 @@ mod command;
 mod def;
 mod format1;
 mod formations;
+mod ground;
 mod lifecycle;
 mod network;
 mod orders;
@@ -47,6 +48,7 @@ use fearless_simd::Level;
 pub use command::{Applied, Command};
 pub use def::WorldDef;
 pub use formations::Trace;
+pub use ground::{Path, WalkerDef};
 pub use packet::Packet;
 #[cfg(feature = "cli")]
 pub(crate) use snapshot::Saved;

@@ -21,7 +21,8 @@ impl World {
         let centre = is_group.then(|| centroid(present.clone().map(|(row, _)| agents.body(row).position)));
         let land = |(row, to): (usize, Vec3)| {
             let offset = centre.map_or(Vec2::ZERO, |centre| agents.body(row).position - centre);
-            Ok((row, require_room(terrain, &agents.profile(row).def, to.truncate() + offset)?.extend(to.z)))
+            let walls = terrain.space_for(agents.move_filter(row));
+            Ok((row, require_room(&walls, &agents.profile(row).def, to.truncate() + offset)?.extend(to.z)))
         };
         let landings: Vec<(usize, Vec3)> = present.map(land).collect::<Result<_>>()?;
 

@@ -135,7 +135,7 @@ impl World {
         let _mode = FloatMode::enter();
         check_point("the point", at.extend(0.0))?;
         check_range("radius", radius, 0.0, MAX_RADIUS)?;
-        Ok(self.navigation.terrain().is_free(at, radius))
+        Ok(self.navigation.terrain().space().is_free(at, radius))
     }
 
     /// Lines of the chosen `kinds`: the goals, routes, fields and neighbours of `agents`, and the world's walls.

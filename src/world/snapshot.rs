@@ -139,9 +139,10 @@ impl World {
 
     /// The commands that give an empty world this one's map and obstacles.
     pub fn terrain_commands(&self) -> Vec<Command> {
-        let SavedTerrain { map, obstacles } = self.navigation.save_terrain();
-        let obstacles = obstacles.into_iter().map(|(id, polygon)| Command::AddObstacle { id, polygon });
-        [Command::SetMap(map.as_deref().cloned())].into_iter().chain(obstacles).collect()
+        let terrain = self.navigation.save_terrain();
+        let obstacles =
+            terrain.each_obstacle().map(|(id, polygon, def)| Command::add_obstacle(id, polygon.to_vec(), def));
+        [Command::SetMap(terrain.map.as_deref().cloned())].into_iter().chain(obstacles).collect()
     }
 
     pub(super) fn save_parts(&self, parts: Parts, host: &[u8]) -> Result<Vec<u8>> {
@@ -181,7 +182,7 @@ impl World {
         let terrain = if has_terrain { None } else { saved.terrain()? };
         let formations = self.formations.admit(saved.formations, saved.header.tick)?;
         self.events.try_reserve(saved.agents.count())?;
-        self.navigation.restore(terrain.as_ref(), &saved.routes)?;
+        self.navigation.restore(terrain.as_ref(), &saved.routes, &self.exec)?;
 
         // Nothing fails from here on.
         self.formations.restore(formations);

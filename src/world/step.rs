@@ -59,7 +59,7 @@ impl World {
         self.perception.spread_alerts(&self.agents, &mut self.locomotion);
         self.locomotion.select(&self.agents, &self.exec);
         self.watch.lap("select");
-        self.locomotion.find_routes(&mut self.agents, &mut self.navigation, self.clock, &self.exec);
+        self.locomotion.find_routes(&mut self.agents, &self.orders, &mut self.navigation, self.clock, &self.exec);
         self.watch.lap("routes");
         self.move_agents();
         self.orders.attend(movers!(self), &self.attitudes, unlocked(&mut self.index), &mut self.events);

@@ -69,3 +69,42 @@ fn debug_lines_go_to_the_event_file_and_change_nothing() {
     assert_eq!(lines, [&json!([line(0.0), line(100.0)])]);
     assert_eq!(run.summary["hash"], folder.hash(PAIR));
 }
+
+const RIVER: &str = r#"ticks = 1
+obstacles = [{ polygon = [[700, 0], [800, 0], [800, 300], [700, 300]], owner = 2, open_to = [1] }]
+[map]
+size = [10, 3]
+heights = 50
+surface_types = [{}, { open_to = [1], speed = 0.5 }]
+patches = [{ corner = [4, 0], size = [2, 3], surfaces = 1 }]
+[[commands]]
+"#;
+
+#[test]
+fn each_question_about_the_ground_writes_its_answer() {
+    let cases = [
+        (
+            "do = 'find_path'\nfrom = [100, 150]\nto = [900, 150]\nmovement_kind = 1",
+            json!({"kind": "path", "reachable": true, "length": 800.0}),
+        ),
+        ("do = 'find_path'\nfrom = [100, 150]\nto = [900, 150]", json!({"kind": "path", "reachable": false})),
+        (
+            "do = 'can_reach'\nfrom = [650, 150]\nto = [[900, 150], [100, 150]]\nteam = 2",
+            json!({"kind": "reach", "reachable": [true, false]}),
+        ),
+        (
+            "do = 'line_of_sight'\nfrom = [[100, 150], [900, 150]]\nto = [650, 150]",
+            json!({"kind": "line_of_sight", "visible": [true, false]}),
+        ),
+        (
+            "do = 'nearest_free'\nat = [390, 150]\nradius = 50",
+            json!({"kind": "nearest_free", "points": [[350.0, 150.0, 50.0]]}),
+        ),
+        ("do = 'ground_height'\nat = [[0, 0]]", json!({"kind": "ground_height", "heights": [50.0]})),
+    ];
+    for (keys, expected) in cases {
+        let run = Folder::new().run(&format!("{RIVER}{keys}"));
+        let answer = run.of(expected["kind"].as_str().unwrap()).next().unwrap();
+        assert!(expected.as_object().unwrap().iter().all(|(key, value)| answer[key] == *value), "{keys}: {answer}");
+    }
+}

@@ -9,6 +9,7 @@ mod crowd;
 mod debug_lines;
 mod formation_ground;
 mod formations;
+mod ground;
 mod orders;
 mod placement;
 mod pushing;

@@ -1,6 +1,6 @@
 use super::*;
 use crate::base::error::ErrorKind;
-use crate::pathfinding::{SavedRoutes, SavedTerrain};
+use crate::serial::codec;
 use crate::terrain::CellPatch;
 
 /// Plays a battle in which the ground keeps changing, and gives the state after each tick.
@@ -12,13 +12,13 @@ fn battle(seed: u64, exec: &Executor, mut meddle: impl FnMut(&mut Ghosts)) -> Ve
     for tick in 0..70 {
         match tick % 10 {
             0 => (0..6).for_each(|index| world.send(dice.point(8000.0), dice.point(8000.0), [40.0, 90.0][index % 2])),
-            2 => drop(world.navigation.add_obstacle(100 + tick, &dice.polygon(8000.0)).unwrap()),
+            2 => drop(world.navigation.add_wall(100 + tick, &dice.polygon(8000.0)).unwrap()),
             4 => drop(world.navigation.remove_obstacle(tick / 10).unwrap()),
             6 => world.navigation.set_blockers(&(0..9).map(|_| (dice.point(8000.0), 60.0)).collect::<Vec<_>>()),
             8 if map.is_some() => {
                 let costs = (0..25).map(|_| dice.below(seed as u32 + 1) as u8).collect();
                 let patch =
-                    CellPatch { corner: [dice.below(70), dice.below(70)], size: [5, 5], costs, heights: vec![] };
+                    CellPatch { corner: [dice.below(70), dice.below(70)], size: [5, 5], costs, ..CellPatch::default() };
                 world.navigation.patch_cells(&patch).unwrap();
             }
             _ => {}
@@ -33,7 +33,9 @@ fn battle(seed: u64, exec: &Executor, mut meddle: impl FnMut(&mut Ghosts)) -> Ve
 }
 
 fn through_bytes(navigation: &Navigation) -> (SavedTerrain, SavedRoutes) {
-    postcard::from_bytes(&postcard::to_stdvec(&(navigation.save_terrain(), navigation.save_routes())).unwrap()).unwrap()
+    let mut bytes = vec![];
+    codec::encode(&(navigation.save_terrain(), navigation.save_routes()), &mut bytes);
+    codec::decode(&bytes).unwrap()
 }
 
 #[test]
@@ -46,16 +48,25 @@ fn caches_restores_and_threads_never_show() {
             if world.tick % 7 == 3 {
                 let (terrain, routes) = through_bytes(&world.navigation);
                 world.navigation = Navigation::new(if world.tick == 3 { 100_000 } else { 1 << 30 });
-                world.navigation.restore(Some(&terrain), &routes).unwrap();
+                world.navigation.restore_serially(Some(&terrain), &routes).unwrap();
             }
         });
         assert!(rebuilt == expected, "seed {seed} differs with cold caches");
         let rolled_back = battle(seed, &Executor::new(2).unwrap(), |world| {
+            let terrain = world.navigation.save_terrain();
             let saved = (world.navigation.save_routes(), world.ghosts.clone(), world.courses.clone(), world.tick);
-            world.navigation.reachable(world.ghosts[0].at, world.ghosts[1].at, 40.0);
+            world.navigation.can_reach(world.ghosts[0].at, world.ghosts[1].at, 40.0);
             world.send(world.ghosts[0].at, world.ghosts[2].at, 40.0);
+            world.navigation.find_path(world.ghosts[3].at, world.ghosts[1].at, 90.0, MoveFilter::default());
+            world.navigation.add_wall(999, &Dice::new(world.tick.into()).polygon(8000.0)).unwrap();
+            if seed > 0 {
+                let corner = [world.tick, 9];
+                let patch = CellPatch { corner, size: [2, 2], costs: vec![0, 1, 1, 7], ..CellPatch::default() };
+                world.navigation.patch_cells(&patch).unwrap();
+            }
+            world.eject();
             world.run(2);
-            world.navigation.restore(None, &saved.0).unwrap();
+            world.navigation.restore_serially(Some(&terrain), &saved.0).unwrap();
             (_, world.ghosts, world.courses, world.tick) = saved;
         });
         assert!(rolled_back == expected, "seed {seed} differs with caches that ran ahead");
@@ -75,9 +86,9 @@ fn a_failed_restore_changes_nothing() {
     let (terrain, routes) = through_bytes(&Ghosts::new(Some(&field(500.0, 100.0)), &[]).navigation);
     let mut navigation = Ghosts::new(None, &[rectangle(0.0, 0.0, 9.0, 9.0)]).navigation;
     let (digest, other) = (navigation.digest(), navigation.save_terrain());
-    assert_eq!(navigation.restore(None, &routes).unwrap_err().kind(), ErrorKind::WrongState);
-    assert_eq!(navigation.restore(Some(&other), &routes).unwrap_err().kind(), ErrorKind::BadData);
+    assert_eq!(navigation.restore_serially(None, &routes).unwrap_err().kind(), ErrorKind::WrongState);
+    assert_eq!(navigation.restore_serially(Some(&other), &routes).unwrap_err().kind(), ErrorKind::BadData);
     assert_eq!(navigation.digest(), digest);
-    navigation.restore(Some(&terrain), &routes).unwrap();
+    navigation.restore_serially(Some(&terrain), &routes).unwrap();
     assert_ne!(navigation.digest(), digest);
 }

@@ -1,6 +1,9 @@
 //! Ghosts that steer and slide like agents, but pass through each other.
 
 mod caches;
+mod edits;
+mod goals;
+mod kinds;
 mod routes;
 mod terrain;
 
@@ -8,10 +11,12 @@ use glam::{Vec2, vec2};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::{Course, Navigation};
+use super::{Course, Navigation, SavedRoutes, SavedTerrain, Walker, Walkers};
+use crate::base::error::Result;
 use crate::base::math::{direction, length, min};
 use crate::exec::Executor;
-use crate::terrain::MapDef;
+use crate::terrain::shape::Area;
+use crate::terrain::{MapDef, MoveFilter, ObstacleDef};
 
 const ACCELERATION: f32 = 2048.0;
 
@@ -20,9 +25,36 @@ struct Ghost {
     at: Vec2,
     velocity: Vec2,
     radius: f32,
+    filter: MoveFilter,
+    acceptance: f32,
     walked: f32,
     /// Whether it reached its goal, once its walk has ended.
     arrived: Option<bool>,
+}
+
+impl Walkers for Vec<Ghost> {
+    fn walker(&self, row: u32) -> Walker {
+        let Ghost { at, radius, filter, .. } = self[row as usize];
+        Walker { row, id: row, at, radius, filter }
+    }
+
+    fn acceptance(&self, row: u32) -> f32 {
+        self[row as usize].acceptance
+    }
+}
+
+impl Navigation {
+    fn add_wall(&mut self, id: u64, polygon: &[Vec2]) -> Result<Area> {
+        self.add_obstacle(id, polygon, ObstacleDef::default())
+    }
+
+    fn can_reach(&mut self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        self.reachable(from, to, radius, MoveFilter::default())
+    }
+
+    fn restore_serially(&mut self, terrain: Option<&SavedTerrain>, routes: &SavedRoutes) -> Result<()> {
+        self.restore(terrain, routes, &Executor::default())
+    }
 }
 
 struct Ghosts {
@@ -39,30 +71,37 @@ impl Ghosts {
         let mut navigation = Navigation::new(256 << 20);
         navigation.set_map(map).unwrap();
         for (id, polygon) in (0..).zip(obstacles) {
-            navigation.add_obstacle(id, polygon).unwrap();
+            navigation.add_wall(id, polygon).unwrap();
         }
         Self { navigation, ghosts: vec![], courses: vec![], tick: 0, speed: 600.0, tick_rate: 30.0 }
     }
 
     fn send(&mut self, at: Vec2, goal: Vec2, radius: f32) {
-        self.ghosts.push(Ghost { at, velocity: Vec2::ZERO, radius, walked: 0.0, arrived: None });
+        self.ghosts.push(Ghost {
+            at,
+            velocity: Vec2::ZERO,
+            radius,
+            filter: MoveFilter::default(),
+            acceptance: 0.0,
+            walked: 0.0,
+            arrived: None,
+        });
         let mut course = Course::default();
         course.start(goal);
         self.courses.push(course);
     }
 
     fn awake(&self) -> Vec<u32> {
-        (0..).zip(&self.courses).filter(|(_, course)| course.is_active()).map(|(slot, _)| slot).collect()
+        (0..).zip(&self.courses).filter(|(_, course)| course.is_active()).map(|(row, _)| row).collect()
     }
 
     fn guide(&mut self, awake: &[u32], exec: &Executor) {
-        let body = |slot: usize| (self.ghosts[slot].at, self.ghosts[slot].radius);
-        self.navigation.guide(self.tick, awake, &mut self.courses, body, exec);
+        self.navigation.guide(self.tick, awake, &mut self.courses, &self.ghosts, exec);
         self.tick += 1;
     }
 
     fn walk(&mut self) {
-        let (terrain, seconds) = (self.navigation.terrain(), 1.0 / self.tick_rate);
+        let seconds = 1.0 / self.tick_rate;
         for (ghost, course) in self.ghosts.iter_mut().zip(&mut self.courses).filter(|(_, course)| course.is_active()) {
             let (leg, is_last) = (course.target() - ghost.at, course.beyond() == 0.0);
             let distance = length(leg);
@@ -74,6 +113,7 @@ impl Ghosts {
             let braking = if is_last { min((ACCELERATION * distance).sqrt(), distance / seconds) } else { f32::MAX };
             let wanted = leg.normalize_or_zero() * min(self.speed, braking);
             let velocity = ghost.velocity + (wanted - ghost.velocity).clamp_length_max(ACCELERATION * seconds);
+            let terrain = self.navigation.terrain().space_for(ghost.filter);
             let to = terrain.slide(ghost.at, ghost.at + velocity * seconds, ghost.radius);
             assert!(terrain.is_free(to, ghost.radius), "{ghost:?} walked into a wall at {to}");
             ghost.walked += length(to - ghost.at);
@@ -91,15 +131,15 @@ impl Ghosts {
     /// Runs until every walk has ended.
     fn finish(&mut self, seconds: f32) {
         let deadline = self.tick + (seconds * self.tick_rate) as u32;
-        while let Some(slot) = self.courses.iter().position(Course::is_active) {
-            assert!(self.tick < deadline, "{slot} is still walking: {:?} {:?}", self.ghosts[slot], self.courses[slot]);
+        while let Some(row) = self.courses.iter().position(Course::is_active) {
+            assert!(self.tick < deadline, "{row} is still walking: {:?} {:?}", self.ghosts[row], self.courses[row]);
             self.run(1);
         }
     }
 
     fn eject(&mut self) {
         for ghost in &mut self.ghosts {
-            ghost.at = self.navigation.terrain().nearest_free(ghost.at, ghost.radius).unwrap();
+            ghost.at = self.navigation.terrain().space_for(ghost.filter).nearest_free(ghost.at, ghost.radius).unwrap();
         }
     }
 }

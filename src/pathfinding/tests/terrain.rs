@@ -33,7 +33,7 @@ fn queries_agree_with_brute_force() {
     for seed in 0..8 {
         let mut dice = Dice::new(seed);
         let (navigation, walls) = ground(&mut dice);
-        let terrain = navigation.terrain();
+        let terrain = navigation.terrain().space();
         for _ in 0..100 {
             let (wanted, radius) = (dice.point(1700.0), dice.between(1.0, 120.0));
             let from = terrain.nearest_free(wanted, radius).unwrap();
@@ -67,7 +67,7 @@ fn no_shove_enters_or_crosses_a_wall() {
         let (mut at, mut farthest) = (centre, 0.0);
         for step in 0..20_000 {
             let push = dice.point([3.0, 50.0, 100_000.0][step % 3]) + vec2(20.0, 0.0);
-            at = navigation.terrain().slide(at, at + push, 40.0);
+            at = navigation.terrain().space().slide(at, at + push, 40.0);
             let depth = |index: usize| {
                 (corners[(index + 1) % 3] - corners[index]).normalize().perp_dot(at - centre - corners[index])
             };
@@ -81,7 +81,7 @@ fn no_shove_enters_or_crosses_a_wall() {
 #[test]
 fn a_body_slides_along_a_wall_of_cells_without_snagging() {
     let navigation = Ghosts::new(Some(&field(2000.0, 100.0)), &[]).navigation;
-    let end = (0..100).fold(vec2(1950.0, -1000.0), |at, _| navigation.terrain().slide(at, at + 20.0, 40.0));
+    let end = (0..100).fold(vec2(1950.0, -1000.0), |at, _| navigation.terrain().space().slide(at, at + 20.0, 40.0));
     assert!(length(end - vec2(1960.0, 1000.0)) < 1.0, "{end}");
 }
 
@@ -90,8 +90,8 @@ fn sight_does_not_leak_between_cells() {
     let mut map = field(200.0, 100.0);
     [5, 10].into_iter().for_each(|cell| map.costs[cell] = 0);
     let navigation = Ghosts::new(Some(&map), &[]).navigation;
-    assert!(!navigation.terrain().is_clear(vec2(-50.0, 50.0), vec2(50.0, -50.0), 0.0));
-    assert!(navigation.terrain().is_clear(vec2(-150.0, 150.0), vec2(150.0, 101.0), 0.0));
+    assert!(!navigation.terrain().space().is_clear(vec2(-50.0, 50.0), vec2(50.0, -50.0), 0.0));
+    assert!(navigation.terrain().space().is_clear(vec2(-150.0, 150.0), vec2(150.0, 101.0), 0.0));
 }
 
 #[test]
@@ -101,10 +101,10 @@ fn heights_are_smooth_and_cliffs_are_walls() {
     let mut navigation = Ghosts::new(Some(&map), &[]).navigation;
     let (west, east) = (vec2(-400.0, 0.0), vec2(400.0, 0.0));
     assert!((navigation.terrain().height(vec2(-25.0, 77.0)) - 212.5).abs() < 0.01);
-    assert!(navigation.reachable(west, east, 40.0));
-    let ridge = CellPatch { corner: [5, 0], size: [1, 10], heights: vec![900.0; 10], costs: vec![] };
+    assert!(navigation.can_reach(west, east, 40.0));
+    let ridge = CellPatch { corner: [5, 0], size: [1, 10], heights: vec![900.0; 10], ..CellPatch::default() };
     navigation.patch_cells(&ridge).unwrap();
-    assert!(!navigation.reachable(west, east, 40.0) && !navigation.terrain().is_free(Vec2::ZERO, 1.0));
+    assert!(!navigation.can_reach(west, east, 40.0) && !navigation.terrain().space().is_free(Vec2::ZERO, 1.0));
 }
 
 #[test]
@@ -112,24 +112,24 @@ fn bad_input_is_refused_and_changes_nothing() {
     let mut navigation = Ghosts::new(Some(&field(500.0, 100.0)), &[rectangle(0.0, 0.0, 9.0, 9.0)]).navigation;
     let digest = navigation.digest();
     let star: Vec<_> = (0..5).map(|index| direction(index as f32 * 144.0) * 100.0).collect();
-    let patch = |corner, heights| CellPatch { corner, size: [1, 1], costs: vec![0], heights };
+    let patch = |corner, heights| CellPatch { corner, size: [1, 1], costs: vec![0], heights, surfaces: vec![] };
     let results = [
         (navigation.set_map(Some(&MapDef { size: [5000, 1], ..MapDef::default() })), "size is 5000 by 1"),
         (navigation.set_map(Some(&MapDef { cell_size: f32::NAN, ..field(500.0, 100.0) })), "cell_size is NaN"),
         (navigation.set_map(Some(&MapDef { costs: vec![1], ..field(500.0, 100.0) })), "costs has 1 values"),
         (navigation.patch_cells(&patch([u32::MAX, 0], vec![])), "corner [4294967295, 0]"),
         (navigation.patch_cells(&patch([0, 0], vec![f32::INFINITY])), "heights[0] is inf"),
-        (navigation.add_obstacle(0, &rectangle(0.0, 0.0, 1.0, 1.0)), "id is 0"),
-        (navigation.add_obstacle(1, &star), "convex"),
-        (navigation.add_obstacle(1, &[Vec2::ZERO, Vec2::X, Vec2::NEG_X]), "no area"),
-        (navigation.add_obstacle(1, &[Vec2::ZERO, Vec2::X, Vec2::NAN]), "polygon[2]"),
+        (navigation.add_wall(0, &rectangle(0.0, 0.0, 1.0, 1.0)), "id is 0"),
+        (navigation.add_wall(1, &star), "convex"),
+        (navigation.add_wall(1, &[Vec2::ZERO, Vec2::X, Vec2::NEG_X]), "no area"),
+        (navigation.add_wall(1, &[Vec2::ZERO, Vec2::X, Vec2::NAN]), "polygon[2]"),
     ];
     for (result, expected) in results {
         assert!(result.as_ref().is_err_and(|error| error.to_string().contains(expected)), "{result:?}");
     }
     assert_eq!(navigation.remove_obstacle(1).unwrap_err().kind(), ErrorKind::Stale);
     assert_eq!(navigation.digest(), digest);
-    assert_eq!(navigation.terrain().nearest_free(Vec2::ZERO, 600.0), None);
+    assert_eq!(navigation.terrain().space().nearest_free(Vec2::ZERO, 600.0), None);
 }
 
 #[test]
@@ -140,20 +140,23 @@ fn deep_inside_a_wall_the_answer_is_the_same_whatever_was_asked_before() {
     let (used, mut dice) = (fresh(), Dice::new(1));
     for _ in 0..40 {
         let point = dice.point(4900.0);
-        let found = used.terrain().nearest_free(point, 40.0).unwrap();
-        assert_eq!(fresh().terrain().nearest_free(point, 40.0), Some(found));
+        let found = used.terrain().space().nearest_free(point, 40.0).unwrap();
+        assert_eq!(fresh().terrain().space().nearest_free(point, 40.0), Some(found));
         let depth = min(5040.0 - point.y.abs(), min(5040.0 + point.x, 7040.0 - point.x));
-        assert!(used.terrain().is_free(found, 40.0) && length(found - point) < depth + 50.0, "{point} to {found}");
+        assert!(
+            used.terrain().space().is_free(found, 40.0) && length(found - point) < depth + 50.0,
+            "{point} to {found}"
+        );
     }
     let covered = [rectangle(-2e4, -2e4, 13.0, 2e4), rectangle(13.0, -2e4, 2e4, 2e4)];
-    assert_eq!(Ghosts::new(Some(&map), &covered).navigation.terrain().nearest_free(Vec2::ONE, 40.0), None);
+    assert_eq!(Ghosts::new(Some(&map), &covered).navigation.terrain().space().nearest_free(Vec2::ONE, 40.0), None);
 }
 
 #[test]
 fn an_ejected_body_stays_within_the_limits_and_on_its_own_side() {
     let walls = [rectangle(1_999_000.0, -1000.0, 2e6, 1000.0), rectangle(1900.0, -9000.0, 2100.0, 9000.0)];
     let navigation = Ghosts::new(None, &walls).navigation;
-    let eject = |point: Vec2, behind: Vec2| navigation.terrain().eject(point, 40.0, point + behind).unwrap();
+    let eject = |point: Vec2, behind: Vec2| navigation.terrain().space().eject(point, 40.0, point + behind).unwrap();
     assert!(length(eject(vec2(1_999_950.0, 0.0), Vec2::ZERO) - vec2(1_998_960.0, 0.0)) < 2.0);
     for (behind, x) in [(Vec2::ZERO, 2140.0), (Vec2::NEG_X, 1860.0), (vec2(-1.0, 1.0), 1860.0), (Vec2::Y, 2140.0)] {
         let found = eject(vec2(2022.0, 0.0), behind);
@@ -166,7 +169,7 @@ fn distances_follow_every_edit() {
     let mut dice = Dice::new(3);
     let mut navigation = Ghosts::new(Some(&field(10_000.0, 200.0)), &[]).navigation;
     for id in 0..30 {
-        navigation.add_obstacle(id, &dice.polygon(10_000.0)).unwrap();
+        navigation.add_wall(id, &dice.polygon(10_000.0)).unwrap();
         if id % 3 == 2 {
             navigation.remove_obstacle(id - 2).unwrap();
             let corner = [dice.below(100), dice.below(100)];
@@ -175,13 +178,13 @@ fn distances_follow_every_edit() {
                 .unwrap();
         }
         let mut fresh = Navigation::new(0);
-        fresh.restore(Some(&navigation.save_terrain()), &navigation.save_routes()).unwrap();
+        fresh.restore_serially(Some(&navigation.save_terrain()), &navigation.save_routes()).unwrap();
         let exact = Space { distances: None, ..fresh.terrain().space() };
         for _ in 0..500 {
             let from = dice.point(10_500.0);
             let to = from + dice.point(3000.0);
-            assert_eq!(navigation.terrain().clearance(from), fresh.terrain().clearance(from));
-            assert_eq!(navigation.terrain().is_clear(from, to, 40.0), exact.is_clear(from, to, 40.0));
+            assert_eq!(navigation.terrain().space().clearance(from), fresh.terrain().space().clearance(from));
+            assert_eq!(navigation.terrain().space().is_clear(from, to, 40.0), exact.is_clear(from, to, 40.0));
         }
     }
 }

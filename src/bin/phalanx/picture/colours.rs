@@ -11,6 +11,8 @@ pub const HIGH_GROUND: Rgb = [66, 72, 72];
 pub const ROUGH: Rgb = [32, 58, 51];
 pub const VERY_ROUGH: Rgb = [29, 61, 90];
 pub const WALL: Rgb = [92, 102, 121];
+/// Ground and obstacles that are open to some agents only.
+pub const RESTRICTED: Rgb = [0x2c, 0x5a, 0x86];
 pub const WHITE: Rgb = [255, 255, 255];
 
 pub const TEAMS: [Rgb; 8] = [

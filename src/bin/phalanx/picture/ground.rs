@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2, Vec2};
 use phalanx::{CellPatch, Command, MapDef};
 
 use super::canvas::Canvas;
-use super::colours::{BEYOND, GROUND, HIGH_GROUND, ROUGH, Rgb, VERY_ROUGH, WALL, WHITE, mix};
+use super::colours::{BEYOND, GROUND, HIGH_GROUND, RESTRICTED, ROUGH, Rgb, VERY_ROUGH, WALL, WHITE, mix};
 use super::view::{Rect, View};
 
 /// Lines on the ground give the scale. They are a power of ten of cm apart, and at least this many pixels.
@@ -15,7 +15,7 @@ const GRID_PIXELS: f32 = 24.0;
 #[derive(Default)]
 pub struct Ground {
     map: Option<MapDef>,
-    obstacles: BTreeMap<u64, Vec<Vec2>>,
+    obstacles: BTreeMap<u64, (Vec<Vec2>, Rgb)>,
 }
 
 /// The rectangle of the last map that `commands` set.
@@ -27,7 +27,7 @@ pub fn map_extent(commands: &[Command]) -> Option<Rect> {
 
 pub fn obstacle_corners(commands: &[Command]) -> impl Iterator<Item = Vec2> {
     let polygons = commands.iter().filter_map(|command| match command {
-        Command::AddObstacle { polygon, .. } => Some(polygon),
+        Command::AddObstacle { polygon, .. } | Command::AddObstacleWith { polygon, .. } => Some(polygon),
         _ => None,
     });
     polygons.flatten().copied()
@@ -35,8 +35,11 @@ pub fn obstacle_corners(commands: &[Command]) -> impl Iterator<Item = Vec2> {
 
 impl Ground {
     pub fn depends_on(command: &Command) -> bool {
-        use Command::{AddObstacle, PatchCells, RemoveObstacle, SetMap};
-        matches!(command, SetMap(_) | PatchCells(_) | AddObstacle { .. } | RemoveObstacle { .. })
+        use Command::{AddObstacle, AddObstacleWith, PatchCells, RemoveObstacle, SetMap};
+        matches!(
+            command,
+            SetMap(_) | PatchCells(_) | AddObstacle { .. } | AddObstacleWith { .. } | RemoveObstacle { .. }
+        )
     }
 
     /// `commands` must be ones that a world accepted.
@@ -47,8 +50,12 @@ impl Ground {
                 Command::PatchCells(patch) => self.map.iter_mut().for_each(|map| {
                     paste(&mut map.costs, map.size, 1, patch, &patch.costs);
                     paste(&mut map.heights, map.size, 0.0, patch, &patch.heights);
+                    paste(&mut map.surfaces, map.size, 0, patch, &patch.surfaces);
                 }),
-                Command::AddObstacle { id, polygon } => _ = self.obstacles.insert(*id, polygon.clone()),
+                Command::AddObstacle { id, polygon } => _ = self.obstacles.insert(*id, (polygon.clone(), WALL)),
+                Command::AddObstacleWith { id, polygon, .. } => {
+                    self.obstacles.insert(*id, (polygon.clone(), mix(WALL, RESTRICTED, 0.6)));
+                }
                 Command::RemoveObstacle { id } => _ = self.obstacles.remove(id),
                 _ => {}
             }
@@ -65,9 +72,9 @@ impl Ground {
             let lined = |colour| if on_line { mix(colour, WHITE, 0.025) } else { colour };
             cells.as_ref().map_or(lined(GROUND), |cells| cells.colour(point, 1.0 / view.scale, lined))
         });
-        for polygon in self.obstacles.values() {
+        for (polygon, colour) in self.obstacles.values() {
             let corners: Vec<Vec2> = polygon.iter().map(|&corner| view.to_pixel(corner)).collect();
-            canvas.polygon(&corners, (WALL, 1.0));
+            canvas.polygon(&corners, (*colour, 1.0));
         }
         canvas
     }
@@ -121,6 +128,12 @@ impl<'a> Cells<'a> {
         for (costs, tint) in [(2..=5, ROUGH), (6..=u8::MAX, VERY_ROUGH)] {
             let share: f32 = around.iter().filter(|(cell, _)| costs.contains(&self.cost(*cell))).map(|tap| tap.1).sum();
             colour = mix(colour, tint, 0.5 + 4.0 * (share - 0.5));
+        }
+        let surface = self.map.surfaces.get(self.index(at.as_ivec2())).map_or(0, |&surface| usize::from(surface));
+        if let Some(def) = self.map.surface_types.get(surface) {
+            colour = mix(colour, VERY_ROUGH, 1.0 - def.speed);
+            // The first surface is the ordinary one, even if some may not enter it.
+            colour = mix(colour, RESTRICTED, if surface > 0 && def.open_to != u16::MAX { 0.6 } else { 0.0 });
         }
         if self.highest <= self.lowest {
             return colour;

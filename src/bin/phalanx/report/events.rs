@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::failure::Result;
 use crate::output::OutputFile;
-use crate::runner::{Answer, Roster, Watcher};
+use crate::runner::{Answer, GroundAnswer, Roster, Watcher};
 use crate::scene::DEBUG_KINDS;
 
 pub struct EventLog {
@@ -49,6 +49,13 @@ struct Found {
     agents: Vec<Option<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     distance: Option<f32>,
+}
+
+#[derive(Serialize)]
+struct AboutGround<'a> {
+    tick: u32,
+    #[serde(flatten)]
+    answer: &'a GroundAnswer,
 }
 
 #[derive(Serialize)]
@@ -118,6 +125,7 @@ impl Watcher for EventLog {
                 let agents = agents.iter().map(|agent| self.numbers.get(agent).copied()).collect();
                 self.write(&Found { tick, kind: "found", agents, distance })
             }
+            Answer::Ground(ref answer) => self.write(&AboutGround { tick, answer }),
             Answer::Lines(ref lines) => {
                 self.write(&Drawing { tick, kind: "debug_lines", lines: lines.iter().map(Segment::from).collect() })
             }

@@ -2,6 +2,7 @@
 
 mod check;
 mod combat;
+mod ground;
 mod groups;
 mod questions;
 mod schedule;
@@ -16,6 +17,7 @@ use crate::failure::{Failure, Result};
 use crate::names::Names;
 use crate::scene::{Action, Entry, Scene};
 pub use check::{check, check_rest};
+pub use ground::GroundAnswer;
 pub use questions::Answer;
 use schedule::Schedule;
 
@@ -75,6 +77,7 @@ impl<'a> Runner<'a> {
     /// Fills an empty world with the scene's map, obstacles, attitudes and groups.
     pub fn set_up(&mut self) -> Result<()> {
         self.scene.setup.iter().try_for_each(|entry| self.perform(entry))?;
+        self.prepare_routes()?;
         self.drain_events()
     }
 
@@ -120,11 +123,11 @@ impl<'a> Runner<'a> {
                 }
                 self.roster.groups.add("group", name, [start, self.roster.agents.len() as u32])
             }
-            Action::AddObstacle { name, polygon } => {
+            Action::AddObstacle { name, polygon, def } => {
                 self.roster.next_obstacle = self.roster.next_obstacle.wrapping_add(1);
                 let id = self.roster.next_obstacle;
                 name.iter().try_for_each(|name| self.roster.obstacles.add("obstacle", name, id))?;
-                self.apply(&Command::AddObstacle { id, polygon: polygon.clone() })
+                self.apply(&Command::add_obstacle(id, polygon.clone(), *def))
             }
             Action::RemoveObstacle(name) => {
                 let id = self.roster.obstacles.remove("obstacle", name)?;
@@ -136,6 +139,7 @@ impl<'a> Runner<'a> {
                 self.roster.take_formation(handle).map_or(Ok(()), |_| self.apply(&Command::CancelFormation(handle)))
             }
             Action::Find(search) => self.find(search),
+            Action::AskGround(question) => self.ask_ground(question),
             Action::Group(selection, action) => self.order(selection, action),
         }
     }
@@ -179,7 +183,7 @@ impl Roster {
     /// For a world that no scene set up.
     pub fn unnamed(world: &World) -> Self {
         let ids = world.terrain_commands().into_iter().filter_map(|command| match command {
-            Command::AddObstacle { id, .. } => Some(id),
+            Command::AddObstacle { id, .. } | Command::AddObstacleWith { id, .. } => Some(id),
             _ => None,
         });
         Self { agents: world.agent_ids().collect(), next_obstacle: ids.max().unwrap_or(0), ..Self::default() }

@@ -2,7 +2,7 @@
 
 use phalanx::{AgentId, DebugKind, DebugLine, Observer};
 
-use super::Runner;
+use super::{GroundAnswer, Runner};
 use crate::failure::Result;
 use crate::scene::Search;
 
@@ -13,6 +13,7 @@ pub enum Answer {
         distance: Option<f32>,
     },
     Lines(Vec<DebugLine>),
+    Ground(GroundAnswer),
 }
 
 impl Runner<'_> {
@@ -33,7 +34,7 @@ impl Runner<'_> {
         self.answer(&Answer::Lines(self.world.debug_lines(agents, kinds)))
     }
 
-    fn answer(&mut self, answer: &Answer) -> Result<()> {
+    pub(super) fn answer(&mut self, answer: &Answer) -> Result<()> {
         self.watchers.iter_mut().try_for_each(|watcher| watcher.answer(self.world.tick(), answer, &self.roster))
     }
 }

@@ -4,7 +4,8 @@ use phalanx::{AgentChange, Attitude, Command, MoveDef, Team, Vec2, Vec3};
 
 use super::document::{Table, Value};
 use super::{
-    Action, Drive, Entry, GroupAction, ListSize, Reader, Selection, Settings, Timing, combat, formation, questions,
+    Action, Drive, Entry, GroupAction, ListSize, Reader, Selection, Settings, Timing, Topic, combat, formation, ground,
+    questions,
 };
 use crate::failure::Result;
 
@@ -44,6 +45,11 @@ const VERBS: &[(&str, Verb)] = &[
     ("stimulus", Verb::Group(combat::stimulus)),
     ("debug_lines", Verb::Group(questions::debug_lines)),
     ("find", Verb::Repeated(questions::find)),
+    ("find_path", Verb::Repeated(|table| ground::question(Topic::Path, table))),
+    ("can_reach", Verb::Repeated(|table| ground::question(Topic::Reach, table))),
+    ("line_of_sight", Verb::Repeated(|table| ground::question(Topic::Sight, table))),
+    ("nearest_free", Verb::Repeated(|table| ground::question(Topic::NearestFree, table))),
+    ("ground_height", Verb::Repeated(|table| ground::question(Topic::Height, table))),
     ("cancel_formation", Verb::Once(|_, table| table.need("name").map(Action::CancelFormation))),
     ("spawn", Verb::Once(|reader, table| reader.spawn(table))),
     ("add_obstacle", Verb::Once(|_, table| add_obstacle(table))),
@@ -206,7 +212,11 @@ fn kill(table: &mut Table<'_>, _: &mut Selection) -> Result<GroupAction> {
 }
 
 pub(super) fn add_obstacle(table: &mut Table<'_>) -> Result<Action> {
-    Ok(Action::AddObstacle { name: table.get("name")?, polygon: table.need("polygon")? })
+    Ok(Action::AddObstacle {
+        name: table.get("name")?,
+        polygon: table.need("polygon")?,
+        def: ground::obstacle_def(table)?,
+    })
 }
 
 pub(super) fn attitude(table: &mut Table<'_>) -> Result<Action> {

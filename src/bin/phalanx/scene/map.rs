@@ -5,13 +5,14 @@ use phalanx::{CellPatch, Command, MapDef};
 
 use super::convert::{FromValue, is_coordinate};
 use super::document::{Table, Value};
-use super::{Action, Entry, Reader, entry, moving_ai};
+use super::{Action, Entry, Reader, entry, ground, moving_ai};
 use crate::failure::{Failure, Result};
 
 /// What each ASCII character of a map file stands for.
 struct Legend {
     costs: [u8; 128],
     heights: [f32; 128],
+    surfaces: [u8; 128],
 }
 
 impl Reader<'_> {
@@ -35,7 +36,8 @@ impl Reader<'_> {
             Some(size) => map.size = self.size(size)?,
             None => {}
         }
-        read_cells(table, map.size, &mut map.costs, &mut map.heights)?;
+        read_cells(table, map.size, [&mut map.costs, &mut map.surfaces], &mut map.heights)?;
+        map.surface_types = table.each("surface_types", "a surface type", ground::surface_def)?;
         Ok(Action::World(Command::SetMap(Some(map))))
     }
 
@@ -47,9 +49,9 @@ impl Reader<'_> {
         if let Some(size) = table.need_one_of(&["size"])? {
             patch.size = self.size(size)?;
         }
-        read_cells(table, patch.size, &mut patch.costs, &mut patch.heights)?;
-        if patch.costs.is_empty() && patch.heights.is_empty() {
-            table.need_one_of(&["costs", "heights"])?;
+        read_cells(table, patch.size, [&mut patch.costs, &mut patch.surfaces], &mut patch.heights)?;
+        if patch.costs.is_empty() && patch.heights.is_empty() && patch.surfaces.is_empty() {
+            table.need_one_of(&["costs", "heights", "surfaces"])?;
         }
         Ok(Action::World(Command::PatchCells(patch)))
     }
@@ -73,13 +75,16 @@ impl Reader<'_> {
         if legend.heights.iter().any(|&height| height != 0.0) {
             map.heights = grid.letters.iter().map(|&letter| legend.heights[usize::from(letter)]).collect();
         }
+        if legend.surfaces.iter().any(|&surface| surface != 0) {
+            map.surfaces = grid.letters.iter().map(|&letter| legend.surfaces[usize::from(letter)]).collect();
+        }
         Ok(())
     }
 }
 
 impl Legend {
     fn read(letters: Option<Value<'_>>) -> Result<Self> {
-        let mut legend = Self { costs: [0; 128], heights: [0.0; 128] };
+        let mut legend = Self { costs: [0; 128], heights: [0.0; 128], surfaces: [0; 128] };
         b".GSgs".iter().for_each(|&open| legend.costs[usize::from(open)] = 1);
         let Some(letters) = letters else { return Ok(legend) };
         for value in letters.table("`letters`")?.values() {
@@ -89,6 +94,7 @@ impl Legend {
             let mut table = value.table("a letter")?;
             legend.costs[usize::from(letter)] = table.get("cost")?.unwrap_or(1);
             legend.heights[usize::from(letter)] = table.get("height")?.map_or(0.0, |Height(height)| height);
+            legend.surfaces[usize::from(letter)] = table.get("surface")?.unwrap_or(0);
             table.finish()?;
         }
         Ok(legend)
@@ -105,10 +111,19 @@ impl FromValue for Height {
     }
 }
 
-fn read_cells(table: &mut Table<'_>, size: [u32; 2], costs: &mut Vec<u8>, heights: &mut Vec<f32>) -> Result<()> {
-    let [cost_rows, height_rows] = ["costs", "heights"].map(|key| table.value(key).filter(|_| size != [0, 0]));
+fn read_cells(
+    table: &mut Table<'_>,
+    size: [u32; 2],
+    [costs, surfaces]: [&mut Vec<u8>; 2],
+    heights: &mut Vec<f32>,
+) -> Result<()> {
+    let [cost_rows, height_rows, surface_rows] =
+        ["costs", "heights", "surfaces"].map(|key| table.value(key).filter(|_| size != [0, 0]));
     if let Some(rows) = cost_rows {
         *costs = cells(rows, size)?;
+    }
+    if let Some(rows) = surface_rows {
+        *surfaces = cells(rows, size)?;
     }
     if let Some(rows) = height_rows {
         *heights = cells(rows, size)?.into_iter().map(|Height(height)| height).collect();

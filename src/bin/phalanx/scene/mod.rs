@@ -5,6 +5,7 @@ mod commands;
 mod convert;
 mod document;
 mod formation;
+mod ground;
 mod map;
 mod moving_ai;
 mod questions;
@@ -13,13 +14,14 @@ mod settings;
 use std::path::Path;
 
 use phalanx::limits::{MAX_AGENTS, MAX_GRID_SIDE};
-use phalanx::{AgentDef, Command, DebugKind, MoveDef, Vec2, Vec3, WorldDef};
+use phalanx::{AgentDef, Command, DebugKind, MoveDef, ObstacleDef, Vec2, Vec3, WorldDef};
 
 use crate::failure::Result;
 use crate::text;
 pub use combat::Combat;
 use document::{Document, Table};
 pub use formation::FormationOrder;
+pub use ground::{GroundQuestion, Topic};
 pub use questions::{DEBUG_KINDS, Search};
 pub use settings::Settings;
 
@@ -65,10 +67,12 @@ pub enum Action {
     AddObstacle {
         name: Option<String>,
         polygon: Vec<Vec2>,
+        def: ObstacleDef,
     },
     RemoveObstacle(String),
     CancelFormation(String),
     Find(Search),
+    AskGround(GroundQuestion),
     Group(Selection, GroupAction),
 }
 

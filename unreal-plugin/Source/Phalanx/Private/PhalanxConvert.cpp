@@ -168,6 +168,7 @@ PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 	Def.flying = Settings.bFlying;
 	Def.flight_height = Settings.FlightHeight;
 	Def.lock_z = Settings.bLockZ;
+	Def.movement_kind = static_cast<uint32>(Settings.MovementKind);
 	Overlay(Def, Settings.ReturnToGoal);
 	Overlay(Def, Settings.Chase);
 	Overlay(Def, Settings.Sight);

@@ -137,6 +137,10 @@ struct PHALANX_API FPhalanxAgentSettings
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement")
 	bool bLockZ = false;
 
+	/** Which surfaces and obstacles are open to it, such as 0 for foot and 1 for boats. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement", meta = (ClampMin = "0", ClampMax = "15"))
+	int32 MovementKind = 0;
+
 	/** How it walks back to its post. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Behavior")
 	FPhalanxReturnSettings ReturnToGoal;

@@ -8,8 +8,9 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 
 use super::Ground;
-use super::quadtree::TileKey;
-use crate::base::math::max;
+use super::quadtree::Square;
+use super::tile_map::TileKey;
+use crate::base::math::{length, max};
 use crate::terrain::shape::{Area, Line, Shape, around, grown, overlap, union};
 use crate::terrain::space::Space;
 
@@ -25,15 +26,14 @@ pub struct Edge {
 }
 
 /// The portals shared with one neighbour, which lists the same points in the same order.
-pub struct Border {
-    pub neighbour: TileKey,
-    pub nodes: Range<usize>,
+struct Border {
+    neighbour: Square,
+    nodes: Range<usize>,
 }
 
 pub struct Tile {
-    pub key: TileKey,
     pub nodes: Vec<Vec2>,
-    pub borders: Vec<Border>,
+    borders: Vec<Border>,
     edges: Vec<Edge>,
     first_edges: Vec<u32>,
     /// What building it took.
@@ -43,18 +43,34 @@ pub struct Tile {
 impl Tile {
     pub fn new(ground: &Ground, key: TileKey) -> Self {
         // The work must not depend on distant walls, as it would with the distance grid.
-        let space = Space { distances: None, ..ground.space(key.class().minds_blockers()) };
+        let space = Space { distances: None, ..ground.space_of(key.class()) };
         let radius = key.class().radius();
-        let mut builder = Builder { space, radius, area: ground.quadtree.area(key), nodes: Vec::with_capacity(64) };
+        let mut builder =
+            Builder { space, radius, area: ground.quadtree.area(key.square()), nodes: Vec::with_capacity(64) };
         let borders = builder.add_borders(ground, key);
-        builder.add_bends(ground.quadtree.may_have_detail(key));
+        builder.add_bends(ground.quadtree.may_have_detail(key.class(), key.square()));
         let (edges, first_edges) = builder.link();
         let nodes = builder.nodes.iter().map(|node| node.at).collect();
-        Self { key, nodes, borders, edges, first_edges, work: builder.space.work.get().saturating_add(300) }
+        Self { nodes, borders, edges, first_edges, work: builder.space.work.get().saturating_add(300) }
     }
 
     pub fn edges(&self, node: usize) -> &[Edge] {
         &self.edges[self.first_edges[node] as usize..self.first_edges[node + 1] as usize]
+    }
+
+    /// If `node` is a portal, the square that it leads to, and its place among the portals that do.
+    #[inline]
+    pub fn portal_of(&self, node: usize) -> Option<(Square, usize)> {
+        // Portals come first, and most nodes are none.
+        self.borders.last().filter(|last| node < last.nodes.end)?;
+        let border = self.borders.iter().find(|border| node < border.nodes.end)?;
+        Some((border.neighbour, node - border.nodes.start))
+    }
+
+    /// The opposite of [`portal_of`](Self::portal_of).
+    #[inline]
+    pub fn portal_to(&self, neighbour: Square, place: usize) -> Option<usize> {
+        self.borders.iter().find(|border| border.neighbour == neighbour)?.nodes.clone().nth(place)
     }
 
     pub fn memory(&self) -> usize {
@@ -102,7 +118,8 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add_borders(&mut self, ground: &Ground, key: TileKey) -> Vec<Border> {
-        let (tree, (low, high)) = (&ground.quadtree, key.units());
+        let tree = &ground.quadtree;
+        let (low, high) = key.square().units();
         let mut borders = vec![];
         for (along, far) in [(0, false), (0, true), (1, false), (1, true)] {
             let across = 1 - along;
@@ -113,7 +130,7 @@ impl Builder<'_> {
                 if !tree.holds(outside) {
                     break;
                 }
-                let neighbour = tree.tile_of(key.class(), outside);
+                let neighbour = tree.leaf_of(key.class(), outside);
                 let mut end = start;
                 end[along] = high[along].min(neighbour.units().1[along]);
                 let first = self.nodes.len();
@@ -141,30 +158,27 @@ impl Builder<'_> {
 
     /// The point of `border` on the cheapest ground within `width` around `middle`, so that routes can keep to roads.
     fn cheapest(&self, border: &Line, middle: f32, width: f32) -> Vec2 {
-        let Some(grid) = self.space.grid.filter(|grid| grid.has_costs) else { return border.at(middle) };
+        let Some(grid) = self.space.grid.filter(|grid| grid.costs.vary) else { return border.at(middle) };
         let aside = border.direction.perp() * (0.5 * grid.map.cell_size);
-        let cost = |at: &Vec2| [*at - aside, *at + aside].map(|side| u32::from(grid.cost(grid.cell_at(side))));
+        let cost = |at: &Vec2| [*at - aside, *at + aside].map(|side| grid.cost_at(side).max(grid.costs.least));
         let samples = [0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0].map(|step| border.at(middle + step * width / 7.0));
         samples.into_iter().min_by_key(|at| cost(at).iter().sum::<u32>()).unwrap_or(samples[0])
     }
 
     fn add_bends(&mut self, has_detail: bool) {
-        let (portals, reach) = (self.nodes.len(), grown(self.area, 1.5 * self.radius));
+        let portals = self.nodes.len();
+        let reach = grown(self.area, 1.5 * self.radius);
         let mut arcs = vec![];
-        if let Some(grid) = self.space.grid {
-            let (first, last) = (grid.cell_at(reach.0), grid.cell_at(reach.1));
-            if has_detail {
-                self.space.add_work(if grid.has_costs { 3 * (last - first + 1).element_product() as u32 } else { 50 });
-                grid.each_wall_corner((first, last), |centre, away| {
-                    let (from, to) = ((away - away.perp()) * 0.5, (away + away.perp()) * 0.5);
-                    arcs.push(Arc { centre, radius: self.radius, from, to });
-                });
-                grid.each_cost_edge((first, last), |at| self.add_cost_bend(at));
-            }
+        if let Some((grid, walls)) = self.space.grid.zip(self.space.cells).filter(|_| has_detail) {
+            let cells = (grid.frame.cell_at(reach.0), grid.frame.cell_at(reach.1));
+            self.space.add_work(50);
+            walls.each_corner(cells, |centre, away| {
+                let from = (away - away.perp()) * 0.5;
+                arcs.push(Arc { centre, radius: self.radius, from, to: from.perp() });
+            });
+            grid.each_cost_edge(walls, cells, |at| self.add_cost_bend(at));
         }
-        for shapes in [Some(self.space.obstacles), self.space.blockers].into_iter().flatten() {
-            shapes.each_in(reach, |_, shape| self.arcs_of(shape, &mut arcs));
-        }
+        self.space.each_shape_in(reach, |shape| self.arcs_of(shape, &mut arcs));
         arcs.into_iter().for_each(|arc| self.add_arc(arc, HALVINGS));
         // The order in which shapes were found depends on distant ones, and must not reach the graph.
         let order = |node: &Node| [node.at.x, node.at.y, node.outward.x, node.outward.y, node.near].map(f32::to_bits);
@@ -181,7 +195,7 @@ impl Builder<'_> {
         let radius = self.radius + shape.swell;
         for (before, corner) in shape.edges() {
             let mut push = |from, to| arcs.push(Arc { centre: corner.at, radius, from, to });
-            let (from, to) = (before.normal, corner.normal);
+            let [from, to] = [before.normal, corner.normal];
             if shape.is_disc() {
                 [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().for_each(|from| push(from, from.perp()));
             } else if from.dot(to) < -0.01 {
@@ -214,6 +228,16 @@ impl Builder<'_> {
         }
     }
 
+    /// Only dear ground counts as work, so that the first such cell of a map leaves distant tiles as they are.
+    fn weigh(&self, from: Vec2, to: Vec2) -> f32 {
+        let before = self.space.work.get();
+        let cost = self.space.weigh(from, to, f32::MAX);
+        if cost == length(to - from) {
+            self.space.work.set(before);
+        }
+        cost
+    }
+
     /// Gives all edges, grouped by node, and where each node's start.
     fn link(&self) -> (Vec<Edge>, Vec<u32>) {
         let is_empty = !self.space.may_touch(grown(self.area, 3.0 * self.radius));
@@ -226,7 +250,7 @@ impl Builder<'_> {
                 let squared = leg.length_squared();
                 let taut = from.admits(leg, squared) && to.admits(leg, squared);
                 if taut && (is_empty || self.space.is_clear(from.at, to.at, self.radius)) {
-                    links.push((a, b, self.space.weigh(from.at, to.at, f32::MAX)));
+                    links.push((a, b, self.weigh(from.at, to.at)));
                     ends[a] += 1;
                     ends[b] += 1;
                 }
