@@ -5,6 +5,7 @@
 mod agents;
 mod ai;
 mod base;
+mod combat;
 mod crowd;
 mod events;
 mod exec;
@@ -31,6 +32,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::id::AgentId;
 pub use base::limits;
 pub use base::stopwatch::PassTime;
+pub use combat::{Action, CombatState, DamageTable, HitDef, ProjectileState};
 pub use events::{Event, EventKind};
 pub use exec::{ParallelFor, SimdLevel};
 #[doc(hidden)]

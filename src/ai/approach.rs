@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::Chaser;
 use crate::base::math::{length, max};
+use crate::combat::{can_lob_at, chase_range};
 use crate::events::EventKind;
 use crate::perception::has_line_of_sight;
 
@@ -26,11 +27,13 @@ impl Chaser<'_> {
         let (agents, def) = (self.situation.agents, &self.mover.profile.def);
         let offset = agents.body(other).position - self.mover.body.position;
         let (distance, touch) = (length(offset), def.radius + agents.profile(other).def.radius);
-        let (gap, range) = (distance - touch, max(def.chase.range, LEAST_RANGE));
+        let gap = distance - touch;
+        let range = max(chase_range(agents, self.row, other, gap), LEAST_RANGE);
         self.update_range(other, gap - range, thinks);
 
-        // It steps back in from half the margin, so that drift never adds up to an event.
-        let slack = if self.mover.walk().is_walking { 0.0 } else { 0.5 * def.chase.range_margin };
+        // It steps back in from half the margin, so that drift never adds up to an event. A weapon allows no drift.
+        let slack =
+            if self.mover.walk().is_walking || !def.weapons.is_empty() { 0.0 } else { 0.5 * def.chase.range_margin };
         let escape = max(self.own_velocity_of(other).dot(offset) / max(distance, 1.0), 0.0);
         let wants_closer = !self.chase.in_range || gap > range + slack || (escape > FLEEING && gap > 0.5 * range);
         if !(wants_closer && self.is_mobile() && self.chase.wait_until <= self.situation.clock.tick) {
@@ -54,7 +57,8 @@ impl Chaser<'_> {
         let (situation, was_in_range) = (self.situation, self.chase.in_range);
         let margin = if was_in_range { self.mover.profile.def.chase.range_margin } else { 0.0 };
         let has_line = || has_line_of_sight(situation.agents, situation.terrain, self.row, other);
-        let in_range = excess <= margin && ((was_in_range && !thinks) || has_line());
+        let in_range = excess <= margin
+            && ((was_in_range && !thinks) || can_lob_at(situation.agents, self.row, other) || has_line());
         if in_range != was_in_range {
             self.chase.in_range = in_range;
             self.chase.wait_until = 0;

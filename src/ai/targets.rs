@@ -6,6 +6,7 @@ use super::think::THINK_TIME;
 use super::{Chase, Chaser, Decision};
 use crate::agents::Activity;
 use crate::base::math::{length, max};
+use crate::combat::{can_engage, chase_range};
 use crate::events::EventKind;
 use crate::perception::Memory;
 use crate::teams::Attitude;
@@ -115,6 +116,7 @@ impl Chaser<'_> {
         let (agents, position) = (self.situation.agents, self.mover.body.position);
         let rank = |memory: &Memory| {
             let other = self.is_fresh(memory).then(|| agents.living_row(memory.other))??;
+            can_engage(agents, self.row, other).then_some(())?;
             let distance = length(agents.body(other).position - position);
             let rank = match Some(other) == present {
                 true if self.chase.in_range => 0.0,
@@ -139,7 +141,12 @@ impl Chaser<'_> {
     #[inline]
     fn is_within_leash(&self, other: usize) -> bool {
         let (agents, def) = (self.situation.agents, &self.mover.profile.def);
-        let reach = || def.chase.leash + def.chase.range + def.radius + agents.profile(other).def.radius;
+        let reach = || {
+            def.chase.leash
+                + chase_range(agents, self.row, other, f32::MAX)
+                + def.radius
+                + agents.profile(other).def.radius
+        };
         def.chase.leash == 0.0 || length(agents.body(other).position - self.anchor()) <= reach()
     }
 

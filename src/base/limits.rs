@@ -56,3 +56,13 @@ pub const MIN_MESSAGE_BYTES: usize = 64;
 pub const MAX_HASH_HISTORY: u32 = 65_536;
 /// The bytes of the host's section in a snapshot.
 pub const MAX_HOST_BYTES: usize = 1 << 30;
+/// An agent's health, and any amount of damage or healing.
+pub const MAX_HEALTH: u32 = 1_000_000_000;
+/// Weapons of one agent.
+pub const MAX_WEAPONS: usize = 8;
+/// Damage types, and likewise armour classes.
+pub const MAX_DAMAGE_TYPES: u32 = 64;
+/// An entry of the damage table, in percent.
+pub const MAX_DAMAGE_PERCENT: u32 = 100_000;
+/// Projectiles in flight. While there are so many, no weapon begins another shot.
+pub const MAX_PROJECTILES: usize = 2_000_000;

@@ -51,6 +51,16 @@ pub enum EventKind {
     FormationRequested,
     /// A command of a packet was invalid, and changed nothing. `value` is its place in the packet; the log has the cause.
     Rejected,
+    /// The agent released a blow at `other`, or launched a projectile. `value` is the weapon's index.
+    Attacked,
+    /// The agent was hit by `other`, if by anybody, for `amount` after armour. `value` is the damage type.
+    Damaged,
+    /// A hit like that on an agent without health, for the rules of the host to deal with.
+    Struck,
+    /// The agent got `amount` of health back, from `other` if from anybody. Regeneration raises none.
+    Healed,
+    /// The agent lost the last of its health, to `other` if to anybody, and is dying.
+    Died,
 }
 
 impl EventKind {
@@ -82,6 +92,11 @@ impl EventKind {
             Self::PatrolPoint => "patrol_point",
             Self::FormationRequested => "formation_requested",
             Self::Rejected => "rejected",
+            Self::Attacked => "attacked",
+            Self::Damaged => "damaged",
+            Self::Struck => "struck",
+            Self::Healed => "healed",
+            Self::Died => "died",
         }
     }
 }

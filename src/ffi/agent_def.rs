@@ -8,6 +8,7 @@ use super::input::Definition;
 use super::output::set_definition;
 use super::result::PhxResult;
 use super::types::{PhxAttitudeSet, PhxBool, PhxSenseSet, PhxTeam, PhxVec2};
+use super::weapons::PhxWeapons;
 use crate::AgentDef;
 
 /// PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
@@ -51,6 +52,12 @@ pub const PHX_FIELD_CHASE: PhxAgentFields = 1u64 << 27;
 pub const PHX_FIELD_MEMORY: PhxAgentFields = 1u64 << 28;
 pub const PHX_FIELD_SOURCES: PhxAgentFields = 1u64 << 29;
 pub const PHX_FIELD_MOVEMENT_KIND: PhxAgentFields = 1u64 << 30;
+pub const PHX_FIELD_HEALTH: PhxAgentFields = 1u64 << 31;
+pub const PHX_FIELD_REGENERATION: PhxAgentFields = 1u64 << 32;
+pub const PHX_FIELD_DYING_TIME: PhxAgentFields = 1u64 << 33;
+/// All the fields that start with `armor_`, together.
+pub const PHX_FIELD_ARMOR: PhxAgentFields = 1u64 << 34;
+pub const PHX_FIELD_WEAPONS: PhxAgentFields = 1u64 << 35;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -199,6 +206,18 @@ pub struct PhxAgentDef {
     pub sources: PhxSenseSet,
     /// Which surfaces and obstacles are open to it, 0 to 15. Default 0.
     pub movement_kind: u32,
+    /// Its full health, 0 to 1e9. Default 0: it cannot be hurt.
+    pub health: u32,
+    /// The health that it regains in a second, 0 to 1e9. Default 0.
+    pub regeneration: f32,
+    /// Seconds for which it is dying once it has no health left, 0 to 1e6. Default 1.
+    pub dying_time: f32,
+    /// Taken off each hit, after the damage table, 0 to 1e9. Default 0.
+    pub armor_flat: u32,
+    /// Its column in the damage table, 0 to 63. Default 0.
+    pub armor_class: u32,
+    /// What it attacks its target with. Default none.
+    pub weapons: PhxWeapons,
     /// Must be 0, the default.
     pub reserved: u32,
 }

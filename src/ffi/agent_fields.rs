@@ -8,8 +8,9 @@ use bytemuck::Zeroable;
 use pastey::paste;
 
 use super::agent_def::*;
-use super::result::Result;
+use super::result::{Fault, PHX_ERROR_LIMIT, Result};
 use super::types::{PhxVec2, attitude_set, boolean, byte, check_bits, team};
+use super::weapons::{PhxWeapon, PhxWeapons};
 use crate::settings::*;
 use crate::{AttitudeSet, Team, Vec2};
 
@@ -111,6 +112,38 @@ macro_rules! store_members {
     (($c:expr, $group:expr, $prefix:tt) $($name:ident: $type:ty $(= $default:expr)?;)*) => {{
         $(store!($c, $group.$name, $prefix $name: $type $(= $default)?);)*
     }};
+}
+
+impl FromC<PhxWeapon> for WeaponDef {
+    fn from_c(_: &str, c: PhxWeapon) -> Result<Self> {
+        if c.reserved.iter().any(|&word| word != 0) {
+            return Err(Fault::invalid("reserved is not all zeros, but must be"));
+        }
+        Ok(weapon_def_fields!(read_members, (c, [], WeaponDef)))
+    }
+
+    fn to_c(&self) -> PhxWeapon {
+        let (mut c, weapon) = (PhxWeapon::zeroed(), self);
+        weapon_def_fields!(store_members, (c, weapon, []));
+        c
+    }
+}
+
+impl FromC<PhxWeapons> for Vec<WeaponDef> {
+    fn from_c(name: &str, PhxWeapons { count, items }: PhxWeapons) -> Result<Self> {
+        let too_many =
+            || Fault::new(PHX_ERROR_LIMIT, format!("{name}.count is {count}, but the limit is {}", items.len()));
+        let read = |(index, &item)| {
+            let blame = |fault: Fault| Fault::invalid(format!("{name}[{index}].{}", fault.message));
+            WeaponDef::from_c(name, item).map_err(blame)
+        };
+        items.get(..count as usize).ok_or_else(too_many)?.iter().enumerate().map(read).collect()
+    }
+
+    fn to_c(&self) -> PhxWeapons {
+        let items = std::array::from_fn(|index| self.get(index).copied().unwrap_or_default().to_c());
+        PhxWeapons { count: self.len() as u32, items }
+    }
 }
 
 macro_rules! masks {

@@ -70,6 +70,12 @@ pub const PHX_COMMAND_REMOVE_PEER: PhxCommandKind = 26;
 pub const PHX_COMMAND_ADD_OBSTACLE_WITH: PhxCommandKind = 27;
 /// phx_routes_prepare.
 pub const PHX_COMMAND_PREPARE_ROUTES: PhxCommandKind = 28;
+/// phx_agents_hit.
+pub const PHX_COMMAND_HIT: PhxCommandKind = 29;
+/// phx_area_hit.
+pub const PHX_COMMAND_HIT_AREA: PhxCommandKind = 30;
+/// phx_world_set_damage_table.
+pub const PHX_COMMAND_SET_DAMAGE_TABLE: PhxCommandKind = 31;
 
 pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
     prefix: "PHX_COMMAND_",
@@ -103,6 +109,9 @@ pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
         (PHX_COMMAND_REMOVE_PEER, CommandKind::RemovePeer),
         (PHX_COMMAND_ADD_OBSTACLE_WITH, CommandKind::AddObstacleWith),
         (PHX_COMMAND_PREPARE_ROUTES, CommandKind::PrepareRoutes),
+        (PHX_COMMAND_HIT, CommandKind::Hit),
+        (PHX_COMMAND_HIT_AREA, CommandKind::HitArea),
+        (PHX_COMMAND_SET_DAMAGE_TABLE, CommandKind::SetDamageTable),
     ],
 };
 

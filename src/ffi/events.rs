@@ -54,6 +54,16 @@ pub const PHX_EVENT_PATROL_POINT: PhxEventKind = 18;
 pub const PHX_EVENT_FORMATION_REQUESTED: PhxEventKind = 19;
 /// A call in a packet was invalid, and changed nothing. `value` is its place in the packet; the log has the cause.
 pub const PHX_EVENT_REJECTED: PhxEventKind = 20;
+/// The agent released a blow at `other`, or launched a projectile. `value` is the weapon's index.
+pub const PHX_EVENT_ATTACKED: PhxEventKind = 21;
+/// The agent was hit by `other`, if by anybody, for `amount` after armour. `value` is the damage type.
+pub const PHX_EVENT_DAMAGED: PhxEventKind = 22;
+/// A hit like that on an agent without health, for the rules of the host to deal with.
+pub const PHX_EVENT_STRUCK: PhxEventKind = 23;
+/// The agent got `amount` of health back, from `other` if from anybody. Regeneration raises none.
+pub const PHX_EVENT_HEALED: PhxEventKind = 24;
+/// The agent lost the last of its health, to `other` if to anybody, and is dying.
+pub const PHX_EVENT_DIED: PhxEventKind = 25;
 
 /// One thing that happened.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -102,6 +112,11 @@ impl EventKind {
             EventKind::PatrolPoint => PHX_EVENT_PATROL_POINT,
             EventKind::FormationRequested => PHX_EVENT_FORMATION_REQUESTED,
             EventKind::Rejected => PHX_EVENT_REJECTED,
+            EventKind::Attacked => PHX_EVENT_ATTACKED,
+            EventKind::Damaged => PHX_EVENT_DAMAGED,
+            EventKind::Struck => PHX_EVENT_STRUCK,
+            EventKind::Healed => PHX_EVENT_HEALED,
+            EventKind::Died => PHX_EVENT_DIED,
         }
     }
 }

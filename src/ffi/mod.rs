@@ -21,6 +21,8 @@ mod world;
 mod log;
 mod pass_times;
 
+mod weapons;
+
 mod agent_def;
 mod agent_fields;
 mod agent_state;
@@ -37,6 +39,8 @@ mod agent_attitudes;
 mod senses;
 
 mod chase;
+
+mod combat;
 
 mod terrain;
 

@@ -198,6 +198,13 @@ impl Mover<'_> {
         self.walk.pace = pace;
     }
 
+    /// Scales its speed, whatever it is told afterwards. With 0 it keeps its walk, but stands.
+    pub fn scale_speed(&mut self, scale: f32) {
+        self.walk.speed_change = ((scale * 1000.0 + 0.5) as i16) - 1000;
+        self.walk.note_progress(self.tick);
+        *self.is_awake = true;
+    }
+
     /// Says where a standing agent belongs. It does not walk there.
     pub fn set_post(&mut self, post: Vec2) {
         self.walk.goal = post;

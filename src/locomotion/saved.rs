@@ -18,8 +18,23 @@ pub const AWAKE: Tag = b"AWAK";
 pub const CLIMBS: Tag = b"CLMB";
 
 record!(Walk {
-    goal, rest_facing, pace, run_out, way, best_way, progress_tick, presses, lean, strain, jump_ticks, last_push,
-    is_walking, is_cruising, is_stirred, has_turned; padding
+    goal,
+    rest_facing,
+    pace,
+    run_out,
+    way,
+    best_way,
+    progress_tick,
+    presses,
+    lean,
+    strain,
+    jump_ticks,
+    last_push,
+    is_walking,
+    is_cruising,
+    is_stirred,
+    has_turned,
+    speed_change
 });
 
 impl Locomotion {

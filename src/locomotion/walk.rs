@@ -49,8 +49,8 @@ pub struct Walk {
     pub is_stirred: bool,
     /// Its facing changed in the last step, while it stood.
     pub has_turned: bool,
-    #[serde(skip)]
-    pub padding: [u8; 2],
+    /// What timed effects add to its speed, in thousandths of it. At -1000 it stands, as under the stop latch.
+    pub speed_change: i16,
 }
 
 impl Walk {
@@ -68,12 +68,12 @@ impl Walk {
     /// Whether its legs move it.
     #[inline(always)]
     pub(super) fn is_under_way(&self, profile: &Profile) -> bool {
-        self.is_walking & !profile.def.stopped
+        self.is_walking & !profile.def.stopped & (self.speed_change > -1000)
     }
 
     #[inline(always)]
     pub(super) fn speed(&self, profile: &Profile) -> f32 {
-        min(profile.def.speed * self.pace, MAX_SPEED)
+        min(profile.def.speed * self.pace * (f32::from(self.speed_change) * 0.001 + 1.0), MAX_SPEED)
     }
 
     #[inline(always)]

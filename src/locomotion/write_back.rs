@@ -130,7 +130,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     #[inline(always)]
     fn measure_progress(&self, Agent { row, profile, body, walk, .. }: &mut Agent) -> f32 {
         let (def, aim) = (&profile.def, Aim::new(profile, walk, &self.courses[*row], self.terrain));
-        let (way, step) = (aim.way_from(body.position), def.speed * walk.pace * self.clock.dt);
+        let (way, step) = (aim.way_from(body.position), walk.speed(profile) * self.clock.dt);
         let between_reviews = 1.5 * REVIEW_PERIOD as f32 * step + def.radius;
         if way > walk.way + between_reviews && self.is_long_setback(*row, way - walk.way, step) {
             // No walk explains that: the route has changed, and progress counts from its new length.

@@ -58,6 +58,9 @@ command_kinds! {
     RemovePeer,
     AddObstacleWith,
     PrepareRoutes,
+    Hit,
+    HitArea,
+    SetDamageTable,
 }
 
 impl Packet {

@@ -21,6 +21,7 @@ pub fn first_difference(snapshots: [&[u8]; 2]) -> Result<Option<Difference>> {
         .or_else(|| part(&|it| it.agents.describe_shared()))
         .or_else(|| part(&|it| it.orders.describe_shared()))
         .or_else(|| part(&|it| it.ai.describe_shared()))
+        .or_else(|| part(&|it| it.combat.describe_shared()))
         .or_else(|| part(&|it| json!({ "senses": it.perception.describe() })))
         .or_else(|| part(&|it| json!({ "formations": it.formations.without_results() })))
         .or_else(|| part(&|it| json!({ "routes": it.routes })))
@@ -60,7 +61,14 @@ fn agents(saved: &[Saved; 2]) -> Option<Difference> {
 /// All that an agent has, by feature.
 fn records<'a>(saved: &'a Saved, row: usize) -> impl Serialize + 'a {
     let senses = named("memories", saved.perception.memories(row));
-    (saved.agents.records(row), saved.locomotion.records(row), saved.orders.records(row), senses, saved.ai.records(row))
+    (
+        saved.agents.records(row),
+        saved.locomotion.records(row),
+        saved.orders.records(row),
+        senses,
+        saved.ai.records(row),
+        saved.combat.records(row),
+    )
 }
 
 /// Bytes compare a hundred times as fast as JSON does.

@@ -100,6 +100,7 @@ record!(enum bool);
 record!(u8 as u32: u32::from, |word| word.try_into().ok());
 record!(i8 as u8: i8::cast_unsigned, |byte| Some(byte.cast_signed()));
 record!(u16 as u32: u32::from, |word| word.try_into().ok());
+record!(i16 as u16: i16::cast_unsigned, |half| Some(half.cast_signed()));
 record!(f32 as u32: f32::to_bits, |word| Some(f32::from_bits(word)).filter(|value| value.is_finite()));
 record!(u64 as [u32; 2]: |value| [value as u32, (value >> 32) as u32], |[low, high]| {
     Some(u64::from(high) << 32 | u64::from(low))

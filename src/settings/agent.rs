@@ -2,12 +2,16 @@
 
 use glam::Vec2;
 
+use super::LONGEST_TIME;
+use super::combat::{ArmorDef, WeaponDef, have_usable_ranges};
 use super::declare::settings;
 use super::types::Group;
 use super::{ChaseDef, CustomSenseDef, HearingDef, ReturnDef, SenseDef, SenseSet, SightDef, TeamSenseDef};
 use crate::base::error::{Result, check_direction};
 use crate::base::hash::hash_128;
-use crate::base::limits::{MAX_COORDINATE, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MIN_RADIUS, MOVEMENT_KINDS};
+use crate::base::limits::{
+    MAX_COORDINATE, MAX_HEALTH, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MAX_WEAPONS, MIN_RADIUS, MOVEMENT_KINDS,
+};
 use crate::teams::Team;
 use crate::terrain::MoveFilter;
 
@@ -76,6 +80,16 @@ settings! {
         chase: ChaseDef;
         /// Which surfaces and obstacles are open to it, such as 0 for foot and 1 for boats.
         movement_kind: u8 = 0, range 0..=MOVEMENT_KINDS - 1;
+        /// Its full health. With 0 it cannot be hurt.
+        health: u32 = 0, range 0..=MAX_HEALTH;
+        /// The health that it regains in a second.
+        regeneration: f32 = 0.0, range 0.0..=MAX_HEALTH as f32;
+        /// How long it is dying once it has no health left.
+        dying_time: f32 = 1.0, unit "s", range 0.0..=LONGEST_TIME;
+        /// What lessens the hits on it.
+        armor: ArmorDef;
+        /// What it attacks its target with.
+        weapons: Vec<WeaponDef> = Vec::new(), range 0..=MAX_WEAPONS, check have_usable_ranges;
     }
 }
 

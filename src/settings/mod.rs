@@ -5,6 +5,7 @@
 mod agent;
 mod change;
 mod chase;
+mod combat;
 mod declare;
 mod returning;
 mod senses;
@@ -17,6 +18,7 @@ mod types;
 pub use agent::*;
 pub use change::AgentChange;
 pub use chase::*;
+pub use combat::*;
 pub use returning::*;
 pub use senses::*;
 pub use table::{Setting, SettingKind, SettingValue};

@@ -51,6 +51,9 @@ impl World {
             Command::MixChecksum(sum) => self.host_checksum = hash_seeded(&sum.to_le_bytes(), self.host_checksum),
             Command::AddPeer { peer, tick } => self.set_presence(*peer, *tick, true)?,
             Command::RemovePeer { peer, tick } => self.set_presence(*peer, *tick, false)?,
+            Command::Hit { agents, amounts, def } => self.hit(agents, amounts, def)?,
+            Command::HitArea { center, radius, amount, def } => self.hit_area(*center, *radius, *amount, def)?,
+            Command::SetDamageTable(table) => self.combat.set_table(table, &self.agents)?,
         }
         Ok(Applied::Done)
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::WalkerDef;
 use crate::ai::PatrolDef;
 use crate::base::id::AgentId;
+use crate::combat::{DamageTable, HitDef};
 use crate::formation::{FormationHandle, FormationJob};
 use crate::orders::MoveDef;
 use crate::perception::Stimulus;
@@ -190,6 +191,28 @@ pub enum Command {
     /// Builds the route graph for walkers like this one at once, so that their first far order need not wait for it.
     /// It belongs to loading: on a large map it takes some tenths of a second.
     PrepareRoutes(WalkerDef),
+    /// Hurts or heals agents at once. The dying are skipped.
+    Hit {
+        /// Who.
+        agents: Vec<AgentId>,
+        /// One for all, or one for each agent, before armour.
+        amounts: Vec<u32>,
+        /// How.
+        def: HitDef,
+    },
+    /// Hurts or heals the agents whose edges lie in a circle, at once.
+    HitArea {
+        /// Where.
+        center: Vec2,
+        /// In cm.
+        radius: f32,
+        /// At the centre, before armour.
+        amount: u32,
+        /// How, and whom.
+        def: HitDef,
+    },
+    /// Replaces the damage table. It must have every damage type and armour class of the agents that there are.
+    SetDamageTable(DamageTable),
 }
 
 impl Command {

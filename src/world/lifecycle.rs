@@ -24,6 +24,7 @@ impl World {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         def.validate()?;
+        self.combat.table().check_def(def)?;
         check_points("positions", positions)?;
         check_count("users", users.len(), count, 0)?;
         let (mut places, mut ids) = (try_with_capacity(count)?, try_with_capacity(count)?);
@@ -57,6 +58,7 @@ impl World {
         if def.chase.enable {
             self.ai.try_reserve(rows)?;
         }
+        self.combat.try_reserve(rows, def)?;
         self.events.try_reserve((self.events.len() + count).max(self.agents.count() + count))
     }
 
@@ -73,6 +75,9 @@ impl World {
     fn equip(&mut self, row: usize) {
         self.perception.enlist(environment!(self), row, &mut self.events);
         self.orders.admit(row, movers!(self));
+        if self.agents.body(row).is_living() {
+            self.combat.enlist(row, &self.agents.profile(row).def);
+        }
         if self.agents.profile(row).def.chase.enable {
             self.ai.admit(row);
         }
@@ -82,6 +87,7 @@ impl World {
         // Each setting has its own range, so a change that suits one agent suits all.
         let sample = change.applied_to(&AgentDef::default());
         sample.validate()?;
+        self.combat.table().check_def(&sample)?;
         self.for_each(ids, |world, row, _| world.set_def(row, &change.applied_to(&world.agents.def(row))));
         sample.return_to_goal.warnings().for_each(|warning| self.warn(warning));
         Ok(())
@@ -95,6 +101,9 @@ impl World {
         }
         if (old.movable, old.host_driven) != (def.movable, def.host_driven) && self.agents.body(row).is_living() {
             self.freeze(row, Activity::Idle);
+        }
+        if old.weapons != def.weapons {
+            self.combat.abandon_blows(row, self.clock.tick);
         }
         self.agents.set_def(row, def, self.clock.dt);
         self.refit(row, &old, def);
@@ -130,6 +139,7 @@ impl World {
     pub(super) fn kill(&mut self, row: usize, seconds: f32) {
         if self.agents.body(row).is_living() {
             self.freeze(row, Activity::Dying);
+            self.combat.note_death(row, self.clock.tick);
             self.perception.forget(row);
             let tick = self.clock.tick.saturating_add(self.clock.ticks(seconds));
             self.agents.removals.schedule(tick, self.agents.id(row));
@@ -142,6 +152,7 @@ impl World {
         let Body { id, user, .. } = *self.agents.body(row);
         self.events.report(self.clock.tick, EventKind::Removed, id, user);
         self.orders.forget(row);
+        self.combat.forget(row);
         self.perception.forget(row);
         self.locomotion.forget(row);
         self.attitudes.personal.forget(id);

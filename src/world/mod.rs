@@ -25,6 +25,7 @@ macro_rules! environment {
 }
 
 mod apply;
+mod combat;
 mod command;
 mod def;
 mod format1;
@@ -61,6 +62,7 @@ use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::hash::hash;
 use crate::base::stopwatch::{PassTime, Stopwatch};
+use crate::combat::{Combat, Consequences};
 use crate::events::{Event, EventKind, Events};
 use crate::exec::{Executor, FloatMode, ParallelFor};
 use crate::formation::Requests;
@@ -95,6 +97,7 @@ pub struct World {
     locomotion: Locomotion,
     orders: Orders,
     ai: Ai,
+    combat: Combat,
     attitudes: Attitudes,
     perception: Perception,
     navigation: Navigation,
@@ -115,6 +118,7 @@ pub struct World {
 
     // Scratch space and the machine, which never affect results.
     reorder: Reorder,
+    consequences: Consequences,
     index: Mutex<Index>,
     exec: Executor,
     simd: Level,
@@ -133,6 +137,7 @@ impl World {
             agents: Agents::default(),
             orders: Orders::default(),
             ai: Ai::default(),
+            combat: Combat::default(),
             locomotion: Locomotion::default(),
             attitudes: Attitudes::default(),
             perception: Perception::default(),
@@ -148,6 +153,7 @@ impl World {
             warned: Vec::new(),
             watch: Stopwatch::default(),
             reorder: Reorder::default(),
+            consequences: Consequences::default(),
             index: Mutex::default(),
         })
     }
@@ -176,6 +182,7 @@ impl World {
             self.formations.digest(),
             self.perception.digest(),
             self.ai.digest(&self.exec),
+            self.combat.digest(&self.exec),
         ];
         hash(bytemuck::bytes_of(&digests))
     }
@@ -184,6 +191,7 @@ impl World {
     pub fn memory(&self) -> usize {
         let state = self.agents.memory() + self.orders.memory() + self.attitudes.memory() + self.navigation.memory();
         let state = state + self.perception.memory() + self.ai.memory() + self.locomotion.memory();
+        let state = state + self.combat.memory() + self.consequences.memory();
         let waiting = self.formations.memory() + self.schedule.memory() + self.history.memory() + self.events.memory();
         let scratch = self.reorder.memory() + self.index().memory();
         size_of::<Self>() + state + waiting + scratch

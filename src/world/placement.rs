@@ -42,14 +42,16 @@ impl World {
     pub(super) fn displace(&mut self, ids: &[AgentId], by: &[Vec2]) -> Result<()> {
         check_count("by", by.len(), ids.len(), 1)?;
         by.iter().enumerate().try_for_each(|(place, by)| check_point(format_args!("by[{place}]"), by.extend(0.0)))?;
-        self.for_each(ids, |world, row, place| {
-            let movers = movers!(world);
-            if !matches!(movers.body(row).activity, Activity::Moving | Activity::Chasing) {
-                world.orders.leave_group(row, movers);
-            }
-            movers.displace(row, by[place % by.len()]);
-        });
+        self.for_each(ids, |world, row, place| world.shove(row, by[place % by.len()]));
         Ok(())
+    }
+
+    pub(super) fn shove(&mut self, row: usize, by: Vec2) {
+        let movers = movers!(self);
+        if !matches!(movers.body(row).activity, Activity::Moving | Activity::Chasing) {
+            self.orders.leave_group(row, movers);
+        }
+        movers.displace(row, by);
     }
 
     pub(super) fn drive(&mut self, ids: &[AgentId], positions: &[Vec3], facings: &[Vec2]) -> Result<()> {

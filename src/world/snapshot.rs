@@ -9,6 +9,7 @@ use crate::ai::Ai;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_HOST_BYTES;
+use crate::combat::Combat;
 use crate::exec::FloatMode;
 use crate::formation::SavedRequests;
 use crate::lockstep::Schedule;
@@ -77,6 +78,7 @@ pub(crate) struct Saved<'a> {
     pub locomotion: Locomotion,
     pub orders: Orders,
     pub ai: Ai,
+    pub combat: Combat,
     pub attitudes: Attitudes,
     pub perception: Perception,
     pub routes: SavedRoutes,
@@ -105,6 +107,7 @@ impl<'a> Saved<'a> {
             Ok(Self {
                 locomotion: Locomotion::load(&current, &agents)?,
                 ai: Ai::load(&current, &agents, &orders)?,
+                combat: Combat::load(&current, &agents)?,
                 orders,
                 attitudes: Attitudes::restore(sections.value(ATTITUDES)?, |id| agents.row(id).is_some())?,
                 perception: Perception::load(&sections, &agents)?,
@@ -160,6 +163,7 @@ impl World {
         self.locomotion.save(&mut out);
         self.orders.save(&mut out);
         self.ai.save(&mut out);
+        self.combat.save(&mut out);
         out.value(ATTITUDES, &self.attitudes.save());
         self.perception.save(&mut out);
         out.value(ROUTES, &self.navigation.save_routes());
@@ -193,6 +197,7 @@ impl World {
         self.locomotion.replace_with(saved.locomotion);
         self.orders = saved.orders;
         self.ai = saved.ai;
+        self.combat = saved.combat;
         self.attitudes = saved.attitudes;
         self.perception = saved.perception;
         self.schedule = saved.schedule;

@@ -69,6 +69,8 @@ impl World {
         self.watch.lap("perceive");
         self.ai.think(movers!(self), &mut self.orders, &self.perception, &self.attitudes, &mut self.events, &self.exec);
         self.watch.lap("think");
+        self.fight();
+        self.watch.lap("combat");
         self.finish_tick();
         self.watch.lap("finish");
         Ok(Step::Done)
@@ -89,6 +91,7 @@ impl World {
             self.perception.reorder(&self.reorder);
             self.orders.reorder(&self.reorder);
             self.ai.reorder(&self.reorder);
+            self.combat.reorder(&self.reorder);
         }
     }
 

@@ -106,7 +106,8 @@ impl Watcher for EventLog {
             agent: number(&event.agent),
             other: number(&event.other),
             value: (event.value != 0 && formation.is_none()).then_some(event.value),
-            amount: (event.amount != 0).then_some(event.amount),
+            amount: (event.amount != 0 || matches!(event.kind, EventKind::Damaged | EventKind::Struck))
+                .then_some(event.amount),
             sense: matches!(event.kind, EventKind::Sensed | EventKind::Lost | EventKind::Forgotten)
                 .then(|| Sense(event.value as u8).name()),
             formation: formation.map(|result| Slots {

@@ -1,4 +1,4 @@
-//! Turns a scene's fighting into commands. The runner is the host here, so it also deals the damage.
+//! Turns a scene's fighting into commands.
 
 use phalanx::{AgentAttitudes, AgentId, Attitude, Command, Stimulus, Team, Vec3};
 use twox_hash::XxHash3_64;
@@ -34,6 +34,10 @@ impl Runner<'_> {
                 let pairs = agents.iter().zip(dealt().chain(std::iter::repeat(AgentId::NULL)));
                 let hit = |(&agent, by)| Some(placed(stimulus, by, position(by).or(position(agent))?, agent));
                 Command::Report(pairs.filter_map(hit).collect())
+            }
+            Combat::Damage(amount, mut def) => {
+                def.source = present.first().copied().unwrap_or_default();
+                Command::Hit { agents, amounts: vec![amount], def }
             }
             Combat::Strike(chance) => Command::Kill { agents: self.victims(&agents, chance), seconds: DYING_TIME },
         };

@@ -1,6 +1,6 @@
 //! The commands for attitudes of agents, stimuli, chases and patrols.
 
-use phalanx::{AgentId, Attitude, AttitudeSet, MoveDef, PatrolDef, Sense, SenseSet, Stimulus, Team, Vec3};
+use phalanx::{AgentId, Attitude, AttitudeSet, HitDef, MoveDef, PatrolDef, Sense, SenseSet, Stimulus, Team, Vec3};
 
 use super::commands::{ATTITUDES, attitude_or_default, move_def};
 use super::convert::FromValue;
@@ -21,6 +21,8 @@ pub enum Combat {
     Patrol(Vec<Vec3>, PatrolDef),
     /// The chance of each agent to kill a target that is in range.
     Strike(f32),
+    /// An amount of damage or healing for each agent, from the first of the other group.
+    Damage(u32, HitDef),
 }
 
 fn name_other(table: &mut Table<'_>, key: &'static str, selection: &mut Selection) -> Result<()> {

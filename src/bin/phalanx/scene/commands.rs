@@ -4,8 +4,8 @@ use phalanx::{AgentChange, Attitude, Command, MoveDef, Team, Vec2, Vec3};
 
 use super::document::{Table, Value};
 use super::{
-    Action, Drive, Entry, GroupAction, ListSize, Reader, Selection, Settings, Timing, Topic, combat, formation, ground,
-    questions,
+    Action, Drive, Entry, GroupAction, ListSize, Reader, Selection, Settings, Timing, Topic, combat, damage, formation,
+    ground, questions,
 };
 use crate::failure::Result;
 
@@ -43,6 +43,11 @@ const VERBS: &[(&str, Verb)] = &[
     ("noise", Verb::Group(combat::noise)),
     ("hit", Verb::Group(combat::hit)),
     ("stimulus", Verb::Group(combat::stimulus)),
+    ("damage", Verb::Group(|table, selection| damage::on_group(table, selection, false))),
+    ("heal", Verb::Group(|table, selection| damage::on_group(table, selection, true))),
+    ("damage_area", Verb::Repeated(|table| damage::on_area(table, false))),
+    ("heal_area", Verb::Repeated(|table| damage::on_area(table, true))),
+    ("set_damage_table", Verb::Once(|_, table| damage::set_damage_table(table))),
     ("debug_lines", Verb::Group(questions::debug_lines)),
     ("find", Verb::Repeated(questions::find)),
     ("find_path", Verb::Repeated(|table| ground::question(Topic::Path, table))),

@@ -3,6 +3,7 @@
 mod combat;
 mod commands;
 mod convert;
+mod damage;
 mod document;
 mod formation;
 mod ground;
@@ -154,6 +155,9 @@ impl<'a> Reader<'a> {
         let mut setup = table.value("map").map(|map| self.map_with_patches(map)).transpose()?.unwrap_or_default();
         setup.extend(table.each("obstacles", "an obstacle", |table| entry(table, commands::add_obstacle))?);
         setup.extend(table.each("attitudes", "an attitude", |table| entry(table, commands::attitude))?);
+        if let Some(value) = table.value("damage_table") {
+            setup.push(Entry { line: value.line(), action: damage::damage_table(value)? });
+        }
         setup.extend(table.each("groups", "a group", |table| entry(table, |table| self.spawn(table)))?);
         let commands = table.each("commands", "a command", |table| self.command(table))?;
         table.finish()?;

@@ -148,6 +148,47 @@ static void Overlay(PhxAgentDef& Def, const FPhalanxChaseSettings& Settings)
 	Def.chase_give_up_time = Settings.GiveUpTime;
 }
 
+static void Overlay(PhxWeapon& Weapon, const FPhalanxWeaponSettings& Settings)
+{
+	Weapon.damage = static_cast<uint32>(Settings.Damage);
+	Weapon.damage_type = static_cast<uint32>(Settings.DamageType);
+	Weapon.range = Settings.Range;
+	Weapon.min_range = Settings.MinRange;
+	Weapon.range_margin = Settings.RangeMargin;
+	Weapon.windup = Settings.Windup;
+	Weapon.period = Settings.Period;
+	Weapon.half_angle = Settings.HalfAngle;
+	Weapon.hits_ground = Settings.bHitsGround;
+	Weapon.hits_air = Settings.bHitsAir;
+	Weapon.knockback = Settings.Knockback;
+	Weapon.projectile_enable = Settings.Projectile.bEnable;
+	Weapon.projectile_speed = Settings.Projectile.Speed;
+	Weapon.projectile_lobbed = Settings.Projectile.bLobbed;
+	Weapon.projectile_homing = Settings.Projectile.bHoming;
+	Weapon.projectile_lead = Settings.Projectile.bLead;
+	Weapon.projectile_scatter = Settings.Projectile.Scatter;
+	Weapon.projectile_radius = Settings.Projectile.Radius;
+	Weapon.projectile_avoid_overkill = Settings.Projectile.bAvoidOverkill;
+	Weapon.splash_radius = Settings.Splash.Radius;
+	Weapon.splash_falloff = Settings.Splash.Falloff;
+	Weapon.splash_friendly_fire = Settings.Splash.bFriendlyFire;
+	Weapon.effect_duration = Settings.Effect.Duration;
+	Weapon.effect_speed_mult = Settings.Effect.SpeedMultiplier;
+	Weapon.effect_stun = Settings.Effect.bStun;
+	Weapon.effect_damage_per_second = static_cast<uint32>(Settings.Effect.DamagePerSecond);
+}
+
+static PhxWeapons WithWeapons(PhxWeapons Defaults, const TArray<FPhalanxWeaponSettings>& Weapons)
+{
+	// The library refuses a count past its limit, and says so.
+	Defaults.count = static_cast<uint32>(Weapons.Num());
+	for (int32 Index = 0; Index < Weapons.Num() && Index < static_cast<int32>(PHX_MAX_WEAPONS); ++Index)
+	{
+		Overlay(Defaults.items[Index], Weapons[Index]);
+	}
+	return Defaults;
+}
+
 PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 {
 	PhxAgentDef Def = phx::defaults(phx_agent_def_init);
@@ -169,6 +210,12 @@ PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 	Def.flight_height = Settings.FlightHeight;
 	Def.lock_z = Settings.bLockZ;
 	Def.movement_kind = static_cast<uint32>(Settings.MovementKind);
+	Def.health = static_cast<uint32>(Settings.Health);
+	Def.regeneration = Settings.Regeneration;
+	Def.dying_time = Settings.DyingTime;
+	Def.armor_flat = static_cast<uint32>(Settings.Armor.Flat);
+	Def.armor_class = static_cast<uint32>(Settings.Armor.ArmorClass);
+	Def.weapons = WithWeapons(Def.weapons, Settings.Weapons);
 	Overlay(Def, Settings.ReturnToGoal);
 	Overlay(Def, Settings.Chase);
 	Overlay(Def, Settings.Sight);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "PhalanxCombatSettings.h"
 #include "PhalanxSenseSettings.h"
 #include "PhalanxAgentSettings.generated.h"
 
@@ -156,4 +157,24 @@ struct PHALANX_API FPhalanxAgentSettings
 	/** Its other senses, and its memory. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Perception")
 	FPhalanxSenseSettings Senses;
+
+	/** Its full health. With 0 it cannot be hurt. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat", meta = (ClampMin = "0", ClampMax = "1000000000"))
+	int32 Health = 0;
+
+	/** The health that it regains in a second. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat", meta = (ClampMin = "0", ClampMax = "1000000000"))
+	float Regeneration = 0.f;
+
+	/** How long it is dying once it has no health left. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat", meta = (ClampMin = "0", ClampMax = "1000000", ForceUnits = "s"))
+	float DyingTime = 1.f;
+
+	/** What lessens the hits on it. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat")
+	FPhalanxArmorSettings Armor;
+
+	/** What it attacks its target with, up to 8. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat")
+	TArray<FPhalanxWeaponSettings> Weapons;
 };

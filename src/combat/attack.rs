@@ -1,0 +1,193 @@
+//! The parallel pass in which weapons wind up and release, and the serial one that commits what they did.
+
+use super::effects::Effects;
+use super::fighter::{Action, Fighter};
+use super::impact::Impact;
+use super::payload::Payload;
+use super::projectiles::Projectile;
+use super::reach::{aim_point, can_release, can_start};
+use super::{Battlefield, Combat, Targets};
+use crate::agents::Column;
+use crate::base::clock::Clock;
+use crate::base::id::AgentId;
+use crate::base::memory::held;
+use crate::events::{EventKind, Events};
+use crate::exec::Executor;
+use crate::settings::WeaponDef;
+use crate::spatial::Index;
+
+/// Rows in one piece of parallel work.
+const CHUNK: usize = 2048;
+
+/// One weapon of the agent in `row`, and the row of its target.
+#[derive(Clone, Copy)]
+struct Blow {
+    row: u32,
+    other: u32,
+    weapon: u8,
+}
+
+#[derive(Default)]
+pub struct Outbox {
+    started: Vec<Blow>,
+    released: Vec<Blow>,
+}
+
+impl Outbox {
+    pub fn memory(&self) -> usize {
+        held(&self.started) + held(&self.released)
+    }
+}
+
+/// What every fighter reads.
+struct Swing<'a, T> {
+    field: Battlefield<'a>,
+    targets: &'a T,
+    cooldowns: &'a [Column<u32>],
+    effects: &'a Column<Effects>,
+    /// There is room for more projectiles. It is settled before the pass, so that no row gets the last of it.
+    may_shoot: bool,
+}
+
+/// In ticks: from the start of a blow to the next start, and from its release to that.
+#[inline]
+fn period_and_recovery(weapon: &WeaponDef, clock: Clock) -> (u32, u32) {
+    let windup = clock.ticks(weapon.windup);
+    let period = clock.ticks(weapon.period).max(windup).max(1);
+    (period, period - windup)
+}
+
+/// The whole points of health that a `rate` in a second gives on this tick. Over a second they add up to the rate.
+fn regained(rate: f32, clock: Clock) -> u32 {
+    let by_tick = |tick: f64| (f64::from(rate) * tick / f64::from(clock.rate)) as u64;
+    (by_tick(f64::from(clock.tick) + 1.0) - by_tick(clock.tick.into())) as u32
+}
+
+impl<T: Targets> Swing<'_, T> {
+    fn run(&self, first_row: usize, fighters: &mut [Fighter], outbox: &mut Outbox) {
+        let Battlefield { agents, clock, .. } = self.field;
+        // Most agents have one weapon, whose cooldown rules them out before their bodies are fetched.
+        let may_be_ready = |row: usize| self.cooldowns[0][row] <= clock.tick || row < self.cooldowns[1].len();
+        for (row, fighter) in (first_row..).zip(fighters) {
+            if fighter.regenerates && fighter.wounds > 0 {
+                fighter.wounds = fighter.wounds.saturating_sub(regained(agents.profile(row).def.regeneration, clock));
+            }
+            if fighter.winding != 0 {
+                self.release_blows(row, fighter, outbox);
+            }
+            if fighter.is_armed && may_be_ready(row) && self.targets.is_near_target(row) {
+                self.start_blows(row, fighter, outbox);
+            }
+        }
+    }
+
+    /// A blow goes to whoever is the target when it is released, so that one death does not waste a whole volley.
+    #[inline]
+    fn release_blows(&self, row: usize, fighter: &mut Fighter, outbox: &mut Outbox) {
+        let Battlefield { agents, clock, .. } = self.field;
+        let target = self.targets.target_of(row);
+        if target == AgentId::NULL {
+            return fighter.abandon(u8::MAX, clock.tick);
+        }
+        for (index, weapon) in agents.profile(row).def.weapons.iter().enumerate() {
+            let due = self.cooldowns[index][row].saturating_sub(period_and_recovery(weapon, clock).1);
+            if fighter.winding & 1 << index == 0 || clock.tick < due {
+                continue;
+            }
+            fighter.abandon(1 << index, clock.tick);
+            if let Some(other) = agents.living_row(target).filter(|&other| can_release(weapon, self.field, row, other))
+            {
+                outbox.released.push(Blow { row: row as u32, other: other as u32, weapon: index as u8 });
+            }
+        }
+    }
+
+    #[inline]
+    fn start_blows(&self, row: usize, fighter: &mut Fighter, outbox: &mut Outbox) {
+        let Battlefield { agents, clock, .. } = self.field;
+        for (index, weapon) in agents.profile(row).def.weapons.iter().enumerate() {
+            let is_ready = self.cooldowns[index][row] <= clock.tick && (self.may_shoot || !weapon.projectile.enable);
+            if !is_ready || self.effects[row].is_stunned() {
+                continue;
+            }
+            let Some(other) = agents.living_row(self.targets.target_of(row)) else { return };
+            if !can_start(weapon, self.field, row, other) {
+                continue;
+            }
+            let blow = Blow { row: row as u32, other: other as u32, weapon: index as u8 };
+            outbox.started.push(blow);
+            if weapon.windup == 0.0 {
+                outbox.released.push(blow);
+            } else {
+                fighter.winding |= 1 << index;
+                fighter.weapon = blow.weapon;
+                fighter.begin(Action::WindUp, clock.tick);
+            }
+        }
+    }
+}
+
+impl Combat {
+    pub(super) fn swing_weapons(&mut self, field: Battlefield, targets: &impl Targets, exec: &Executor) {
+        let Self { fighters, cooldowns, effects, projectiles, outboxes, .. } = self;
+        let swing = Swing { field, targets, cooldowns, effects, may_shoot: projectiles.has_room() };
+        outboxes.resize_with(outboxes.len().max(fighters.len().div_ceil(CHUNK)), Outbox::default);
+        let exec = exec.for_light_work(fighters.len());
+        let chunks = fighters.records_mut().chunks_mut(CHUNK).zip(outboxes).enumerate();
+        exec.parallel_for(chunks, |(chunk, (fighters, outbox))| swing.run(chunk * CHUNK, fighters, outbox));
+    }
+
+    pub(super) fn commit_swings(
+        &mut self,
+        field: Battlefield,
+        index: &mut Index,
+        events: &mut Events,
+        exec: &Executor,
+    ) {
+        let mut outboxes = std::mem::take(&mut self.outboxes);
+        for outbox in &mut outboxes {
+            for Blow { row, weapon, .. } in outbox.started.drain(..) {
+                let (row, weapon) = (row as usize, usize::from(weapon));
+                let (period, _) = period_and_recovery(&field.agents.profile(row).def.weapons[weapon], field.clock);
+                self.cooldowns[weapon][row] = field.clock.tick.saturating_add(period);
+            }
+            outbox.released.drain(..).for_each(|blow| self.release(blow, field, index, events, exec));
+        }
+        self.outboxes = outboxes;
+    }
+
+    fn release(&mut self, blow: Blow, field: Battlefield, index: &mut Index, events: &mut Events, exec: &Executor) {
+        let Battlefield { agents, clock, .. } = field;
+        let (row, other) = (blow.row as usize, blow.other as usize);
+        let weapon = &agents.profile(row).def.weapons[usize::from(blow.weapon)];
+        if self.would_be_wasted(weapon, agents, other) {
+            // The shot is kept for the next target.
+            self.cooldowns[usize::from(blow.weapon)][row] = clock.tick;
+            return self.fighters[row].abandon(1 << blow.weapon, clock.tick);
+        }
+        events.report_pair(clock.tick, EventKind::Attacked, [agents.id(row), agents.id(other)], blow.weapon);
+        let fighter = &mut self.fighters[row];
+        // A weapon without a pause has already begun its next wind-up, which is the later of the two.
+        if fighter.winding & 1 << blow.weapon == 0 {
+            fighter.weapon = blow.weapon;
+            fighter.begin(Action::Release, clock.tick);
+        }
+        if weapon.projectile.enable {
+            return self.launch(Projectile::aimed(field, row, other, blow.weapon), weapon, field, other);
+        }
+        let origin = agents.body(row).position;
+        let impact = Impact {
+            source: agents.body(row).party(),
+            target: agents.id(other),
+            origin,
+            point: aim_point(agents, origin, other),
+            is_at_any_height: false,
+            payload: Payload::of_weapon(weapon, clock),
+        };
+        if weapon.splash.radius > 0.0 {
+            self.splash(&impact, field, index.current(agents, exec));
+        } else {
+            self.strike(&impact, field, other);
+        }
+    }
+}

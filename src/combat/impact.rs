@@ -1,0 +1,84 @@
+//! Whom a blow or a projectile hits where it comes down.
+
+use glam::{Vec2, Vec3};
+
+use super::damage::Hit;
+use super::payload::{Harm, Payload};
+use super::reach::{gap_to_point, height_gap};
+use super::{Battlefield, Combat};
+use crate::base::id::AgentId;
+use crate::base::math::max;
+use crate::spatial::{Tree, mask};
+use crate::teams::{AttitudeSet, Party};
+
+pub struct Impact {
+    pub source: Party,
+    /// Who was aimed at, and is hit whatever the source thinks of it.
+    pub target: AgentId,
+    /// Where it came from, which is what the target is thrown away from.
+    pub origin: Vec2,
+    pub point: Vec3,
+    pub is_at_any_height: bool,
+    pub payload: Payload,
+}
+
+impl Impact {
+    /// The gap to an agent that it may hit, if that is at most `radius`.
+    pub fn gap_within(&self, field: Battlefield, row: usize, radius: f32) -> Option<f32> {
+        let (agents, body) = (field.agents, field.agents.body(row));
+        let gap = max(gap_to_point(agents, row, self.point.truncate()), 0.0);
+        let is_level = || self.is_at_any_height || self.is_level_with(field, row, radius);
+        let is_affected =
+            || AttitudeSet(self.payload.affects).contains(field.attitudes.of_agent(self.source, body.party()));
+        let hits = gap <= radius
+            && body.is_living()
+            && (body.id != self.source.id || self.payload.harm == Harm::Healing)
+            && self.payload.reaches_layer_of(agents.profile(row))
+            && (body.id == self.target || is_affected())
+            && is_level();
+        hits.then_some(gap)
+    }
+
+    /// Heights count from the ground, so that a slope lets nobody off.
+    fn is_level_with(&self, field: Battlefield, row: usize, radius: f32) -> bool {
+        let rise = field.terrain.height(field.agents.body(row).position) - field.terrain.height(self.point.truncate());
+        height_gap(field.agents, row, [self.point.z + rise; 2]) <= radius
+    }
+
+    fn each_near(&self, tree: &Tree, radius: f32, found: impl FnMut(usize)) {
+        let (center, margin) = (self.point.truncate(), radius + tree.largest_radius() + 1.0);
+        tree.each_in_box(center - margin, center + margin, mask::EVERYBODY, found);
+    }
+
+    /// Whom a projectile of this `radius` hits in place of its target.
+    pub fn nearest_bystander(&self, field: Battlefield, tree: &Tree, radius: f32) -> Option<usize> {
+        let mut nearest = None;
+        self.each_near(tree, radius, |row| {
+            let rank = self.gap_within(field, row, radius).map(|gap| (gap.to_bits(), field.agents.id(row).slot(), row));
+            nearest = nearest.into_iter().chain(rank).min();
+        });
+        nearest.map(|(.., row)| row)
+    }
+}
+
+impl Combat {
+    /// Gathers a hit on the one agent in `row`.
+    pub(super) fn strike(&mut self, impact: &Impact, field: Battlefield, row: usize) {
+        let hit = Hit::new(field.agents, &self.table, row, impact.source.id, &impact.payload);
+        self.hits.push(hit.with_knockback(field.agents, impact.origin, impact.payload.knockback));
+    }
+
+    /// Gathers hits on all within the payload's radius, in the order of their slots.
+    pub(super) fn splash(&mut self, impact: &Impact, field: Battlefield, tree: &Tree) {
+        let (agents, radius) = (field.agents, impact.payload.radius);
+        impact.each_near(tree, radius, |row| self.bystanders.push(row));
+        self.bystanders.sort_unstable_by_key(|&row| agents.id(row).slot());
+        for row in self.bystanders.drain(..) {
+            let Some(gap) = impact.gap_within(field, row, radius) else { continue };
+            let payload = impact.payload.faded(gap);
+            let origin = if gap == 0.0 { impact.origin } else { impact.point.truncate() };
+            let hit = Hit::new(agents, &self.table, row, impact.source.id, &payload);
+            self.hits.push(hit.with_knockback(agents, origin, payload.knockback));
+        }
+    }
+}

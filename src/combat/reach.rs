@@ -1,0 +1,127 @@
+//! Whom a weapon can hit from where its owner stands.
+
+use glam::{Vec2, Vec3};
+
+use super::Battlefield;
+use crate::agents::Agents;
+use crate::base::math::{direction, length, max};
+use crate::settings::WeaponDef;
+
+/// The cosine by which an arc is wider than it says, since a chaser faces its target only nearly.
+const ARC_SLACK: f32 = 0.001;
+
+/// From a point to an agent's edge, in XY. It is negative inside.
+#[inline]
+pub fn gap_to_point(agents: &Agents, row: usize, point: Vec2) -> f32 {
+    length(agents.body(row).position - point) - agents.profile(row).def.radius
+}
+
+/// Between the edges of two agents, in XY.
+#[inline]
+pub fn gap(agents: &Agents, row: usize, other: usize) -> f32 {
+    gap_to_point(agents, other, agents.body(row).position) - agents.profile(row).def.radius
+}
+
+/// Between an agent's capsule and a span of heights. It is negative where they overlap.
+#[inline]
+pub fn height_gap(agents: &Agents, row: usize, [low, high]: [f32; 2]) -> f32 {
+    let bottom = agents.body(row).z;
+    max(bottom - high, low - (bottom + 2.0 * agents.profile(row).half_height))
+}
+
+/// The middle of an agent's capsule.
+#[inline]
+pub fn middle(agents: &Agents, row: usize) -> Vec3 {
+    agents.body(row).feet() + Vec3::Z * agents.profile(row).half_height
+}
+
+/// The point of `other` at which an attack from `_origin` is aimed.
+#[inline]
+pub fn aim_point(agents: &Agents, _origin: Vec2, other: usize) -> Vec3 {
+    middle(agents, other)
+}
+
+/// Whether the weapon can hit `other` at all, from near enough.
+#[inline]
+fn suits(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> bool {
+    let (own, theirs) = (agents.profile(row), agents.profile(other));
+    if !if theirs.def.flying { weapon.hits_air } else { weapon.hits_ground } {
+        return false;
+    }
+    // Between two who stand on the ground, a difference in height is only a slope.
+    let is_aloft = own.def.flying || own.def.lock_z || theirs.def.flying || theirs.def.lock_z;
+    let z = agents.body(row).z;
+    !is_aloft || weapon.projectile.enable || height_gap(agents, other, [z, z + 2.0 * own.half_height]) <= weapon.reach()
+}
+
+#[inline]
+fn needs_line(weapon: &WeaponDef) -> bool {
+    !(weapon.projectile.enable && weapon.projectile.lobbed)
+}
+
+#[inline]
+fn has_line(weapon: &WeaponDef, field: Battlefield, row: usize, other: usize) -> bool {
+    let Battlefield { agents, terrain, .. } = field;
+    !needs_line(weapon)
+        || agents.profile(row).def.flying
+        || agents.profile(other).def.flying
+        || terrain.is_open()
+        || terrain.sight().is_clear(agents.body(row).position, agents.body(other).position, 0.0)
+}
+
+fn is_in_arc(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> bool {
+    let body = agents.body(row);
+    let offset = aim_point(agents, body.position, other).truncate() - body.position;
+    let (ahead, distance) = (body.facing.dot(offset), length(offset));
+    // Most face their targets, which spares the cosine.
+    ahead >= (1.0 - ARC_SLACK) * distance || ahead >= (direction(weapon.half_angle).x - ARC_SLACK) * distance
+}
+
+/// Whether a blow at `other` can start.
+#[inline]
+pub fn can_start(weapon: &WeaponDef, field: Battlefield, row: usize, other: usize) -> bool {
+    (weapon.min_range..=weapon.reach()).contains(&max(gap(field.agents, row, other), 0.0))
+        && suits(weapon, field.agents, row, other)
+        && is_in_arc(weapon, field.agents, row, other)
+        && has_line(weapon, field, row, other)
+}
+
+/// Whether a blow that has started can be released at `other`.
+#[inline]
+pub fn can_release(weapon: &WeaponDef, field: Battlefield, row: usize, other: usize) -> bool {
+    let range = weapon.min_range - weapon.range_margin..=weapon.reach() + weapon.range_margin;
+    range.contains(&max(gap(field.agents, row, other), 0.0))
+        && suits(weapon, field.agents, row, other)
+        && has_line(weapon, field, row, other)
+}
+
+/// The weapons with which the agent could hit `other` from a `gap`, or from nearer.
+#[inline]
+fn usable(agents: &Agents, row: usize, other: usize, gap: f32) -> impl Iterator<Item = &WeaponDef> {
+    let weapons = agents.profile(row).def.weapons.iter();
+    weapons.filter(move |weapon| weapon.min_range <= max(gap, 0.0) && suits(weapon, agents, row, other))
+}
+
+/// The gap to which a chase of `other` closes, from `gap` now: the longest range among the weapons that could hit it.
+#[inline]
+pub fn chase_range(agents: &Agents, row: usize, other: usize, gap: f32) -> f32 {
+    let longest = usable(agents, row, other, gap).map(WeaponDef::reach).reduce(max);
+    longest.unwrap_or(agents.profile(row).def.chase.range)
+}
+
+/// Whether the agent should take `other` on of its own accord. One without weapons leaves that to the host's rules.
+#[inline]
+pub fn can_engage(agents: &Agents, row: usize, other: usize) -> bool {
+    agents.profile(row).def.weapons.is_empty() || usable(agents, row, other, gap(agents, row, other)).next().is_some()
+}
+
+/// Whether the agent could lob something at `other` from where it stands, and so needs no line of fire.
+#[inline]
+pub fn can_lob_at(agents: &Agents, row: usize, other: usize) -> bool {
+    let gap = || gap(agents, row, other);
+    agents.profile(row).def.weapons.iter().any(|weapon| {
+        !needs_line(weapon)
+            && (weapon.min_range..=weapon.reach()).contains(&max(gap(), 0.0))
+            && suits(weapon, agents, row, other)
+    })
+}
