@@ -1,96 +1,114 @@
-//! A battle with everything on: walls and obstacles, mixed sizes, routes, sight, return to goal and formations.
+//! 100 fights of 500 against 500 among huts: swordsmen, archers, riders and flyers, all with sight, in an attack-move.
 
-use phalanx::{AgentDef, AgentId, Command, EventKind, FormationDef, FormationHandle, Team, Vec2, World};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
 
-use crate::city::{Building, world_with};
-use crate::race::TIMED;
+use phalanx::{AgentDef, AgentId, Command, MapDef, MoveDef, Team, Vec2, World};
+
 use crate::timing::Timing;
-use crate::worlds::{SPACING, apply, block, order, soldier, spawn};
+use crate::worlds::{Random, apply, block, spawn, turned, world};
 
-const REGIMENT: usize = 1000;
-/// Each army has 5 lines of 10 regiments.
-const LINES: usize = 5;
-const FILES: usize = 10;
-const PITCH: f32 = 5600.0;
-/// A regiment gets a formation order this often, in ticks, so each gets one about every 10 s.
-const ORDER_PERIOD: u32 = 4;
-const ADVANCE: f32 = 8000.0;
+const TICKS: u32 = 450;
+const FIELDS: usize = 100;
+const FIELD_PITCH: f32 = 11_000.0;
+const FILES: usize = 25;
+const RANK_SPACING: f32 = 130.0;
+/// From the hut to each side's first rank, and to its goal beyond the hut.
+const FRONT: f32 = 965.0;
+const ADVANCE: f32 = 3500.0;
+/// Once a second, each agent with its target in range kills it with this chance.
+const KILL_CHANCE: f32 = 0.05;
 
-struct Regiment {
-    agents: Vec<AgentId>,
-    spacing: f32,
-    forward: Vec2,
+/// Each kind of unit from the front to the rear, with how many of it a side has in one fight.
+fn troops() -> [(AgentDef, usize); 4] {
+    let mut sword = AgentDef::default();
+    sword.sight.enable = true;
+    let [mut bow, mut rider, mut flyer] = [(); 3].map(|()| sword.clone());
+    bow.radius = 30.0;
+    bow.chase.range = 1500.0;
+    rider.radius = 50.0;
+    rider.avoidance = Vec2::new(90.0, 50.0);
+    rider.speed = 900.0;
+    flyer.flying = true;
+    [(sword, 300), (bow, 150), (rider, 45), (flyer, 5)]
 }
 
-impl Regiment {
-    fn objective(&self, world: &World) -> Vec2 {
-        let standard_bearer = world.agent(self.agents[REGIMENT / 2 - 4]).expect("nobody dies");
-        standard_bearer.position.truncate() + self.forward * ADVANCE
-    }
-
-    fn reform(&self, world: &mut World) {
-        let mut def = FormationDef::default();
-        (def.center, def.direction) = (self.objective(world).extend(0.0), self.forward);
-        (def.spacing, def.max_ticks) = (Vec2::splat(self.spacing), 10);
-        world.request_formation(&def, &self.agents, &[], None).expect("the request is valid");
-    }
-}
-
-/// Skirmishers, two kinds of infantry, and cavalry, each with its spacing.
-fn troops(kind: usize) -> (AgentDef, f32) {
-    let mut def = soldier();
-    (def.sight.enable, def.return_to_goal.enable) = (true, true);
-    match kind % 10 {
-        0..3 => def.radius = 30.0,
-        3..9 => {}
-        _ => (def.radius, def.avoidance, def.speed) = (55.0, Vec2::new(80.0, 55.0), 500.0),
-    }
-    let spacing = SPACING.max(3.0 * def.radius);
-    (def, spacing)
-}
-
-fn battlefield() -> World {
-    let (walls, obstacles): (Vec<_>, Vec<_>) =
-        Building::scatter(6000.0, 1200.0).zip(0..).partition(|(_, number)| number % 2 == 0);
-    let mut world = world_with(walls.into_iter().map(|(building, _)| building));
-    for (building, id) in obstacles {
-        apply(&mut world, &Command::AddObstacle { id, polygon: building.outline() });
+fn battlefield(threads: u32) -> World {
+    let (mut world, mut map) = (world(threads), MapDef::default());
+    map.origin = Vec2::splat(-56_000.0);
+    map.size = [560; 2];
+    map.cell_size = 200.0;
+    apply(&mut world, &Command::SetMap(Some(map)));
+    for (id, hut) in (0..).zip(block(FIELDS, FIELD_PITCH, Vec2::ZERO)) {
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        let polygon = corners.map(|corner| hut + Vec2::from(corner) * 200.0).to_vec();
+        apply(&mut world, &Command::AddObstacle { id, polygon });
     }
     world
 }
 
-/// Gives the regiments that march. Every fifth stands at its posts instead, and is marched through.
-fn deploy(world: &mut World) -> Vec<Regiment> {
-    let mut marching = Vec::new();
-    for number in 0..2 * LINES * FILES {
-        let (team, line, file) = (number % 2, number / 2 / FILES, number / 2 % FILES);
-        let forward = if team == 0 { Vec2::X } else { Vec2::NEG_X };
-        let center = (Vec2::Y * (file as f32 - (FILES - 1) as f32 / 2.0) - forward * (line as f32 + 0.5)) * PITCH;
-        let (mut def, spacing) = troops(3 * line + file + 5 * team);
-        (def.team, def.facing) = (Team(team as _), forward);
-        let agents = spawn(world, def, &block(REGIMENT, spacing, center));
-        if (line + file + team) % 5 != 0 {
-            marching.push(Regiment { agents, spacing, forward });
-        }
-    }
-    marching
+/// Spawns one side, each kind in random order, and gives its orders.
+fn deploy(world: &mut World, team: Team, forward: Vec2, random: &mut Random) -> Vec<Command> {
+    let (huts, mut first, mut attack) = (block(FIELDS, FIELD_PITCH, Vec2::ZERO), 0, MoveDef::default());
+    attack.attack = true;
+    let place = |index: usize| {
+        let (rank, file) = ((index / FILES) as f32, (index % FILES) as f32 - (FILES / 2) as f32);
+        forward.rotate(Vec2::new(-FRONT - rank * RANK_SPACING, file * RANK_SPACING))
+    };
+    let deploy_kind = |(mut def, count): (AgentDef, usize)| {
+        let in_fight = |&hut: &Vec2| (first..first + count).map(move |index| (hut + place(index), hut));
+        let mut members: Vec<_> = huts.iter().flat_map(in_fight).collect();
+        random.shuffle(&mut members);
+        first += count;
+        def.team = team;
+        let agents = spawn(world, def, &members.iter().map(|&(start, _)| start).collect::<Vec<_>>());
+        let goals = members.iter().map(|&(_, hut)| (hut + forward * ADVANCE).extend(0.0)).collect();
+        Command::Move { agents, goals, def: attack }
+    };
+    troops().into_iter().map(deploy_kind).collect()
 }
 
-pub fn battle() -> Timing {
-    let mut world = battlefield();
-    let regiments = deploy(&mut world);
-    for regiment in &regiments {
-        let charge = order(&regiment.agents, &[regiment.objective(&world)]);
-        apply(&mut world, &charge);
-    }
-    Timing::with_host(world, TIMED, |world| {
-        let ready = world.drain_events(usize::MAX).filter(|event| event.kind == EventKind::FormationReady);
-        for handle in ready.map(|event| FormationHandle(event.value)).collect::<Vec<_>>() {
-            let result = world.take_formation(handle).expect("it is ready");
-            apply(world, &Command::march(&result));
-        }
-        if world.tick().is_multiple_of(ORDER_PERIOD) {
-            regiments[(world.tick() / ORDER_PERIOD) as usize % regiments.len()].reform(world);
+/// What a game with rules of its own does.
+fn strike(world: &mut World, everybody: &[AgentId], random: &mut Random) {
+    let lucky = everybody.iter().filter(|_| random.between(0.0, 1.0) < KILL_CHANCE);
+    let targets = lucky.filter_map(|&agent| world.target(agent).ok()).filter(|target| target.in_range);
+    let agents = targets.map(|target| target.agent).collect();
+    apply(world, &Command::Kill { agents, seconds: 1.0 });
+}
+
+/// Times the battle from the tick of its orders on.
+fn play(mut world: World) -> Timing {
+    let (mut random, forward) = (Random::new(2), turned(Vec2::X));
+    let mut orders = deploy(&mut world, Team(1), forward, &mut random);
+    orders.extend(deploy(&mut world, Team(2), -forward, &mut random));
+    let everybody: Vec<AgentId> = world.agent_ids().collect();
+    // The step in which the world makes room for them is part of loading.
+    Timing::with_host(world, 1..1 + TICKS, |world| {
+        drop(world.drain_events(usize::MAX));
+        if world.tick() == 1 {
+            orders.iter().for_each(|order| drop(apply(world, order)));
+        } else if world.tick().is_multiple_of(world.tick_rate()) {
+            strike(world, &everybody, &mut random);
         }
     })
+}
+
+pub fn battle(threads: u32) -> Timing {
+    play(battlefield(threads))
+}
+
+/// The part of the steps that no number of threads would shorten: all but what a job system is handed.
+pub fn serial_share() -> f64 {
+    let (mut world, shared) = (battlefield(1), Arc::new(AtomicU64::new(0)));
+    let nanoseconds = Arc::clone(&shared);
+    world.set_parallel_for(Some(Box::new(move |count, task| {
+        let start = Instant::now();
+        (0..count).for_each(task);
+        nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+    })));
+    let timing = play(world);
+    let passes = timing.mean_passes().into_iter().filter(|&(name, _)| name != "host");
+    let step = passes.map(|(_, milliseconds)| milliseconds).sum::<f64>();
+    1.0 - shared.load(Ordering::Relaxed) as f64 / 1e6 / f64::from(TICKS + 1) / step
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use phalanx::Vec2;
 
-use crate::clash::Clash;
+use crate::crowds::Crowd;
 use crate::race::Contestant;
 use crate::timing::Tick;
 use crate::worlds::{RADIUS, SPEED, TICK_RATE};
@@ -32,7 +32,7 @@ static PROGRAM: LazyLock<Result<PathBuf, String>> = LazyLock::new(|| {
     }
 });
 
-/// The program that plays a clash of this size, or why there is none.
+/// The program that plays a crowd of this size, or why there is none.
 pub fn program(count: usize) -> Result<PathBuf, String> {
     if count > MAX_AGENTS { Err(format!("it hangs above {MAX_AGENTS} agents")) } else { PROGRAM.clone() }
 }
@@ -43,12 +43,12 @@ pub struct Detour {
 }
 
 impl Detour {
-    pub fn new(program: &Path, clash: &Clash) -> Self {
+    pub fn new(program: &Path, crowd: &Crowd) -> Self {
         let process = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut detour = Self { process: process.expect("the program starts"), positions: clash.starts.clone() };
-        detour.send(bytemuck::bytes_of(&[clash.starts.len() as f32, RADIUS, SPEED, 1.0 / TICK_RATE]));
-        detour.send(bytemuck::cast_slice(&clash.starts));
-        detour.send(bytemuck::cast_slice(&clash.goals));
+        let mut detour = Self { process: process.expect("the program starts"), positions: crowd.starts.clone() };
+        detour.send(bytemuck::bytes_of(&[crowd.starts.len() as f32, RADIUS, SPEED, 1.0 / TICK_RATE]));
+        detour.send(bytemuck::cast_slice(&crowd.starts));
+        detour.send(bytemuck::cast_slice(&crowd.goals));
         detour
     }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 use rayon::prelude::*;
 
-use crate::clash::Clash;
+use crate::crowds::Crowd;
 use crate::race::Contestant;
 use crate::timing::Tick;
 use crate::worlds::{RADIUS, SPEED, TICK_RATE};
@@ -31,13 +31,13 @@ pub struct Dodgy {
 }
 
 impl Dodgy {
-    pub fn new(clash: &Clash, threads: u32) -> Self {
+    pub fn new(crowd: &Crowd, threads: u32) -> Self {
         let walker = |(number, (start, goal)): (u32, (&phalanx::Vec2, &phalanx::Vec2))| {
             let position = Vec2::new(start.x, start.y);
             let agent = Agent { position, velocity: Vec2::ZERO, radius: RADIUS, avoidance_responsibility: 1.0 };
             Walker { agent, goal: Vec2::new(goal.x, goal.y), number }
         };
-        let walkers: Vec<_> = (0..).zip(clash.starts.iter().zip(&clash.goals)).map(walker).collect();
+        let walkers: Vec<_> = (0..).zip(crowd.starts.iter().zip(&crowd.goals)).map(walker).collect();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build().expect("threads start");
         Self { grid: Grid { sorted: walkers.clone(), ..Grid::default() }, walkers, pool }
     }

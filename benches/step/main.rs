@@ -2,7 +2,7 @@
 
 mod battle;
 mod city;
-mod clash;
+mod crowds;
 mod detour;
 mod dodgy;
 mod race;
@@ -20,7 +20,7 @@ Usage: cargo bench --bench step -- [OPTIONS] [FILTER...]
 
 Runs the rows whose names contain a FILTER, or all of them.
 
-  --quick      Only time the clashes, and leave DetourCrowd out
+  --quick      Only time the crowds, and leave DetourCrowd out
   --full       Play every clash to its end for the arrivals; by default only those that take under 30 s
   --alone      Leave dodgy_2d and DetourCrowd out
   --rounds=N   Play each scene at least N times, and keep the least time of each tick
@@ -71,10 +71,10 @@ fn main() -> ExitCode {
     match Options::parse(std::env::args().skip(1)) {
         Ok(options) if options.wants_help => println!("{}", usage()),
         Ok(options) => {
-            let mut bench = Bench::new(&options);
+            let bench = Bench::new(&options);
             for row in ROWS.iter().filter(|row| options.selects(row.name)) {
                 report::heading(row.name, row.about);
-                (row.run)(&mut bench);
+                (row.run)(&bench);
             }
         }
         Err(message) => {

@@ -1,14 +1,12 @@
-//! One clash, played and judged alike for each library.
+//! One crowd, played and judged alike for each library.
 
 use std::ops::Range;
 
 use phalanx::{Vec2, World};
 
-use crate::clash::{Clash, Quality};
+use crate::crowds::{Crowd, Quality};
 use crate::timing::{Footprint, Tick, Timing};
 
-/// The fronts have met by the start of this span.
-pub const TIMED: Range<u32> = 60..360;
 const SAMPLE_PERIOD: u32 = 5;
 
 pub trait Contestant {
@@ -34,29 +32,30 @@ impl Contestant for World {
     }
 }
 
-/// Times a clash, and plays it to its end if that should take at most `patience` seconds more.
+/// Times a crowd, and plays it to its end if that should take at most `patience` seconds more.
 ///
 /// Gives the timing, and the arrivals and the overlap as text.
-pub fn race(clash: &Clash, mut contestant: impl Contestant, patience: f64) -> (Timing, String) {
-    let mut quality = Quality::new(clash);
+pub fn race(crowd: &Crowd, mut contestant: impl Contestant, patience: f64) -> (Timing, String) {
+    let mut quality = Quality::new(crowd);
     let mut play = |contestant: &mut dyn Contestant, ticks: Range<u32>| -> Vec<Tick> {
         let advance = |tick: u32| {
             if tick.is_multiple_of(SAMPLE_PERIOD) {
-                quality.sample(clash, &contestant.positions());
+                quality.sample(crowd, &contestant.positions());
             }
             contestant.advance()
         };
         ticks.map(advance).collect()
     };
-    play(&mut contestant, 0..TIMED.start);
-    let timing = Timing { ticks: play(&mut contestant, TIMED), footprint: contestant.footprint() };
+    let timing = Timing { ticks: play(&mut contestant, 0..crowd.timed), footprint: contestant.footprint() };
 
-    let rest = TIMED.end..clash.ticks();
-    let arrivals = if timing.mean() / 1e3 * rest.len() as f64 <= patience {
+    let rest = crowd.timed..crowd.ticks;
+    let arrivals = if rest.is_empty() {
+        String::new()
+    } else if timing.mean() / 1e3 * rest.len() as f64 <= patience {
         play(&mut contestant, rest);
-        format!("{:.1}% arrived", 100.0 * quality.arrived_share())
+        format!(", {:.1}% arrived", 100.0 * quality.arrived_share())
     } else {
-        format!("stopped at tick {} of {}", rest.start, rest.end)
+        format!(", stopped at tick {} of {}", rest.start, rest.end)
     };
-    (timing, format!(", {arrivals}, worst overlap {:.0}%", 100.0 * quality.worst_overlap))
+    (timing, format!("{arrivals}, worst overlap {:.0}%", 100.0 * quality.worst_overlap))
 }

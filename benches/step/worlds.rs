@@ -5,7 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 pub const RADIUS: f32 = 40.0;
-pub const SPEED: f32 = 300.0;
+/// The default.
+pub const SPEED: f32 = 600.0;
 pub const SPACING: f32 = 120.0;
 pub const TICK_RATE: f32 = 30.0;
 
@@ -20,22 +21,25 @@ impl Random {
         low + (high - low) * (self.0.next_u64() >> 40) as f32 / (1 << 24) as f32
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.0.next_u64() as usize % (last + 1)));
+    }
+
     /// A point in the square of half side `half` about the origin.
     pub fn point(&mut self, half: f32) -> Vec2 {
         Vec2::new(self.between(-half, half), self.between(-half, half))
     }
 }
 
+/// Turned by 30 degrees, so that nobody stands or walks along an axis.
+pub fn turned(point: Vec2) -> Vec2 {
+    Vec2::new(0.866_025_4, 0.5).rotate(point)
+}
+
 pub fn world(threads: u32) -> World {
     let mut def = WorldDef::default();
     def.thread_count = threads;
     World::new(&def).expect("the settings are valid")
-}
-
-pub fn soldier() -> AgentDef {
-    let mut def = AgentDef::default();
-    (def.radius, def.speed) = (RADIUS, SPEED);
-    def
 }
 
 pub fn apply(world: &mut World, command: &Command) -> Applied {

@@ -1,38 +1,51 @@
-//! Two square blocks that swap places, and how well a crowd does that.
+//! Crowds of one kind of agent, spawned in random order, and how well they get to their goals.
 
-use phalanx::{Vec2, World};
+use phalanx::{AgentDef, Vec2, World};
 
-use crate::worlds::{RADIUS, Random, SPACING, SPEED, TICK_RATE, apply, block, order, side, soldier, spawn, world};
+use crate::worlds::{RADIUS, Random, SPACING, SPEED, TICK_RATE, apply, block, order, side, spawn, turned, world};
 
+/// Between the fronts of a clash.
 const GAP: f32 = 600.0;
+const MILL_SPACING: f32 = 200.0;
 /// An agent that comes this near its goal got through.
 const ARRIVAL_RADIUS: f32 = 100.0;
 
-pub struct Clash {
+pub struct Crowd {
     pub starts: Vec<Vec2>,
     pub goals: Vec<Vec2>,
-    /// How far each agent has to go.
-    distance: f32,
+    /// The ticks that are timed, from the first on.
+    pub timed: u32,
+    /// The ticks within which it should have arrived.
+    pub ticks: u32,
 }
 
-impl Clash {
-    pub fn new(count: usize) -> Self {
+impl Crowd {
+    /// Two square blocks that swap places. They have three times what a lone agent would need.
+    pub fn clash(count: usize) -> Self {
         let distance = (side(count / 2) - 1) as f32 * SPACING + GAP;
         let (right, mut random) = (block(count / 2, SPACING, Vec2::X * distance / 2.0), Random::new(1));
         let left = right.iter().map(|start| Vec2::new(-start.x, start.y));
-        let starts: Vec<_> = left.chain(right.iter().copied()).map(|start| start + random.point(10.0)).collect();
-        let goals = starts.iter().map(|&start| start - Vec2::X * distance.copysign(start.x)).collect();
-        Self { starts, goals, distance }
+        let mut starts: Vec<_> = left.chain(right.iter().copied()).map(|start| start + random.point(10.0)).collect();
+        random.shuffle(&mut starts);
+        let goals = starts.iter().map(|&start| turned(start - Vec2::X * distance.copysign(start.x))).collect();
+        let ticks = (3.0 * distance / SPEED * TICK_RATE) as u32;
+        Self { starts: starts.into_iter().map(turned).collect(), goals, timed: ticks.min(450), ticks }
     }
 
-    /// Three times what a lone agent would need.
-    pub fn ticks(&self) -> u32 {
-        (3.0 * self.distance / SPEED * TICK_RATE) as u32
+    /// A crowded square in which everybody heads somewhere else, so that everybody has to avoid.
+    pub fn mill(count: usize) -> Self {
+        let mut random = Random::new(1);
+        let places = block(count, MILL_SPACING, Vec2::ZERO).into_iter();
+        let mut starts: Vec<_> = places.map(|place| turned(place + random.point(30.0))).collect();
+        let mut goals = starts.clone();
+        random.shuffle(&mut starts);
+        random.shuffle(&mut goals);
+        Self { starts, goals, timed: 150, ticks: 150 }
     }
 
     pub fn world(&self, threads: u32) -> World {
         let mut world = world(threads);
-        let agents = spawn(&mut world, soldier(), &self.starts);
+        let agents = spawn(&mut world, AgentDef::default(), &self.starts);
         apply(&mut world, &order(&agents, &self.goals));
         world
     }
@@ -40,11 +53,10 @@ impl Clash {
     /// The same, with `count` giants who march in the place of the soldiers under them.
     pub fn world_with_giants(&self, count: usize, radius: f32) -> World {
         let pairs = || self.starts.iter().copied().zip(self.goals.iter().copied());
-        // A stride that is no multiple of the blocks' side spreads them over ranks and files.
-        let giants: (Vec<_>, Vec<_>) = pairs().skip(1000).step_by(self.starts.len() / count - 13).take(count).unzip();
+        let giants: (Vec<_>, Vec<_>) = pairs().take(count).unzip();
         let is_clear = |start: Vec2| giants.0.iter().all(|giant| giant.distance(start) > radius + RADIUS);
         let (starts, goals) = pairs().filter(|&(start, _)| is_clear(start)).unzip();
-        let (mut world, mut giant) = (Self { starts, goals, ..*self }.world(1), soldier());
+        let (mut world, mut giant) = (Self { starts, goals, ..*self }.world(1), AgentDef::default());
         giant.radius = radius;
         let agents = spawn(&mut world, giant, &giants.0);
         apply(&mut world, &order(&agents, &giants.1));
@@ -60,12 +72,12 @@ pub struct Quality {
 }
 
 impl Quality {
-    pub fn new(clash: &Clash) -> Self {
-        Self { has_arrived: vec![false; clash.goals.len()], worst_overlap: 0.0 }
+    pub fn new(crowd: &Crowd) -> Self {
+        Self { has_arrived: vec![false; crowd.goals.len()], worst_overlap: 0.0 }
     }
 
-    pub fn sample(&mut self, clash: &Clash, positions: &[Vec2]) {
-        for ((has_arrived, position), goal) in self.has_arrived.iter_mut().zip(positions).zip(&clash.goals) {
+    pub fn sample(&mut self, crowd: &Crowd, positions: &[Vec2]) {
+        for ((has_arrived, position), goal) in self.has_arrived.iter_mut().zip(positions).zip(&crowd.goals) {
             *has_arrived |= position.distance(*goal) <= ARRIVAL_RADIUS;
         }
         self.worst_overlap = self.worst_overlap.max(1.0 - least_distance(positions, 2.0 * RADIUS) / (2.0 * RADIUS));
