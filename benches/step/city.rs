@@ -28,11 +28,6 @@ impl Building {
         })
     }
 
-    pub fn outline(&self) -> Vec<Vec2> {
-        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-        corners.map(|corner| self.center + self.axis.rotate(Vec2::from(corner) * self.half_size)).to_vec()
-    }
-
     fn draw(&self, costs: &mut [u8]) {
         let reach = self.half_size.length();
         let span = |at: f32| ((at - reach + HALF) / CELL) as usize..SIDE.min(((at + reach + HALF) / CELL) as usize + 1);

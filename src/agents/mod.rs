@@ -127,6 +127,11 @@ impl Agents {
         (0..self.bodies.len()).filter(|&row| self.bodies[row].exists())
     }
 
+    /// In no fixed order.
+    pub fn empty_rows(&self) -> impl Iterator<Item = usize> + '_ {
+        self.free.iter().map(|&Reverse(slot)| self.rows[slot as usize] as usize)
+    }
+
     /// The rows that hold agents, in the order of their slots, which is the one that the host sees.
     pub fn rows_by_slot(&self) -> impl Iterator<Item = usize> + '_ {
         self.rows.iter().map(|&row| row as usize).filter(|&row| self.bodies[row].exists())

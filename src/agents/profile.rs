@@ -76,6 +76,11 @@ impl Profile {
         max(PUSH_FACTOR * speed * dt, self.max_step)
     }
 
+    /// A hash of its settings.
+    pub fn key(&self) -> u128 {
+        self.key
+    }
+
     /// The radius that holds both the capsule and the avoidance ellipse.
     pub fn bounding_radius(&self) -> f32 {
         max(self.half_height, self.extent)
@@ -140,6 +145,16 @@ impl Profiles {
             self.by_key.remove(&profile.key);
             self.slab.remove(index);
         }
+    }
+
+    /// Each with its index. The indices may have gaps.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Profile)> {
+        self.slab.iter()
+    }
+
+    /// More than any index.
+    pub fn end(&self) -> usize {
+        self.slab.entries().len()
     }
 
     pub fn digest(&self) -> u64 {

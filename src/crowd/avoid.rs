@@ -6,17 +6,17 @@
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::block::{Block, Crowded};
-use super::body::{Intents, tag};
+use super::block::{Block, Sorted};
 use super::buckets::INDEX_MASK;
 use super::collide::Contacts;
 use super::gait;
+use super::lanes::FULL_LEAN;
 use super::outcome::Draft;
-use super::pair::{Pair, Span, Terms};
-use super::scatter::scatter;
-use super::search::{self, IN_STEP, Neighbours};
+use super::pair::{Pair, Terms};
+use super::record::{Intent, tag};
+use super::scatter::Pile;
+use super::search::{self, Neighbours};
 use super::simd::{Floats, LANES, Mask, Vectors, has, only};
-use super::streams::FULL_LEAN;
 
 /// Collisions are avoided within half a second; this is its inverse.
 const PER_HORIZON: f32 = 2.0;
@@ -29,20 +29,20 @@ const SIDESTEP: f32 = 0.7;
 
 /// What the pass writes for one block.
 pub struct Written<'a> {
-    pub draft: &'a mut Draft,
+    /// They are read first, and then make room for the block's [`Draft`].
+    pub intents: &'a mut [Intent; LANES],
     pub contacts: &'a mut Contacts,
     pub positions: &'a mut [Vec2; LANES],
 }
 
-/// One block's part of the pass. Returns whether it needs collision passes.
+/// One block's part of the pass. `starts` are everybody's positions. Returns whether it needs collision passes.
 #[inline(always)]
-pub fn advance<S: Simd>(simd: S, crowd: &Crowded, first: usize, intents: &Intents, out: Written) -> bool {
-    let (block, dt) = (Block::load(simd, crowd, first, intents), crowd.clock.dt);
-    let lean = crowd.streams.lean(simd, &block);
+pub fn advance<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], first: usize, out: Written) -> bool {
+    let (block, dt) = (Block::load(simd, crowd, first, out.intents), crowd.clock.dt);
+    let lean = crowd.flows.lean(simd, &block);
     let preferred = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
     let wanted = gait::accelerate(&block, preferred);
-    let is_steady = (preferred - block.velocity).length_squared().simd_lt(IN_STEP * IN_STEP);
-    let neighbours = search::nearest(simd, crowd, &block, is_steady);
+    let neighbours = search::nearest(simd, crowd, starts, &block);
     let (mut velocity, mut step, mut collides) = (wanted, wanted * dt, false);
     out.contacts.open(block.position);
     if search::is_somebody(neighbours[0]).any_true() {
@@ -51,15 +51,15 @@ pub fn advance<S: Simd>(simd: S, crowd: &Crowded, first: usize, intents: &Intent
         // Those behind must not hurry an agent that brakes for its goal.
         let top_speed = preferred.length_squared().max(wanted.length_squared()).sqrt();
         velocity = (choice.velocity + (wanted - choice.velocity) * PERSISTENCE).clamp_length(top_speed);
-        let (scatter, is_piled) = scatter(simd, crowd, &block, &neighbours);
+        let scatter = choice.pile.step_out(simd, crowd, &block);
         step = ((velocity + choice.sidestep) * dt + scatter).clamp_length(block.max_step);
-        collides = out.contacts.close(&block, choice.disturbed & !is_piled);
+        collides = out.contacts.close(&block, choice.disturbed & !choice.pile.is_deep);
     }
     *out.positions = (block.position + step).to_array();
     crowd.confine(first, block.lanes_near_walls(), out.positions);
 
     let facing = gait::turn(simd, &block, velocity, preferred);
-    *out.draft = Draft::new(&block, velocity, facing, lean);
+    Draft::in_place_of(out.intents).write(&block, velocity, facing, lean);
     collides
 }
 
@@ -69,44 +69,40 @@ struct Choice<S: Simd> {
     sidestep: Vectors<S>,
     /// Agents at rest stay exactly still until something that moves comes near.
     disturbed: Mask<S>,
+    pile: Pile<S>,
 }
 
 impl<S: Simd> Choice<S> {
     #[inline(always)]
     fn new(simd: S, block: &Block<S>, wanted: Vectors<S>) -> Self {
         let disturbed = has(block.tag, tag::STIRRED | tag::WALKING);
-        Self { velocity: wanted, sidestep: Vectors::splat(simd, Vec2::ZERO), disturbed }
+        Self { velocity: wanted, sidestep: Vectors::splat(simd, Vec2::ZERO), disturbed, pile: Pile::new(simd) }
     }
 
     #[inline(always)]
     fn meet_all(
         &mut self,
         simd: S,
-        crowd: &Crowded,
+        crowd: &Sorted,
         block: &Block<S>,
         neighbours: &Neighbours<S>,
         contacts: &mut Contacts,
     ) {
-        let span = Span::new(block, crowd.clock.dt);
         for &keys in neighbours.iter().rev() {
             let is_there = search::is_somebody(keys);
+            self.pile.is_deep &= is_there;
             if !is_there.any_true() {
                 continue;
             }
             let pair = Pair::load(simd, crowd, block, keys & INDEX_MASK, is_there);
-            if !crowd.has_infighting && pair.are_equals(block) {
-                let terms = pair.terms_of_equals(simd, block);
-                self.avoid(simd, block, &pair, &terms, terms.touch);
-                contacts.push(pair.ranks, pair.may_touch(block, &terms, &span), terms.touch, terms.share);
-                continue;
-            }
             let terms = pair.terms(simd, crowd, block);
             if terms.avoids.any_true() {
-                self.avoid(simd, block, &pair, &terms, pair.room(simd, crowd, block, &terms));
+                self.avoid(simd, block, &pair, &terms, pair.room(simd, block));
             }
-            let may_touch = pair.may_touch(block, &terms, &span);
-            contacts.push(pair.ranks, may_touch, terms.touch, terms.share);
-            self.disturbed |= may_touch & has(pair.other_tag, tag::STIRRED | tag::WALKING);
+            let may_touch = pair.may_touch(block, crowd.clock.dt);
+            contacts.push(pair.ranks, may_touch, pair.touch, terms.share);
+            self.pile.add(&pair, &terms);
+            self.disturbed |= may_touch & has(pair.other.tag, tag::STIRRED | tag::WALKING);
             if (may_touch & terms.makes_way).any_true() {
                 self.make_way(&pair, &terms, may_touch & terms.makes_way);
             }
@@ -116,7 +112,7 @@ impl<S: Simd> Choice<S> {
     /// Projects the velocity onto the ORCA half-plane of one neighbour (van den Berg and others, 2011).
     #[inline(always)]
     fn avoid(&mut self, simd: S, block: &Block<S>, pair: &Pair<S>, terms: &Terms<S>, room: Floats<S>) {
-        let (offset, relative) = (pair.offset, block.velocity - pair.other_velocity);
+        let (offset, relative) = (pair.offset, block.velocity - pair.other.velocity);
         let from_cap = relative - offset * PER_HORIZON;
         let (along, cap_squared, room_squared) = (from_cap.dot(offset), from_cap.length_squared(), room * room);
         // The nearest way out of the obstacle leads either through its round cap or through one of its two legs.
@@ -136,7 +132,7 @@ impl<S: Simd> Choice<S> {
     /// A push alone would drive an idle ally along in front of the walker, so it also steps to the nearer side.
     #[inline(always)]
     fn make_way(&mut self, pair: &Pair<S>, terms: &Terms<S>, lanes: Mask<S>) {
-        let walk = pair.other_velocity;
+        let walk = pair.other.velocity;
         let ahead = -walk.dot(pair.offset) / (walk.length() * pair.offset.length());
         let amount = only(lanes, ahead.max(1e-9) * terms.share * SIDESTEP);
         self.sidestep = self.sidestep + walk.perp() * walk.cross(pair.offset).simd_lt(0.0).select(amount, -amount);

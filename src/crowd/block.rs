@@ -4,41 +4,69 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::Population;
-use super::beat::beats;
-use super::body::{Intents, Seen, Shape, tag};
+use super::bands::has_turn;
 use super::grid::Grid;
-use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, unpack};
-use super::streams::Streams;
+use super::lanes::Flows;
+use super::record::{Disc, Gait, Intent, manner, tag};
+use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, lane_numbers, pick, transpose};
 use crate::base::clock::Clock;
 use crate::base::math::set_bits;
 
+/// A pack that is pushed toward its goal slides there, braking with this part of its deceleration.
+const PACK_DRAG: f32 = 0.1;
+
 /// The agents of this tick in the order of the grid, padded to whole blocks. An agent's place in it is its rank.
-pub struct Crowded<'a> {
+pub struct Sorted<'a> {
     pub grid: &'a Grid,
-    pub seen: &'a [Seen],
-    /// Empty unless somebody needs an outline.
-    pub shapes: &'a [Shape],
-    pub streams: &'a Streams,
+    pub discs: &'a [Disc],
+    pub flows: &'a Flows,
+    /// By kind.
+    pub gaits: &'a [Gait],
+    /// By team: a bit for each of the first 32 teams that it blocks.
+    pub foes: &'a [u32],
     pub population: &'a dyn Population,
-    pub has_infighting: bool,
     pub clock: Clock,
 }
 
-impl Crowded<'_> {
+impl Sorted<'_> {
     /// Stops the steps of the agents in `lanes` at walls.
     #[inline(always)]
     pub fn confine(&self, first: usize, lanes: u64, positions: &mut [Vec2; LANES]) {
         for lane in set_bits(lanes) {
-            let [motion, traits] = &self.seen[first + lane];
-            let (from, radius) = (Vec2::new(motion.0[0], motion.0[1]), traits.0[0]);
-            if positions[lane] != from {
-                positions[lane] = self.population.slide(self.grid.index(first + lane), from, positions[lane], radius);
+            let (disc, to) = (&self.discs[first + lane], &mut positions[lane % LANES]);
+            if *to != disc.position {
+                *to = self.population.slide(self.grid.row(first + lane), disc, *to);
             }
         }
     }
 }
 
-/// The fields of [`Body`](super::Body) and [`Intent`](super::Intent), for eight agents.
+/// The fields of [`Disc`], for sixteen agents.
+pub struct Discs<S: Simd> {
+    pub position: Vectors<S>,
+    pub velocity: Vectors<S>,
+    pub radius: Floats<S>,
+    pub give: Floats<S>,
+    pub tag: Bits<S>,
+    pub ellipse: Bits<S>,
+}
+
+impl<S: Simd> Discs<S> {
+    #[inline(always)]
+    pub fn load(simd: S, discs: [&Disc; LANES]) -> Self {
+        let [x, y, velocity_x, velocity_y, radius, give, tag, ellipse] = transpose(simd, discs);
+        Self {
+            position: Vectors { x, y },
+            velocity: Vectors { x: velocity_x, y: velocity_y },
+            radius,
+            give,
+            tag: tag.to_bits(),
+            ellipse: ellipse.to_bits(),
+        }
+    }
+}
+
+/// The fields of [`Disc`], [`Intent`] and [`Gait`], for sixteen agents in a row.
 pub struct Block<S: Simd> {
     pub first: usize,
     pub rank: Bits<S>,
@@ -47,52 +75,60 @@ pub struct Block<S: Simd> {
     pub radius: Floats<S>,
     pub give: Floats<S>,
     pub tag: Bits<S>,
-    pub extent: Floats<S>,
+    pub ellipse: Bits<S>,
     pub to_target: Vectors<S>,
     pub speed: Floats<S>,
     pub run_out: Floats<S>,
-    pub speed_up: Floats<S>,
-    pub slow_down: Floats<S>,
+    pub facing: Vectors<S>,
     pub max_step: Floats<S>,
     pub lean: Floats<S>,
-    pub facing: Vectors<S>,
+    pub speed_up: Floats<S>,
+    pub slow_down: Floats<S>,
     pub turn: Vectors<S>,
-    /// The lanes on beat 0.
+    pub extent: Floats<S>,
+    pub look: Floats<S>,
+    /// Its team's entry of [`Sorted::foes`].
+    pub foes: Bits<S>,
+    /// The lanes whose turn it is to look for a lane to join.
     pub looks_far: Mask<S>,
 }
 
 impl<S: Simd> Block<S> {
     #[inline(always)]
-    pub fn load(simd: S, crowd: &Crowded, first: usize, intents: &Intents) -> Self {
-        let seen = crowd.seen.as_chunks::<LANES>().0[first / LANES].each_ref();
-        let ([x, y, velocity_x, velocity_y], [radius, give, tag, extent]) =
-            (unpack(simd, seen, 0), unpack(simd, seen, 1));
-        let mut rows = [x; 12];
-        for (row, values) in rows.iter_mut().zip(intents) {
-            *row = Floats::simd_from(simd, *values);
+    pub fn load(simd: S, crowd: &Sorted, first: usize, intents: &[Intent; LANES]) -> Self {
+        let discs = crowd.discs.as_chunks::<LANES>().0[first / LANES].each_ref();
+        let Discs { position, velocity, radius, give, tag, ellipse } = Discs::load(simd, discs);
+        let [target_x, target_y, speed, run_out, facing_x, facing_y, max_step, manner] =
+            transpose(simd, intents.each_ref());
+        let manner = manner.to_bits();
+        let [speed_up, slow_down, cos, sin, extent, look, ..] =
+            transpose(simd, pick(crowd.gaits, manner & manner::KIND));
+        let mut foes = [0; LANES];
+        for (foes, disc) in foes.iter_mut().zip(discs) {
+            *foes = crowd.foes[(disc.tag & tag::TEAM) as usize];
         }
-        let [target_x, target_y, speed, run_out, speed_up, slow_down, max_step, lean, facing_x, facing_y, cos, sin] =
-            rows;
-        let (tag, beats): (Bits<S>, _) = (tag.bitcast(), beats(crowd.clock.tick, y));
         Self {
-            looks_far: beats.simd_eq(0),
             first,
-            rank: Bits::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + first as u32,
-            position: Vectors { x, y },
-            velocity: Vectors { x: velocity_x, y: velocity_y },
+            rank: lane_numbers(simd) + first as u32,
+            position,
+            velocity,
             radius,
             give,
             tag,
-            extent,
+            ellipse,
             to_target: Vectors { x: target_x, y: target_y },
             speed,
             run_out,
-            speed_up,
-            slow_down,
-            max_step,
-            lean,
             facing: Vectors { x: facing_x, y: facing_y },
+            max_step,
+            lean: (manner.cast_signed() >> manner::LEAN_SHIFT).to_float(),
+            speed_up,
+            slow_down: has(manner, manner::SLIDES).select(slow_down * PACK_DRAG, slow_down),
             turn: Vectors { x: cos, y: sin },
+            extent,
+            look,
+            foes: Bits::simd_from(simd, foes),
+            looks_far: has_turn(crowd.clock.tick, position.y),
         }
     }
 

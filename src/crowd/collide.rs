@@ -1,12 +1,14 @@
 //! Resolves overlaps by position-based dynamics: Jacobi passes, spent only on blocks where overlap remains.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::block::{Block, Crowded};
-use super::body::tag;
+use super::block::{Block, Sorted};
+use super::record::tag;
 use super::search::NEIGHBOURS;
-use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only, pick};
+use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only};
+use crate::exec::prefetch;
 
 /// Overlap that is left alone, as a part of the two radii, so that a packed crowd can come to rest.
 const SLOP: f32 = 0.005;
@@ -18,24 +20,25 @@ const CRUSH_START: f32 = 0.05;
 const CRUSH_RATE: f32 = 10.0;
 const DAMPING: f32 = 0.8;
 
-/// The lowest bits of [`Row::terms`], which hold the share as a float with 4 bits of exponent and 7 of fraction.
+/// The lowest bits of [`Neighbour::terms`], which hold the share as a float with 4 bits of exponent and 7 of fraction.
 const SHARE_MASK: u32 = (1 << 11) - 1;
 /// The share that those bits stand for when they are zero. It counts as none.
 const NO_SHARE: f32 = 1.0 / 32_768.0;
 
 /// One neighbour for each lane.
-#[derive(Clone, Copy, Default)]
-struct Row {
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Neighbour {
     ranks: [u32; LANES],
     /// The distance below which they push each other, and the agent's share. Zero in lanes with no contact.
     terms: [u32; LANES],
 }
 
-impl Row {
+impl Neighbour {
     /// The way from the neighbour, the overlap as a part of that distance, and the share.
     #[inline(always)]
     fn measure<S: Simd>(&self, simd: S, position: Vectors<S>, others: &[Vec2]) -> (Vectors<S>, Floats<S>, Floats<S>) {
-        let away = position - Vectors::load(simd, pick(others, Bits::simd_from(simd, self.ranks)));
+        let away = position - Vectors::gather(simd, others, Bits::simd_from(simd, self.ranks));
         let terms = Bits::simd_from(simd, self.terms);
         let share = Floats::from_bits(((terms & SHARE_MASK) << 16) + NO_SHARE.to_bits());
         (away, Floats::from_bits(terms & !SHARE_MASK) / away.length() - 1.0, share)
@@ -43,39 +46,58 @@ impl Row {
 }
 
 /// The neighbours that the agents of one block may touch in this tick.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
+///
+/// It is as large as the block's [records](super::Record), whose place it takes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Contacts {
-    count: u8,
-    near_walls: u8,
-    all_walk: bool,
+    count: u32,
+    /// A bit for each lane.
+    near_walls: u32,
+    /// The overlap that is not worth another pass.
+    tolerance: f32,
+    unused: [u32; 13],
     start: [[f32; LANES]; 2],
     /// Zero in lanes that stay put.
     max_step: [f32; LANES],
-    rows: [Row; NEIGHBOURS],
+    neighbours: [Neighbour; NEIGHBOURS],
 }
 
 impl Contacts {
     /// Begins an empty list for agents that set out from `start`.
     #[inline(always)]
     pub fn open<S: Simd>(&mut self, start: Vectors<S>) {
-        (self.count, self.start) = (0, start.to_rows());
+        self.count = 0;
+        self.start = start.to_rows();
     }
 
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, ranks: Bits<S>, lanes: Mask<S>, touch: Floats<S>, share: Floats<S>) {
         let share = (share.max(NO_SHARE).to_bits() - NO_SHARE.to_bits()) >> 16;
         let terms = ((touch * (1.0 - SLOP)).to_bits() & !SHARE_MASK | share) & lanes.to_vector().cast_unsigned();
-        self.rows[usize::from(self.count)] = Row { ranks: ranks.to_array(), terms: terms.to_array() };
-        self.count += u8::from(lanes.any_true());
+        self.neighbours[self.count as usize] = Neighbour { ranks: ranks.to_array(), terms: terms.to_array() };
+        self.count += u32::from(lanes.any_true());
     }
 
     /// Ends the list, and returns whether there is anything to resolve. Only the `movable` lanes will be pushed.
     #[inline(always)]
     pub fn close<S: Simd>(&mut self, block: &Block<S>, movable: Mask<S>) -> bool {
-        (self.near_walls, self.all_walk) = (block.lanes_near_walls() as u8, has(block.tag, tag::WALKING).all_true());
+        self.near_walls = block.lanes_near_walls() as u32;
+        self.tolerance = if has(block.tag, tag::WALKING).all_true() { WALKING_TOLERANCE } else { STANDING_TOLERANCE };
         self.max_step = only(movable, block.max_step).to_array();
         self.count > 0 && movable.any_true()
+    }
+
+    /// Says that all of it will soon be read.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        let lines: &[[u8; 64]] = bytemuck::cast_slice(bytemuck::bytes_of(self));
+        (0..lines.len()).for_each(|line| prefetch(lines, line));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_start(&self) {
+        (0..2).for_each(|axis| prefetch(&self.start, axis));
     }
 
     #[inline(always)]
@@ -84,13 +106,16 @@ impl Contacts {
     }
 
     #[inline(always)]
-    fn rows(&self) -> &[Row] {
-        &self.rows[..usize::from(self.count)]
+    fn neighbours(&self) -> &[Neighbour] {
+        &self.neighbours[..self.count as usize]
     }
 
     /// The ranks of the neighbours that are in touch with `lane`, or nearly so.
     pub fn of_lane(&self, lane: usize) -> impl Iterator<Item = usize> + '_ {
-        self.rows().iter().filter(move |row| row.terms[lane] != 0).map(move |row| row.ranks[lane] as usize)
+        self.neighbours()
+            .iter()
+            .filter(move |neighbour| neighbour.terms[lane] != 0)
+            .map(move |neighbour| neighbour.ranks[lane] as usize)
     }
 
     /// One block's part of a pass: pushes `positions` out of the neighbours as they were `before` it. Returns whether
@@ -99,16 +124,16 @@ impl Contacts {
     pub fn relax<S: Simd>(
         &self,
         simd: S,
-        walls: Option<&Crowded>,
+        crowd: &Sorted,
         first: usize,
         before: &[Vec2],
         positions: &mut [Vec2; LANES],
     ) -> bool {
-        let position = Vectors::load(simd, positions.each_ref());
+        let position = Vectors::load(simd, positions);
         let (mut push, zero) = (Vectors::splat(simd, Vec2::ZERO), Floats::splat(simd, 0.0));
         let (mut shares, mut deepest, mut firmest) = (zero, zero, zero);
-        for row in self.rows() {
-            let (away, depth, share) = row.measure(simd, position, before);
+        for neighbour in self.neighbours() {
+            let (away, depth, share) = neighbour.measure(simd, position, before);
             // Deep overlap means that the lighter one has nowhere to go, so the heavier one must give too.
             let crush = ((depth - CRUSH_START) * CRUSH_RATE).min(0.5);
             let pushes = depth.simd_gt(0.0) & share.simd_gt(NO_SHARE);
@@ -132,17 +157,15 @@ impl Contacts {
         }
         let step = (pushed - start).clamp_length(max_step);
         *positions = Vectors::select(is_pushed, start + step, position).to_array();
-        if let Some(crowd) = walls {
-            crowd.confine(first, u64::from(self.near_walls) & is_pushed.to_bitmask(), positions);
-        }
-        (deepest.simd_gt(if self.all_walk { WALKING_TOLERANCE } else { STANDING_TOLERANCE }) & is_pushed).any_true()
+        crowd.confine(first, u64::from(self.near_walls) & is_pushed.to_bitmask(), positions);
+        (deepest.simd_gt(self.tolerance) & is_pushed).any_true()
     }
 
     /// Those who give no ground have the last word, or a crowd's pressure would squeeze its front rank between them.
     #[inline(always)]
     fn clear_of_the_firm<S: Simd>(&self, simd: S, before: &[Vec2], mut position: Vectors<S>) -> Vectors<S> {
-        for row in self.rows() {
-            let (away, depth, share) = row.measure(simd, position, before);
+        for neighbour in self.neighbours() {
+            let (away, depth, share) = neighbour.measure(simd, position, before);
             position = position + away * only(share.simd_ge(1.0) & depth.simd_gt(0.0), depth);
         }
         position

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::block::Block;
-use super::body::tag;
+use super::record::tag;
 use super::simd::{Floats, Vectors, has, only};
 
 /// Straight for the target, as fast as still lets the agent stop in time.

@@ -1,61 +1,90 @@
-//! Copies what neighbours need to know of each agent into the order of the grid.
+//! Copies each agent's record into the order of the grid.
 
 use glam::Vec2;
 
-use super::beat::beat;
-use super::body::{Body, Seen, Shape, tag};
+use super::bands::is_turn_of;
 use super::grid::Grid;
-use super::simd::{LANES, Quad};
-use super::streams::{self, Flow};
+use super::lanes::{self, Flow};
+use super::record::{Disc, Intent, Record, tag};
+use super::simd::LANES;
 use super::walls::tag_walls;
-use super::{CHUNK, LOOKAHEAD, Population};
-use crate::exec::Executor;
+use super::{CHUNK, Population};
+use crate::base::clock::Clock;
+use crate::exec::{Executor, prefetch};
 
-type Records<'a> = (&'a mut [Seen], &'a mut [Shape], &'a mut [Flow]);
+/// Rows and ranks are in different orders, so records are asked for this many agents early.
+const AHEAD: usize = 32;
 
-/// Fills whole blocks. The shapes may be empty.
-pub fn gather(grid: &Grid, population: &impl Population, tick: u32, (seen, shapes, flows): Records, exec: &Executor) {
-    let filler = Body { radius: 1.0, extent: 1.0, give: 1.0, tag: tag::FIXED, ..Body::default() };
-    seen[grid.len()..].fill(filler.pack());
-    let mut shapes = shapes.chunks_mut(CHUNK);
-    let chunks = seen.chunks_mut(CHUNK).zip(flows.chunks_mut(CHUNK));
-    let chunks = chunks.map(|(seen, flows)| (seen, shapes.next().unwrap_or_default(), flows));
-    exec.parallel_for(chunks.enumerate(), |(chunk, records)| {
-        gather_chunk(grid, chunk * CHUNK, population, tick, records)
+/// By rank, in whole blocks.
+pub struct Gathered<'a> {
+    pub discs: &'a mut [Disc],
+    pub intents: &'a mut [Intent],
+    pub positions: &'a mut [Vec2],
+    pub flows: &'a mut [Flow],
+}
+
+/// `records` are by row.
+pub fn gather(
+    grid: &Grid,
+    records: &[Record],
+    population: &impl Population,
+    clock: Clock,
+    out: Gathered,
+    exec: &Executor,
+) {
+    let described = out.discs.chunks_mut(CHUNK).zip(out.intents.chunks_mut(CHUNK));
+    let chunks = described.zip(out.positions.chunks_mut(CHUNK).zip(out.flows.chunks_mut(CHUNK)));
+    exec.parallel_for(chunks.enumerate(), |(chunk, ((discs, intents), (positions, flows)))| {
+        gather_chunk(grid, chunk * CHUNK, records, population, clock, Gathered { discs, intents, positions, flows });
     });
 }
 
 #[inline(never)]
-fn gather_chunk(grid: &Grid, first: usize, population: &impl Population, tick: u32, (seen, shapes, flows): Records) {
-    let slots = |from: usize| grid.indices(first + from..first + CHUNK);
-    let (mut bodies, ahead) = (seen.iter_mut().zip(slots(0)), slots(LOOKAHEAD));
-    slots(0).take(LOOKAHEAD).for_each(|slot| population.prefetch_body(slot));
-    for (later, (seen, slot)) in ahead.zip(&mut bodies) {
-        population.prefetch_body(later);
-        *seen = population.body(slot).pack();
-    }
-    bodies.for_each(|(seen, slot)| *seen = population.body(slot).pack());
-    shapes.iter_mut().zip(slots(0)).for_each(|(shape, slot)| *shape = population.outline(slot).pack());
-
-    flows.fill(streams::NO_FLOW);
-    let blocks = seen.as_chunks_mut::<LANES>().0.iter_mut().zip(flows.as_chunks_mut::<LANES>().0);
-    for (from, (seen, flows)) in (0..).step_by(LANES).zip(blocks) {
-        if is_surveyed(tick, seen[0][0].0[1]) {
-            slots(from + LANES).take(LANES).for_each(|slot| population.prefetch_intent(slot));
-            for (([Quad([x, y, ..]), traits], flow), slot) in seen.iter().zip(flows).zip(slots(from)) {
-                if traits.0[2].to_bits() & tag::WALKING != 0 {
-                    *flow = streams::flow_of(Vec2::new(*x, *y), population.intent(slot).to_target);
-                }
-            }
+fn gather_chunk(
+    grid: &Grid,
+    first: usize,
+    records: &[Record],
+    population: &impl Population,
+    clock: Clock,
+    out: Gathered,
+) {
+    let filler = Disc { radius: 1.0, give: 1.0, tag: tag::FIXED, ..Disc::default() };
+    let described = out.discs.as_chunks_mut::<LANES>().0.iter_mut().zip(out.intents.as_chunks_mut::<LANES>().0);
+    let blocks = described.zip(out.positions.as_chunks_mut::<LANES>().0.iter_mut().zip(out.flows.as_chunks_mut().0));
+    grid.rows(first..first + AHEAD).for_each(|row| prefetch(records, row));
+    for (rank, ((discs, intents), (positions, flows))) in (first..).step_by(LANES).zip(blocks) {
+        grid.rows(rank + AHEAD..rank + AHEAD + LANES).for_each(|row| prefetch(records, row));
+        let rows = grid.rows(rank..rank + LANES);
+        for (lane, row) in (0..LANES).zip(rows.clone()) {
+            discs[lane] = records[row].disc;
+            intents[lane] = records[row].intent;
+            positions[lane] = records[row].disc.position;
         }
+        for lane in rows.len()..LANES {
+            discs[lane] = Disc { position: positions[0], ..filler };
+            intents[lane] = Intent::default();
+            positions[lane] = positions[0];
+        }
+        note_flows(discs, intents, clock.tick, flows);
         if population.has_walls() {
-            tag_walls(population, seen, slots(from));
+            // The lanes that pad a block stand in for its first agent.
+            let mut owners = [grid.row(rank); LANES];
+            owners.iter_mut().zip(rows).for_each(|(owner, row)| *owner = row);
+            tag_walls(population, &owners, positions, intents, clock.dt, discs);
         }
     }
 }
 
-/// Whether those who look for lanes on this tick may sample the ground at `y`.
+/// Only those count whom somebody who looks for a lane on this tick may sample.
 #[inline(always)]
-fn is_surveyed(tick: u32, y: f32) -> bool {
-    (beat(tick, y - streams::CELL) == 0) | (beat(tick, y + streams::CELL) == 0)
+fn note_flows(discs: &[Disc; LANES], intents: &[Intent; LANES], tick: u32, flows: &mut [Flow; LANES]) {
+    let y = discs[0].position.y;
+    flows.fill(lanes::NO_FLOW);
+    if is_turn_of(tick, y - 2.0 * lanes::CELL) | is_turn_of(tick, y + 2.0 * lanes::CELL) {
+        for ((disc, intent), flow) in discs.iter().zip(intents).zip(flows) {
+            if disc.tag & tag::WALKING != 0 {
+                *flow = lanes::flow_of(disc.position, intent.to_target);
+            }
+        }
+    }
 }

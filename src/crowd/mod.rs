@@ -1,24 +1,24 @@
 //! The crowd kernels: neighbour search, avoidance and collision, written once over SIMD lanes.
 //!
-//! Nothing here outlives a tick. Each pass reads what the last one wrote and writes its own blocks only.
+//! Nothing here outlives a tick. Each pass reads what the last one wrote and writes its own blocks only. A large crowd
+//! does not fit any cache, so the passes read memory in order wherever they can, and take over each other's arrays.
 
 mod avoid;
-mod beat;
+mod bands;
 mod block;
-mod body;
 mod buckets;
 mod collide;
 mod gait;
 mod gather;
 mod grid;
-mod intents;
+mod lanes;
 mod outcome;
 mod pair;
 mod passes;
+mod record;
 mod scatter;
 mod search;
 mod simd;
-mod streams;
 mod tier;
 mod walls;
 
@@ -27,105 +27,139 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use fearless_simd::Level;
 use glam::Vec2;
 
-use block::Crowded;
-pub use body::{Body, Intent, Outline, tag};
-use body::{Seen, Shape};
-use grid::Grid;
+use block::Sorted;
+use collide::Contacts;
+use gather::Gathered;
+use grid::{Entrance, Grid};
+use lanes::Flows;
 pub use outcome::Outcome;
-use passes::Passes;
+use passes::{Need, Passes};
+pub use record::{Disc, Ellipse, Gait, Intent, Record, Rules, manner, tag};
 pub use simd::LANES;
-use streams::Streams;
-pub use tier::{Point, Size};
+pub use tier::Size;
+use tier::{Census, TIERS};
 
 use crate::base::clock::Clock;
 use crate::base::memory::{held, scratch};
 use crate::base::stopwatch::Stopwatch;
-use crate::exec::{Executor, prefetch};
+use crate::exec::{Executor, prefetch, slots_in_chunk};
 
 /// Agents in one piece of parallel work.
-const CHUNK: usize = 512;
-/// Slots and ranks are in unrelated orders, so passes between them ask for memory this many agents early.
-pub const LOOKAHEAD: usize = 16;
+const CHUNK: usize = 1024;
 
-/// What the crowd asks about the agents, by slot, and about the ground.
+/// What the crowd asks about the agents, by row, and about the ground.
 pub trait Population: Sync {
-    /// More than any slot. It changes seldom, so that arrays of this size seldom grow.
+    /// More than any row. It changes seldom, so that arrays of this size seldom grow.
     fn capacity(&self) -> usize;
-    fn point(&self, slot: usize) -> Point;
-    /// These say that `body` or `intent` will soon be asked for.
-    fn prefetch_body(&self, slot: usize);
-    fn prefetch_intent(&self, slot: usize);
-    /// Its tag says nothing of walls yet.
-    fn body(&self, slot: usize) -> Body;
-    fn intent(&self, slot: usize) -> Intent;
-    /// Of a walker.
-    fn way_left(&self, slot: usize) -> f32;
-    fn outline(&self, slot: usize) -> Outline;
-    /// Whether two agents with these tags refuse to be shoved by each other.
-    fn block(&self, slots: [u32; 2], tags: [u32; 2]) -> bool;
-    /// Whether agents of one team may block each other.
-    fn has_infighting(&self) -> bool;
+    /// By kind.
+    fn gaits(&self) -> &[Gait];
+    /// It is asked in the order of rows.
+    fn describe(&self, row: usize) -> (Record, &Size);
+    fn rules(&self, row: usize) -> Rules;
+    /// A number that stays with the agent, and is near those of the agents that were spawned with it.
+    fn slot(&self, row: usize) -> u32;
+    /// Whether two agents refuse to be shoved by each other.
+    fn block(&self, rows: [usize; 2]) -> bool;
+    /// For each team, a bit for each of the first 32 teams whose agents it blocks, their own attitudes aside.
+    fn foes(&self) -> &[u32];
     fn has_walls(&self) -> bool;
-    /// The farthest that the agent moves in a tick, or 0 if walls are nothing to it.
-    fn step_among_walls(&self, slot: usize) -> f32;
-    /// For each point, at most its distance from its agent's nearest wall within `reach`. None if there is none.
-    fn clearances(&self, points: &[Vec2; LANES], slots: &[usize; LANES], reach: f32) -> Option<[f32; LANES]>;
-    /// As much of the way from `from` to `to` as walls allow.
-    fn slide(&self, slot: usize, from: Vec2, to: Vec2, radius: f32) -> Vec2;
+    /// For each agent, at most the distance from its point to the nearest of its walls within `reach`. None if there
+    /// is no such wall.
+    fn clearances(&self, rows: &[usize; LANES], points: &[Vec2; LANES], reach: f32) -> Option<[f32; LANES]>;
+    /// As much of the agent's way to `to` as walls allow.
+    fn slide(&self, row: usize, disc: &Disc, to: Vec2) -> Vec2;
 }
 
 /// The memory of the passes, kept from tick to tick so that a steady step allocates nothing.
 #[derive(Default)]
 pub struct Crowd {
     grid: Grid,
-    /// The rank of each slot that took part.
+    /// One for each chunk of rows.
+    censuses: Vec<[Census; TIERS]>,
+    /// The rank of each row that took part.
     ranks: Vec<AtomicU32>,
-    /// The sort's scratch space, then what neighbours see, and at last the outcomes.
-    records: Vec<Seen>,
-    shapes: Vec<Shape>,
-    streams: Streams,
-    passes: Passes,
+    /// By row. Once they are gathered, the blocks' contacts take their place.
+    records: Vec<Record>,
+    /// By rank.
+    discs: Vec<Disc>,
+    /// The sort's scratch space, then the intents by rank, and at last the outcomes.
+    intents: Vec<Intent>,
+    positions: [Vec<Vec2>; 2],
+    needs: Vec<Need>,
+    flows: Flows,
 }
 
 impl Crowd {
-    /// Moves the agents in `slots`, which ascend, by one tick.
+    /// Moves the agents in `rows`, which ascend and are not empty, by one tick.
     pub fn advance(
         &mut self,
-        slots: &[u32],
+        rows: &[u32],
         population: &impl Population,
         clock: Clock,
         level: Level,
         exec: &Executor,
         watch: &mut Stopwatch,
     ) {
-        let Self { grid, ranks, records, shapes, streams, passes } = self;
-        let light = exec.for_light_work(slots.len());
-        let [count, room] = [slots.len(), population.capacity()].map(|count| count.next_multiple_of(LANES));
-        ranks.reserve_exact(room.saturating_sub(ranks.len()));
-        ranks.resize_with(room, AtomicU32::default);
-        let (ranks, seen) = (&ranks[..], scratch(records, count, room));
-        let place = |slot: usize, rank| ranks[slot].store(rank, Ordering::Relaxed);
-        let point = |slot: usize, later: usize| {
-            population.prefetch_body(later);
-            population.point(slot)
-        };
-        grid.build(slots, point, place, (seen, room), light);
+        let light = exec.for_light_work(rows.len());
+        self.make_room(population.capacity().next_multiple_of(LANES));
+        self.describe(rows, population, light);
+        watch.lap("describe");
+        self.sort(rows.len(), light);
         watch.lap("sort");
 
-        let shapes = scratch(shapes, if grid.has_specials() { count } else { 0 }, room);
+        let Self { grid, records, discs, intents, positions: [positions, spare_positions], needs, flows, .. } = self;
+        let count = rows.len().next_multiple_of(LANES);
+        let (discs, intents) = (&mut discs[..count], &mut intents[..count]);
         // Nobody has a new position yet, so that array can hold the flows.
-        let flows = passes.prepare(count, room);
-        gather::gather(grid, population, clock.tick, (seen, shapes, flows), light);
-        streams.survey(flows, room);
+        let gathered = Gathered { discs, intents, positions, flows: spare_positions };
+        gather::gather(grid, records, population, clock, gathered, light);
+        flows.add_up(&spare_positions[..count], records.len());
         watch.lap("gather");
 
-        let has_infighting = population.has_infighting();
-        let crowd = Crowded { grid, seen, shapes, streams, population, has_infighting, clock };
-        passes.avoid(&crowd, population, level, exec);
+        let crowd =
+            Sorted { grid, discs, flows, gaits: population.gaits(), foes: population.foes(), population, clock };
+        let (intents, contacts) = (intents.as_chunks_mut().0, bytemuck::cast_slice_mut(&mut records[..count]));
+        let mut passes =
+            Passes { intents, contacts, needs: &mut needs[..count / LANES], positions, spare_positions, level };
+        passes.avoid(&crowd, exec);
         watch.lap("avoid");
-        passes.collide(Some(&crowd), level, exec);
-        passes.conclude(seen, clock, level, exec);
+        passes.collide(&crowd, exec);
+        passes.conclude(clock, exec);
         watch.lap("collide");
+    }
+
+    fn make_room(&mut self, room: usize) {
+        self.ranks.reserve_exact(room.saturating_sub(self.ranks.len()));
+        self.ranks.resize_with(room.max(self.ranks.len()), AtomicU32::default);
+        scratch(&mut self.records, room, room);
+        scratch(&mut self.discs, room, room);
+        scratch(&mut self.intents, room, room);
+        scratch(&mut self.needs, room / LANES, room / LANES);
+        for positions in &mut self.positions {
+            scratch(positions, room + search::PADDING, room + search::PADDING);
+        }
+    }
+
+    /// Writes each agent's record, and enters it for the sort.
+    fn describe(&mut self, rows: &[u32], population: &impl Population, exec: &Executor) {
+        let chunk_count = rows.last().map_or(0, |&last| last as usize / CHUNK + 1);
+        self.censuses.reserve_exact(self.records.len().div_ceil(CHUNK).saturating_sub(self.censuses.len()));
+        self.censuses.resize(chunk_count, Default::default());
+        let mut entries: &mut [u64] = bytemuck::cast_slice_mut(&mut self.intents);
+        let chunks =
+            self.records.chunks_mut(CHUNK).zip(&mut self.censuses).enumerate().map(|(chunk, (records, census))| {
+                let rows = slots_in_chunk(rows, chunk, CHUNK);
+                (rows, records, entries.split_off_mut(..rows.len()).unwrap_or_default(), census)
+            });
+        exec.parallel_for(chunks, |(rows, records, entries, census)| {
+            describe_chunk(rows, population, records, Entrance::new(entries, census));
+        });
+    }
+
+    fn sort(&mut self, count: usize, exec: &Executor) {
+        let (entries, spare) = bytemuck::cast_slice_mut(&mut self.intents).split_at_mut(count);
+        let place = |row: usize, rank| self.ranks[row].store(rank, Ordering::Relaxed);
+        self.grid.build(entries, &mut spare[..count], &self.censuses, self.records.len(), place, exec);
     }
 
     /// A tick in which nobody takes part.
@@ -135,32 +169,44 @@ impl Crowd {
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        let Self { grid, ranks, records, shapes, streams, passes } = self;
-        held(ranks) + held(records) + held(shapes) + grid.memory() + streams.memory() + passes.memory()
+        let Self { grid, censuses, ranks, records, discs, intents, positions, needs, flows } = self;
+        let by_agent =
+            held(ranks) + held(records) + held(discs) + held(intents) + positions.iter().map(held).sum::<usize>();
+        by_agent + held(censuses) + held(needs) + grid.memory() + flows.memory()
     }
 
     #[inline(always)]
-    fn rank(&self, slot: usize) -> usize {
-        self.ranks[slot].load(Ordering::Relaxed) as usize
+    fn rank(&self, row: usize) -> usize {
+        self.ranks[row].load(Ordering::Relaxed) as usize
     }
 
-    /// What the last tick did to `slot`, which must have taken part.
+    /// What the last tick did to `row`, which must have taken part.
     #[inline(always)]
-    pub fn outcome(&self, slot: usize) -> &Outcome {
-        bytemuck::cast_ref(&self.records[self.rank(slot)])
+    pub fn outcome(&self, row: usize) -> &Outcome {
+        bytemuck::cast_ref(&self.intents[self.rank(row)])
     }
 
-    /// Says that the `outcome` of `slot` will soon be asked for.
+    /// Says that the `outcome` of `row` will soon be asked for.
     #[inline(always)]
-    pub fn prefetch(&self, slot: usize) {
-        prefetch(&self.records, self.rank(slot));
+    pub fn prefetch(&self, row: usize) {
+        prefetch(&self.intents, self.rank(row));
     }
 
-    /// The slots that were in touch with `slot` in the last tick, or nearly so.
-    pub fn contacts(&self, slot: usize) -> impl Iterator<Item = usize> + '_ {
-        let rank = (slot < self.ranks.len()).then(|| self.rank(slot));
-        let rank = rank.filter(|&rank| rank < self.grid.len() && self.grid.index(rank) == slot);
-        let ranks = rank.into_iter().flat_map(|rank| self.passes.contacts[rank / LANES].of_lane(rank % LANES));
-        ranks.map(|rank| self.grid.index(rank))
+    /// The rows that were in touch with `row` in the last tick, or nearly so.
+    pub fn contacts(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
+        let rank = (row < self.ranks.len()).then(|| self.rank(row));
+        let rank = rank.filter(|&rank| rank < self.grid.len() && self.grid.row(rank) == row);
+        let blocks: &[Contacts] = if rank.is_some() { bytemuck::cast_slice(&self.records) } else { &[] };
+        let ranks = rank.into_iter().flat_map(|rank| blocks[rank / LANES].of_lane(rank % LANES));
+        ranks.map(|rank| self.grid.row(rank))
+    }
+}
+
+#[inline(never)]
+fn describe_chunk(rows: &[u32], population: &impl Population, records: &mut [Record], mut entrance: Entrance) {
+    for row in rows.iter().map(|&row| row as usize) {
+        let (record, size) = population.describe(row);
+        records[row % CHUNK] = record;
+        entrance.enter(row, record.disc.position, size);
     }
 }

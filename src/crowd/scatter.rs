@@ -6,29 +6,50 @@
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::block::{Block, Crowded};
-use super::body::tag;
-use super::search::{NEIGHBOURS, Neighbours, closeness};
+use super::block::{Block, Sorted};
+use super::pair::{Pair, Terms};
+use super::record::tag;
 use super::simd::{LANES, Mask, Vectors, has};
 use crate::base::math::set_bits;
 
-/// An agent is in a pile when even its last neighbour is within this squared part of the distance at which they touch.
+/// An agent is in a pile when all its neighbours are within this squared part of the distance at which they touch.
 const PILED: f32 = 0.7;
+/// Within this squared part of that distance, a push has no direction to speak of.
+const COINCIDENT: f32 = 0.009;
 
-/// The step of each agent that must leave, and the lanes that are so deep in a pile that pushes would only shake them.
-#[inline(always)]
-pub fn scatter<S: Simd>(simd: S, crowd: &Crowded, block: &Block<S>, near: &Neighbours<S>) -> (Vectors<S>, Mask<S>) {
-    let farthest = closeness(near[NEIGHBOURS - 1]);
-    let is_piled = (farthest * block.extent * block.extent).simd_lt(block.radius * block.radius * PILED);
-    let leaves = (is_piled | closeness(near[0]).simd_eq(0.0)) & !has(block.tag, tag::FIXED);
-    if !leaves.any_true() {
-        return (Vectors::splat(simd, Vec2::ZERO), is_piled);
+pub struct Pile<S: Simd> {
+    /// The lanes that are so deep in a pile that pushes would only shake them.
+    pub is_deep: Mask<S>,
+    coincides: Mask<S>,
+}
+
+impl<S: Simd> Pile<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { is_deep: Mask::splat(simd, true), coincides: Mask::splat(simd, false) }
     }
-    let mut ways = [Vec2::ZERO; LANES];
-    for lane in set_bits(leaves.to_bitmask()) {
-        ways[lane] = way_out(crowd.grid.index(block.first + lane) as u32);
+
+    /// Takes one more neighbour into account. One who gives no ground still pushes, or a crush would leak through a line.
+    #[inline(always)]
+    pub fn add(&mut self, pair: &Pair<S>, terms: &Terms<S>) {
+        let touch_squared = pair.touch * pair.touch;
+        self.is_deep &= pair.distance_squared.simd_lt(touch_squared * PILED) & terms.share.simd_lt(1.0);
+        self.coincides |= pair.is_there & pair.distance_squared.simd_lt(touch_squared * COINCIDENT);
     }
-    (Vectors::load(simd, ways.each_ref()) * (block.max_step * 0.5), is_piled)
+
+    /// The step of each agent that must leave.
+    #[inline(always)]
+    pub fn step_out(&self, simd: S, crowd: &Sorted, block: &Block<S>) -> Vectors<S> {
+        let leaves = (self.is_deep | self.coincides) & !has(block.tag, tag::FIXED);
+        if !leaves.any_true() {
+            return Vectors::splat(simd, Vec2::ZERO);
+        }
+        let mut ways = [Vec2::ZERO; LANES];
+        for lane in set_bits(leaves.to_bitmask()) {
+            ways[lane] = way_out(crowd.population.slot(crowd.grid.row(block.first + lane)));
+        }
+        Vectors::load(simd, &ways) * (block.max_step * 0.5)
+    }
 }
 
 /// A point of the unit disc. Consecutive slots cover it evenly, by the R2 sequence.

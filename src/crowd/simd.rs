@@ -1,59 +1,58 @@
-//! Eight agents side by side. The width is the same on every CPU, so blocks and their shortcuts are too.
+//! Sixteen agents side by side. The width is the same on every CPU, so blocks and their shortcuts are too.
 //!
 //! The kernels use no closures around SIMD work, since a closure does not inherit the instruction set.
 
 use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, mask32x8, u32x8};
+use fearless_simd::{f32x4, f32x8, f32x16, mask32x16, u32x16, u64x2};
 use glam::Vec2;
 
 pub use crate::exec::pick;
 
-pub const LANES: usize = 8;
+pub const LANES: usize = 16;
 
-pub type Floats<S> = f32x8<S>;
-pub type Bits<S> = u32x8<S>;
-pub type Mask<S> = mask32x8<S>;
+pub type Floats<S> = f32x16<S>;
+pub type Bits<S> = u32x16<S>;
+pub type Mask<S> = mask32x16<S>;
 
-/// Four values of one agent, which load as one vector.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(16))]
-pub struct Quad(pub [f32; 4]);
-
-/// Turns one quad for each lane into one vector for each of the four values.
+/// The number of each lane.
 #[inline(always)]
-pub fn transpose<S: Simd>(simd: S, quads: [&Quad; LANES]) -> [Floats<S>; 4] {
-    let [a, b, c, d, e, f, g, h] = quads;
-    let (low, high) = (transpose_half(simd, [a, b, c, d]), transpose_half(simd, [e, f, g, h]));
-    [low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])]
+pub fn lane_numbers<S: Simd>(simd: S) -> Bits<S> {
+    Bits::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+}
+
+/// Turns a record of eight words for each lane into one vector for each word.
+#[inline(always)]
+pub fn transpose<S: Simd, T: bytemuck::Pod>(simd: S, records: [&T; LANES]) -> [Floats<S>; 8] {
+    let mut vectors = [Floats::splat(simd, 0.0); 8];
+    for (vector, [a, b]) in vectors.iter_mut().zip(records.as_chunks::<2>().0) {
+        let (a, b): (&[f32; 8], &[f32; 8]) = (bytemuck::cast_ref(*a), bytemuck::cast_ref(*b));
+        *vector = f32x8::simd_from(simd, *a).combine(f32x8::simd_from(simd, *b));
+    }
+    unzip(unzip(unzip(vectors)))
 }
 
 /// The reverse of [`transpose`].
 #[inline(always)]
-pub fn untranspose<S: Simd>([x, y, z, w]: [Floats<S>; 4]) -> [Quad; LANES] {
-    let [x, y, z, w] = [x.split(), y.split(), z.split(), w.split()];
-    let ([a, b, c, d], [e, f, g, h]) = (flip([x.0, y.0, z.0, w.0]), flip([x.1, y.1, z.1, w.1]));
-    [Quad(*a), Quad(*b), Quad(*c), Quad(*d), Quad(*e), Quad(*f), Quad(*g), Quad(*h)]
+pub fn untranspose<S: Simd, T: bytemuck::Pod>(vectors: [Floats<S>; 8], records: &mut [T; LANES]) {
+    let pairs: &mut [[f32; LANES]] = bytemuck::cast_slice_mut(records);
+    for (pair, vector) in pairs.iter_mut().zip(zip(zip(zip(vectors)))) {
+        *pair = vector.to_array();
+    }
+}
+
+/// The even words of all vectors, and then the odd ones.
+#[inline(always)]
+fn unzip<S: Simd>([a, b, c, d, e, f, g, h]: [Floats<S>; 8]) -> [Floats<S>; 8] {
+    let pairs = [a.deinterleave(b), c.deinterleave(d), e.deinterleave(f), g.deinterleave(h)];
+    [pairs[0].0, pairs[1].0, pairs[2].0, pairs[3].0, pairs[0].1, pairs[1].1, pairs[2].1, pairs[3].1]
 }
 
 #[inline(always)]
-fn transpose_half<S: Simd>(simd: S, [a, b, c, d]: [&Quad; 4]) -> [f32x4<S>; 4] {
-    flip([a.0.simd_into(simd), b.0.simd_into(simd), c.0.simd_into(simd), d.0.simd_into(simd)])
-}
-
-#[inline(always)]
-fn flip<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((x, y), (z, w)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-    [x, y, z, w]
-}
-
-/// One of the quads that each lane's agent has, transposed.
-#[inline(always)]
-pub fn unpack<S: Simd, const N: usize>(simd: S, records: [&[Quad; N]; LANES], at: usize) -> [Floats<S>; 4] {
-    let [a, b, c, d, e, f, g, h] = records;
-    transpose(simd, [&a[at], &b[at], &c[at], &d[at], &e[at], &f[at], &g[at], &h[at]])
+fn zip<S: Simd>([a, b, c, d, e, f, g, h]: [Floats<S>; 8]) -> [Floats<S>; 8] {
+    let pairs = [a.interleave(e), b.interleave(f), c.interleave(g), d.interleave(h)];
+    [pairs[0].0, pairs[0].1, pairs[1].0, pairs[1].1, pairs[2].0, pairs[2].1, pairs[3].0, pairs[3].1]
 }
 
 /// The lanes in which any of `flags` is set.
@@ -82,16 +81,29 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    pub fn load(simd: S, [a, b, c, d, e, f, g, h]: [&Vec2; LANES]) -> Self {
-        let (low_x, low_y) = Self::pair(simd, a, b).deinterleave(Self::pair(simd, c, d));
-        let (high_x, high_y) = Self::pair(simd, e, f).deinterleave(Self::pair(simd, g, h));
-        Self { x: low_x.combine(high_x), y: low_y.combine(high_y) }
+    pub fn load(simd: S, points: &[Vec2; LANES]) -> Self {
+        let [low, high]: &[[f32; LANES]; 2] = bytemuck::cast_ref(points);
+        let (x, y) = Floats::simd_from(simd, *low).deinterleave(Floats::simd_from(simd, *high));
+        Self { x, y }
+    }
+
+    /// `points[indices[lane]]` in each lane.
+    #[inline(always)]
+    pub fn gather(simd: S, points: &[Vec2], indices: Bits<S>) -> Self {
+        let picked = pick(points, indices);
+        let (x, y) = Self::eight(simd, &picked[..8]).deinterleave(Self::eight(simd, &picked[8..]));
+        Self { x, y }
     }
 
     #[inline(always)]
-    fn pair(simd: S, a: &Vec2, b: &Vec2) -> f32x4<S> {
-        let halves: [u64; 2] = [bytemuck::cast(*a), bytemuck::cast(*b)];
-        fearless_simd::u64x2::simd_from(simd, halves).bitcast()
+    fn eight(simd: S, points: &[&Vec2]) -> Floats<S> {
+        let low = Self::two(simd, points[0], points[1]).combine(Self::two(simd, points[2], points[3]));
+        low.combine(Self::two(simd, points[4], points[5]).combine(Self::two(simd, points[6], points[7])))
+    }
+
+    #[inline(always)]
+    fn two(simd: S, a: &Vec2, b: &Vec2) -> f32x4<S> {
+        u64x2::simd_from(simd, [bytemuck::cast(*a), bytemuck::cast(*b)]).bitcast()
     }
 
     #[inline(always)]

@@ -1,191 +1,164 @@
-//! Points, and the tiers that group them by size.
+//! Tiers: the agents whose sizes lie within a factor of two, and the cells that cover them.
 
 use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::base::math::{ROUNDER, max, min};
+use crate::base::math::{ROUNDER, max};
 
-pub const TIERS: usize = 12;
-/// The tier of points that nobody looks for.
-pub const GHOST_TIER: usize = TIERS - 1;
-const EXTENTS_PER_HEIGHT: f32 = 4.0;
-const COLUMNS_PER_HEIGHT: f32 = 2.0;
-/// With this floor, the keys of the widest world still fit above the index.
-const MIN_STRIP_HEIGHT: f32 = 48.0;
-
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Point {
-    pub position: Vec2,
-    pub size: Size,
-}
+/// Tiers end at extents of 12.5, 25, 50, 100 cm and so on.
+const SIZES: usize = 11;
+const SMALLEST: f32 = 12.5;
+/// Each size has a second tier for agents that do not meet everybody, and then comes one for those whom nobody meets.
+pub const TIERS: usize = 2 * SIZES + 1;
+const GHOSTS: usize = TIERS - 1;
+/// The height of a strip, in the greatest extents of its tier. It makes a block about as long as it is wide.
+const STRIP_HEIGHT: f32 = 8.0;
+const COLUMNS_PER_HEIGHT: f32 = 4.0;
+/// The bits of a strip's and of a column's number. They cover twice the world in the smallest cells.
+const STRIP_BITS: u32 = 17;
+const COLUMN_BITS: u32 = 19;
 
 /// What the grid knows of a kind of agent.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Default)]
 pub struct Size {
-    /// The radius of the bounding circle.
-    pub extent: f32,
-    /// The gap within which it wants to know its neighbours, in cm.
-    look: u16,
-    tier: u8,
-    /// [`Size::ELLIPSE`] and [`Size::RULES`].
-    specials: u8,
+    /// Its extent, the top of the heights that it takes up, and their bottom negated. A census keeps the greatest of each.
+    limits: [f32; 4],
+    cells_per_cm: Vec2,
+    tier: u32,
 }
 
 impl Size {
-    /// It avoids others with more than its circle.
-    pub const ELLIPSE: u8 = 1;
-    /// There may be agents that it does not meet, or that do not meet it.
-    pub const RULES: u8 = 2;
+    /// For agents whom nobody meets. They all share one cell.
+    pub const GHOST: Self = Self { limits: [0.0; 4], cells_per_cm: Vec2::ZERO, tier: GHOSTS as u32 };
 
-    #[inline]
-    pub fn new(extent: f32, look: u16, specials: u8) -> Self {
-        // Tiers end at 12.5, 25, 50, 100 cm and so on.
-        let tier = (((extent * (1.0 / 12.501)).to_bits() >> 23).saturating_sub(126) as usize).min(GHOST_TIER - 1);
-        Self { extent, look, tier: tier as u8, specials }
+    /// `has_rules` says that there may be agents that it does not meet, or that do not meet it.
+    pub fn new(extent: f32, [bottom, top]: [f32; 2], has_rules: bool) -> Self {
+        let size = (0..SIZES - 1).take_while(|size| extent > SMALLEST * (1 << size) as f32).count();
+        let tier = size + if has_rules { SIZES } else { 0 };
+        Self { limits: [extent, top, -bottom, 0.0], cells_per_cm: cells_per_cm(tier), tier: tier as u32 }
     }
 
-    pub fn as_ghost(self) -> Self {
-        Self { tier: GHOST_TIER as u8, ..self }
-    }
-
+    /// The tier, the strip and the column of an agent, from the highest bits down.
     #[inline(always)]
-    pub(super) fn tier(&self) -> usize {
-        self.tier.into()
-    }
-
-    #[inline(always)]
-    fn bits(self) -> u64 {
-        bytemuck::cast(self)
+    pub(super) fn cell(&self, position: Vec2) -> u64 {
+        let (strip, column) = cell(position, self.cells_per_cm);
+        (u64::from(self.tier) << STRIP_BITS | strip) << COLUMN_BITS | column
     }
 }
 
-/// What some points of one tier have between them. It does not depend on the order in which they are added.
+fn cells_per_cm(tier: usize) -> Vec2 {
+    let height = STRIP_HEIGHT * SMALLEST * (1 << (tier % SIZES)) as f32;
+    if tier == GHOSTS { Vec2::ZERO } else { Vec2::new(COLUMNS_PER_HEIGHT, 1.0) / height }
+}
+
+/// The strip and the column at a position. The origin is in the middle of their ranges.
+#[inline(always)]
+fn cell(position: Vec2, cells_per_cm: Vec2) -> (u64, u64) {
+    let round =
+        |cells: f32, bits: u32| u64::from((cells + (ROUNDER + (1 << (bits - 1)) as f32)).to_bits() % (1 << bits));
+    (round(position.y * cells_per_cm.y, STRIP_BITS), round(position.x * cells_per_cm.x, COLUMN_BITS))
+}
+
+/// What some agents of one tier have between them. It does not depend on the order in which they are added.
 #[derive(Clone, Copy)]
 pub struct Census {
-    pub count: usize,
-    looks: u64,
-    low: Vec2,
-    high: Vec2,
-    min_extent: f32,
-    max_extent: f32,
-    pub specials: u8,
+    /// The greatest X and Y, and the least negated.
+    bounds: [f32; 4],
+    limits: [f32; 4],
 }
 
 impl Default for Census {
     fn default() -> Self {
-        let (low, high) = (Vec2::MAX, Vec2::MIN);
-        Self { count: 0, looks: 0, low, high, min_extent: f32::MAX, max_extent: 0.0, specials: 0 }
+        Self { bounds: [f32::MIN; 4], limits: [f32::MIN; 4] }
     }
 }
 
 impl Census {
-    /// Counts `points` by tier.
-    pub fn take(mut points: &[Point]) -> [Self; TIERS] {
-        let mut tiers = [Self::default(); TIERS];
-        while let Some(&Point { size, .. }) = points.first() {
-            let run = Self::of_run(points, size);
-            (tiers[size.tier()], points) = (tiers[size.tier()].and(run), &points[run.count..]);
-        }
-        tiers
-    }
-
-    /// Counts the first `points`, for as long as they have this `size`.
     #[inline(always)]
-    fn of_run(points: &[Point], size: Size) -> Self {
-        let (mut low, mut high, mut count) = (Vec2::MAX, Vec2::MIN, 0);
-        for &Point { position: at, .. } in points.iter().take_while(|point| point.size.bits() == size.bits()) {
-            low = Vec2::new(min(low.x, at.x), min(low.y, at.y));
-            (high, count) = (Vec2::new(max(high.x, at.x), max(high.y, at.y)), count + 1);
-        }
-        let (looks, specials) = (u64::from(size.look) * count as u64, size.specials);
-        Self { count, looks, low, high, min_extent: size.extent, max_extent: size.extent, specials }
+    pub fn add(tiers: &mut [Self; TIERS], Vec2 { x, y }: Vec2, size: &Size) {
+        let census = &mut tiers[size.tier as usize];
+        *census = census.and(Self { bounds: [x, y, -x, -y], limits: size.limits });
     }
 
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
-        Self {
-            count: self.count + other.count,
-            looks: self.looks + other.looks,
-            low: Vec2::new(min(self.low.x, other.low.x), min(self.low.y, other.low.y)),
-            high: Vec2::new(max(self.high.x, other.high.x), max(self.high.y, other.high.y)),
-            min_extent: min(self.min_extent, other.min_extent),
-            max_extent: max(self.max_extent, other.max_extent),
-            specials: self.specials | other.specials,
-        }
+        let greatest = |a: [f32; 4], b: [f32; 4]| std::array::from_fn(|part| max(a[part], b[part]));
+        Self { bounds: greatest(self.bounds, other.bounds), limits: greatest(self.limits, other.limits) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.limits[0] < 0.0
     }
 }
 
-/// The points whose extents lie within a factor of two, and the cells that cover them.
+/// The cells of a tier that holds somebody. Their keys run strip by strip.
 #[derive(Clone, Copy, Default)]
 pub struct Tier {
     low: Vec2,
     high: Vec2,
-    pub min_extent: f32,
     pub max_extent: f32,
-    /// The mean look of its points.
-    pub look: f32,
-    /// Of its strips.
-    pub height: f32,
-    cells_per_cm: Vec2,
-    pub first_strip: u64,
+    /// The span of heights that its agents take up.
+    heights: [f32; 2],
     pub has_rules: bool,
+    pub is_of_ghosts: bool,
+    cells_per_cm: Vec2,
+    pub columns: u64,
+    /// The key of the cell with both numbers 0, wrapped.
+    origin: u64,
+    pub first_key: u64,
+    pub end_key: u64,
 }
 
 impl Tier {
-    /// The tier of a census that is not empty.
-    pub fn new(census: Census, first_strip: u64) -> Self {
-        let Census { count, looks, low, high, min_extent, max_extent, specials } = census;
-        let (look, height) = ((looks / count as u64) as f32, max(EXTENTS_PER_HEIGHT * max_extent, MIN_STRIP_HEIGHT));
-        let cells_per_cm = Vec2::new(COLUMNS_PER_HEIGHT, 1.0) / height;
+    pub fn new(index: usize, Census { bounds, limits }: Census, first_key: u64) -> Self {
+        let (high, low) = (Vec2::new(bounds[0], bounds[1]), -Vec2::new(bounds[2], bounds[3]));
+        let cells_per_cm = cells_per_cm(index);
+        let (first_strip, first_column) = cell(low, cells_per_cm);
+        let (last_strip, last_column) = cell(high, cells_per_cm);
+        // An odd width keeps the cells of one column from falling into one set of the cache.
+        let columns = (last_column - first_column + 1) | 1;
         Self {
             low,
             high,
-            min_extent,
-            max_extent,
-            look,
-            height,
+            max_extent: limits[0],
+            heights: [-limits[2], limits[1]],
+            has_rules: index >= SIZES,
+            is_of_ghosts: index == GHOSTS,
             cells_per_cm,
-            first_strip,
-            has_rules: specials & Size::RULES != 0,
+            columns,
+            origin: first_key.wrapping_sub(first_strip * columns + first_column),
+            first_key,
+            end_key: first_key + (last_strip - first_strip + 1) * columns,
         }
     }
 
-    /// The strip and the column of a position among its points.
+    /// The key of a [cell](Size::cell), among the `tiers` at their indices.
     #[inline(always)]
-    pub fn cell(&self, position: Vec2) -> (u64, u64) {
-        (self.strip(position.y), self.column(position.x))
+    pub fn key_of(cell: u64, tiers: &[Self; TIERS]) -> u64 {
+        let tier = &tiers[(cell >> (STRIP_BITS + COLUMN_BITS)) as usize];
+        tier.key((cell >> COLUMN_BITS) % (1 << STRIP_BITS), cell % (1 << COLUMN_BITS))
     }
 
-    pub fn last_cell(&self) -> (u64, u64) {
-        self.cell(self.high)
+    #[inline(always)]
+    pub fn key(&self, strip: u64, column: u64) -> u64 {
+        self.origin.wrapping_add(strip * self.columns + column)
     }
 
-    /// The strips and the columns that hold points of the box.
+    /// False if no agent of the one is at the height of any of the other.
+    #[inline(always)]
+    pub fn may_meet(&self, other: &Self) -> bool {
+        self.heights[0] < other.heights[1] && other.heights[0] < self.heights[1]
+    }
+
+    /// The strips and the columns that hold its agents within a box.
     #[inline(always)]
     pub fn cells(&self, low: Vec2, high: Vec2) -> (Range<u64>, Range<u64>) {
         if high.x < self.low.x || high.y < self.low.y || low.x > self.high.x || low.y > self.high.y {
             return (0..0, 0..0);
         }
-        let strips = self.strip(max(low.y, self.low.y))..self.strip(min(high.y, self.high.y)) + 1;
-        (strips, self.column(max(low.x, self.low.x))..self.column(min(high.x, self.high.x)) + 1)
+        let (first_strip, first_column) = cell(low.max(self.low), self.cells_per_cm);
+        let (last_strip, last_column) = cell(high.min(self.high), self.cells_per_cm);
+        (first_strip..last_strip + 1, first_column..last_column + 1)
     }
-
-    #[inline(always)]
-    fn column(&self, x: f32) -> u64 {
-        round((x - self.low.x) * self.cells_per_cm.x)
-    }
-
-    #[inline(always)]
-    fn strip(&self, y: f32) -> u64 {
-        self.first_strip + round((y - self.low.y) * self.cells_per_cm.y)
-    }
-}
-
-/// The nearest whole number to a value from 0 to 2^22.
-#[inline(always)]
-fn round(value: f32) -> u64 {
-    u64::from((value + ROUNDER).to_bits() & 0x3f_ffff)
 }

@@ -1,38 +1,40 @@
 //! Tags the agents that are near a wall.
 
-use std::iter::zip;
-
 use glam::Vec2;
 
 use super::Population;
-use super::body::{Seen, tag};
-use super::simd::{LANES, Quad};
-use crate::base::math::max;
+use super::record::{Disc, Intent, tag};
+use super::simd::LANES;
+use crate::base::math::{length, max};
 
 /// A walker is confined by a wall that is this many radii beyond its reach.
 const CONFINING_RADII: f32 = 6.0;
 
 /// Agents of a block stand together, so they share one look at the walls.
 #[inline(always)]
-pub fn tag_walls(population: &impl Population, seen: &mut [Seen; LANES], slots: impl Iterator<Item = usize> + Clone) {
-    let (points, mut steps) = (seen.map(|[motion, _]| Vec2::new(motion.0[0], motion.0[1])), [0.0; LANES]);
-    steps.iter_mut().zip(slots.clone()).for_each(|(step, slot)| *step = population.step_among_walls(slot));
-    let limits = |radius: f32, step: f32| [step, step + CONFINING_RADII * radius].map(|way| radius + way + 1.0);
-    let largest = seen.iter().fold(0.0, |largest, [_, traits]| max(largest, traits.0[0]));
-    let [_, confined] = limits(largest, steps.into_iter().fold(0.0, max));
-    // Those who are confined compare their ways with their neighbours', who may be a little farther out.
-    let reach = confined + 4.0 * largest;
-    // The lanes that pad a block stand in for its first agent.
-    let mut owners = [slots.clone().next().unwrap_or(0); LANES];
-    owners.iter_mut().zip(slots.clone()).for_each(|(owner, slot)| *owner = slot);
-    let Some(clearances) = population.clearances(&points, &owners, reach) else { return };
-    for (((clearance, step), [_, Quad([radius, _, bits, _])]), slot) in zip(clearances, steps).zip(seen).zip(slots) {
-        if clearance < reach && step > 0.0 {
-            let ([near, confined], mut tags) = (limits(*radius, step).map(|at| clearance < at), bits.to_bits());
-            if tags & tag::WALKING != 0 {
-                tags |= tag::way(population.way_left(slot)) | (u32::from(confined) * tag::CONFINED);
-            }
-            *bits = f32::from_bits(tags | (u32::from(near) * tag::NEAR_WALL));
-        }
+pub fn tag_walls(
+    population: &impl Population,
+    rows: &[usize; LANES],
+    positions: &[Vec2; LANES],
+    intents: &[Intent; LANES],
+    dt: f32,
+    discs: &mut [Disc; LANES],
+) {
+    // An agent may still brake from the velocity of an earlier speed or pace, and so step farther than it may be pushed.
+    let (mut radius, mut max_step, mut speed_squared) = (0.0, 0.0, 0.0);
+    for (disc, intent) in discs.iter().zip(intents) {
+        radius = max(radius, disc.radius);
+        max_step = max(max_step, intent.max_step);
+        speed_squared = max(speed_squared, disc.velocity.length_squared());
+    }
+    let reach = (1.0 + CONFINING_RADII) * radius + max(max_step, speed_squared.sqrt() * dt) + 1.0;
+    let Some(clearances) = population.clearances(rows, positions, reach) else {
+        return discs.iter_mut().for_each(|disc| disc.tag &= !tag::NEAR_WALL);
+    };
+    for ((disc, intent), clearance) in discs.iter_mut().zip(intents).zip(clearances) {
+        let room = clearance - disc.radius - max(intent.max_step, length(disc.velocity) * dt) - 1.0;
+        let walks_among_walls = disc.tag & (tag::WALKING | tag::NEAR_WALL) == tag::WALKING | tag::NEAR_WALL;
+        disc.tag |= u32::from(walks_among_walls & (room < CONFINING_RADII * disc.radius)) * tag::CONFINED;
+        disc.tag &= !(u32::from(room >= 0.0) * tag::NEAR_WALL);
     }
 }

@@ -1,14 +1,18 @@
-//! Reads at eight indices with one bounds check for all.
+//! Reads at sixteen indices with one bounds check for all.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::u32x16;
 
 /// `items[indices[lane]]` for each lane. An index past the end stands for the last item, of which there must be one.
 #[inline(always)]
-pub fn pick<S: Simd, T>(items: &[T], indices: u32x8<S>) -> [&T; 8] {
+pub fn pick<S: Simd, T>(items: &[T], indices: u32x16<S>) -> [&T; 16] {
     let last = items.len().checked_sub(1).expect("there is something to pick");
+    // Read back from memory, the indices cost a load each. Taken out of the register, they would cost three times that.
     let indices = indices.min(last as u32).to_array();
-    // SAFETY: no index is above `last`, which the cast can only have made less.
-    let at = |lane: usize| unsafe { items.get_unchecked(indices[lane] as usize) };
-    [at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)]
+    let mut picked = [&items[last]; 16];
+    for (item, &index) in picked.iter_mut().zip(std::hint::black_box(&indices)) {
+        // SAFETY: no index is above `last`, which the cast can only have made less.
+        *item = unsafe { items.get_unchecked(index as usize) };
+    }
+    picked
 }

@@ -42,10 +42,9 @@ impl Active {
         let (exec, profiles) = (exec.for_light_work(agents.count()), agents.profiles());
         let chunks = agents.bodies().chunks(CHUNK);
         // Where many are awake, it costs less to take the rest in than to sift them.
-        if agents.count() - self.awake.len() < self.awake.len() {
-            exec.parallel_for(chunks.zip(sets.chunks_mut(CHUNK_WORDS)), |(bodies, sets)| {
-                add_sleepers(bodies, sets, |_| true);
-            });
+        if agents.count() < 5 * self.awake.len() {
+            sets.iter_mut().zip(is_awake.chunks(WORD)).for_each(|(set, rows)| *set = u64::MAX >> (WORD - rows.len()));
+            agents.empty_rows().for_each(|row| sets[row / WORD] &= !(1 << (row % WORD)));
         } else {
             let busy = self.busy.clear(agents.count());
             exec.parallel_for(chunks.clone().zip(sets.chunks(CHUNK_WORDS)), |(bodies, sets)| {

@@ -4,7 +4,8 @@
 //! Agents at rest sleep, and cost nothing until somebody comes near. Nothing outside this module can tell.
 
 mod active;
-mod gather;
+mod describe;
+mod kinds;
 mod mover;
 mod placement;
 mod saved;
@@ -16,7 +17,8 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 use active::Active;
-use gather::Gather;
+use describe::Describe;
+use kinds::Kinds;
 pub use mover::{Mover, MoverChunk, Movers};
 pub use placement::require_room;
 pub use saved::{AWAKE, CLIMBS, WALKS};
@@ -111,6 +113,7 @@ pub struct Locomotion {
 
     // What one step works out. None of it outlives the next.
     active: Active,
+    kinds: Kinds,
     crowd: Crowd,
     /// A bit for each row that needs a decision.
     reported: Vec<u64>,
@@ -197,7 +200,7 @@ impl Locomotion {
         navigation.guide(clock.tick, rows, self.courses.records_mut(), walkers, exec.for_agents(rows.len()));
     }
 
-    /// The rest: sorts, gathers, avoids, collides and writes back.
+    /// The rest: describes, sorts, gathers, avoids, collides and writes back.
     pub fn advance(
         &mut self,
         agents: &mut Agents,
@@ -206,14 +209,16 @@ impl Locomotion {
         exec: &Executor,
         watch: &mut Stopwatch,
     ) {
-        let Self { walks, courses, awake, climbs, active, crowd, reported, .. } = self;
+        let Self { walks, courses, awake, climbs, active, kinds, crowd, reported, .. } = self;
         let rows = active.present();
         reported.clear();
         if rows.is_empty() {
             return crowd.clear();
         }
         let exec = exec.for_crowd(rows.len());
-        let population = Gather::new(agents, walks, courses, supervisor, conditions);
+        kinds.catch_up(agents.profiles(), conditions.clock.dt);
+        let has_walls = !conditions.terrain.is_open();
+        let population = Describe { agents, walks, courses, kinds, supervisor, conditions, has_walls };
         crowd.advance(rows, &population, conditions.clock, conditions.simd, exec, watch);
 
         reported.resize(walks.len().div_ceil(64), 0);
@@ -226,6 +231,11 @@ impl Locomotion {
     /// The bytes in use.
     pub fn memory(&self) -> usize {
         let state = self.walks.memory() + self.courses.memory() + self.awake.memory() + self.climbs.memory();
-        state + self.active.memory() + self.crowd.memory() + held(&self.reported) + held(&self.blockers)
+        state
+            + self.active.memory()
+            + self.kinds.memory()
+            + self.crowd.memory()
+            + held(&self.reported)
+            + held(&self.blockers)
     }
 }

@@ -7,12 +7,14 @@ use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Walk, altitude};
 use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
 use crate::base::clock::Clock;
 use crate::base::math::{length, max, min};
-use crate::crowd::{Crowd, LOOKAHEAD, Outcome};
+use crate::crowd::{Crowd, Outcome};
 use crate::exec::{Executor, slots_in_chunk};
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
 
 const CHUNK: usize = 1024;
+/// Rows and ranks are in different orders, so outcomes are asked for this many agents early.
+const AHEAD: usize = 32;
 /// The longest setback, in seconds of walking, that an agent has to make up before it counts as getting on again.
 const SHORT_SETBACK: f32 = 2.5;
 /// An idle agent ignores a push of less than this, in cm. Pushes that keep reversing raise that, up to `FIRM_PUSH`,
@@ -77,7 +79,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     #[inline(never)]
     fn run_chunk(&self, rows: &[u32], chunk: Chunk, profiles: &Profiles) {
         for (place, row) in rows.iter().map(|&row| row as usize).enumerate() {
-            if let Some(&later) = rows.get(place + LOOKAHEAD) {
+            if let Some(&later) = rows.get(place + AHEAD) {
                 self.crowd.prefetch(later as usize);
             }
             let at = row % CHUNK;

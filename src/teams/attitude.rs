@@ -125,6 +125,7 @@ pub struct Attitudes {
     solved: Vec<Attitude>,
     /// `solved` with the entries laid over it.
     resolved: Vec<Attitude>,
+    foes: [u32; TEAMS + 1],
     /// Of the solver's answers, and of the entries in any order.
     digests: [u64; 2],
 }
@@ -141,7 +142,7 @@ impl Default for Attitudes {
     fn default() -> Self {
         let (personal, solver, entries) = Default::default();
         let mut attitudes =
-            Self { personal, solver, entries, solved: Vec::new(), resolved: Vec::new(), digests: [0; 2] };
+            Self { personal, solver, entries, solved: Vec::new(), resolved: Vec::new(), foes: [0; _], digests: [0; 2] };
         attitudes.resolve();
         attitudes
     }
@@ -162,8 +163,7 @@ impl Attitudes {
     }
 
     /// Whether agents of these teams refuse to be shoved by each other.
-    #[inline]
-    pub fn block(&self, a: Team, b: Team) -> bool {
+    fn block(&self, a: Team, b: Team) -> bool {
         (self.between(a, b) == Attitude::Hostile) | (self.between(b, a) == Attitude::Hostile)
     }
 
@@ -188,9 +188,9 @@ impl Attitudes {
         self.of_agent(a, b) == Attitude::Hostile || self.of_agent(b, a) == Attitude::Hostile
     }
 
-    /// Whether any team is hostile to itself.
-    pub fn has_infighting(&self) -> bool {
-        self.resolved.iter().step_by(TEAMS + 2).any(|&attitude| attitude == Attitude::Hostile)
+    /// For each team, a bit for each of the first 32 teams that it [blocks](Self::block).
+    pub fn foes(&self) -> &[u32] {
+        &self.foes
     }
 
     pub fn set_solver(&mut self, table: &AttitudeTable) -> Result<()> {
@@ -209,6 +209,8 @@ impl Attitudes {
         };
         self.digests[1] ^= entry_digest(from, to, old) ^ entry_digest(from, to, attitude);
         self.resolved[cell(from, to)] = attitude.unwrap_or(self.solved[cell(from, to)]);
+        self.list_foes(from);
+        self.list_foes(to);
         Ok(())
     }
 
@@ -252,5 +254,11 @@ impl Attitudes {
         for (&(from, to), &attitude) in &self.entries {
             self.resolved[cell(from, to)] = attitude;
         }
+        (0..TEAMS as u16).for_each(|team| self.list_foes(Team(team)));
+    }
+
+    fn list_foes(&mut self, team: Team) {
+        self.foes[usize::from(team.0)] =
+            (0..32).rfold(0, |bits, other| bits << 1 | u32::from(self.block(team, Team(other))));
     }
 }

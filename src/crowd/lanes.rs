@@ -6,10 +6,10 @@
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
-use super::beat::{BAND, off_middle};
+use super::bands::{BAND, off_middle};
 use super::block::Block;
-use super::body::tag;
-use super::simd::{Bits, Floats, LANES, Vectors, has, only, pick};
+use super::record::tag;
+use super::simd::{Bits, Floats, LANES, Vectors, has, only};
 use crate::base::math::ROUNDER;
 use crate::base::memory::{held, scratch};
 
@@ -42,20 +42,20 @@ pub fn flow_of(position: Vec2, to_target: Vec2) -> Flow {
 }
 
 #[derive(Default)]
-pub struct Streams {
+pub struct Flows {
     /// Of the places that wrap onto one cell, it describes that of its first walker.
     cells: Vec<Flow>,
     mask: u32,
     stride: u32,
 }
 
-impl Streams {
+impl Flows {
     pub fn memory(&self) -> usize {
         held(&self.cells)
     }
 
     /// Adds up the `flows` of a tick, of which there are never more than `room`.
-    pub fn survey(&mut self, flows: &[Flow], room: usize) {
+    pub fn add_up(&mut self, flows: &[Flow], room: usize) {
         let size = |count: usize| (count / 8).clamp(2048, 1 << 17).next_power_of_two();
         let cells = scratch(&mut self.cells, size(flows.len()), size(room));
         cells.fill(NO_FLOW);
@@ -77,7 +77,7 @@ impl Streams {
         let cell = position * (1.0 / CELL);
         let (x, y) = ((cell.x + ROUNDING).to_bits() & 0xffff, (cell.y + ROUNDING).to_bits() & 0xffff);
         let indices: Bits<S> = (y * self.stride + x) & self.mask;
-        let cells = Vectors::load(simd, pick(&self.cells, indices));
+        let cells = Vectors::gather(simd, &self.cells, indices);
         let sum = cells.y.to_bits().cast_signed();
         let flow = Vectors { x: (sum << 16 >> 16).to_float(), y: ((sum + 0x8000) >> 16).to_float() };
         only(cells.x.to_bits().simd_eq(y << 16 | x), flow.dot(heading) * (1.0 / UNIT))
@@ -92,7 +92,7 @@ impl Streams {
         let (distance, zero) = (block.to_target.length(), Floats::splat(simd, 0.0));
         let heading = block.to_target * (Floats::splat(simd, 1.0) / distance);
         let (side, way_left) = (heading.perp() * CELL, only(has(block.tag, tag::WALKING), distance + block.run_out));
-        // Only its own band is surveyed, so a walker that is about to leave that samples from farther back.
+        // Only the flows of its own band are known, so a walker that is about to leave that samples from farther back.
         let forward = Floats::splat(simd, 1.0).copysign(heading.y);
         let to_edge = (-off_middle(block.position.y) * forward + 0.5 * BAND) / heading.y.abs().max(1e-3);
         let from = block.position + heading * (to_edge - LOOKS[2]).min(-1e-6);

@@ -1,0 +1,182 @@
+//! Describes agents to the crowd: where each heads, how fast, and how readily it gives way.
+
+use glam::Vec2;
+
+use super::kinds::Kinds;
+use super::walk::is_fixed;
+use super::{Aim, Conditions, Rest, Supervisor, Walk};
+use crate::agents::{Activity, Agents, Body, Profile};
+use crate::base::math::length;
+use crate::crowd::{Disc, Gait, Intent, LANES, Population, Record, Rules, Size, manner, tag};
+use crate::pathfinding::Course;
+use crate::terrain::space::Space;
+
+/// How much more readily than under orders an agent gives way while it goes back to its post, and while it is idle.
+const RETURNING_GIVE: f32 = 12.0;
+const IDLE_GIVE: f32 = 24.0;
+/// A chaser that stands by its target, or waits for its turn, all but holds its ground.
+const FIGHTING_GIVE: f32 = 0.02;
+/// The seconds without progress after which a walker may be pushed off its road.
+const ROAD_PATIENCE: u32 = 2;
+
+pub struct Describe<'a, S> {
+    pub agents: &'a Agents,
+    pub walks: &'a [Walk],
+    pub courses: &'a [Course],
+    pub kinds: &'a Kinds,
+    pub supervisor: &'a S,
+    pub conditions: Conditions<'a>,
+    pub has_walls: bool,
+}
+
+/// What an agent is to the crowd on this tick.
+struct Role {
+    /// How readily it gives way, for its mass.
+    give: f32,
+    tags: u32,
+    intent: Intent,
+}
+
+impl<'a, S: Supervisor> Describe<'a, S> {
+    #[inline(always)]
+    fn walls(&self, row: usize) -> Space<'a> {
+        self.conditions.terrain.space_for(self.agents.move_filter(row))
+    }
+
+    /// Whether the edge of its road holds the agent as a wall would. One that is held up for long, or is about to
+    /// arrive, takes what room there is.
+    #[inline]
+    fn keeps_to_road(&self, row: usize) -> bool {
+        let (walk, clock) = (&self.walks[row], self.conditions.clock);
+        let is_held_up = clock.since(walk.progress_tick) > ROAD_PATIENCE * clock.rate;
+        self.agents.body(row).activity == Activity::Moving && walk.is_cruising && !is_held_up
+    }
+
+    #[inline(always)]
+    fn max_step(&self, profile: &Profile, walk: &Walk) -> f32 {
+        profile.max_step_at(walk.speed(profile), self.conditions.clock.dt)
+    }
+
+    #[inline(always)]
+    fn walker(&self, row: usize, body: &Body, profile: &Profile, walk: &Walk) -> Role {
+        let aim = Aim::new(profile, walk, &self.courses[row], self.conditions.terrain);
+        let going = if profile.def.flying { 1.0 } else { self.conditions.terrain.speed(body.position) };
+        let intent = Intent {
+            to_target: aim.target - body.position,
+            speed: walk.speed(profile) * going,
+            run_out: aim.beyond + walk.run_out,
+            manner: u32::from(walk.lean.cast_unsigned()) << manner::LEAN_SHIFT,
+            ..Intent::default()
+        };
+        let tags = tag::WALKING | if self.has_walls { tag::way(aim.way_from(body.position)) } else { 0 };
+        let is_under_orders = matches!(body.activity, Activity::Moving | Activity::Chasing | Activity::Patrolling);
+        // One that its group has pushed far off its goal needs the right of way to get back through them.
+        let is_far_off =
+            || self.supervisor.rest(row) == Rest::Settling && length(intent.to_target) > 2.0 * profile.def.radius;
+        if is_under_orders || is_far_off() {
+            Role { give: 1.0, tags, intent }
+        } else {
+            Role { give: RETURNING_GIVE, tags: tags | tag::YIELDING, intent }
+        }
+    }
+
+    #[inline(always)]
+    fn stander(&self, row: usize, body: &Body, profile: &Profile, walk: &Walk) -> Role {
+        let intent = Intent { to_target: walk.rest_facing, ..Intent::default() };
+        if is_fixed(body, profile) {
+            return Role { give: 1.0, tags: tag::FIXED, intent };
+        }
+        if body.activity == Activity::Chasing {
+            return Role { give: FIGHTING_GIVE, tags: 0, intent };
+        }
+        let manner = if self.supervisor.rest(row) == Rest::Packing { manner::SLIDES } else { 0 };
+        Role { give: IDLE_GIVE, tags: tag::YIELDING, intent: Intent { manner, ..intent } }
+    }
+}
+
+impl<S: Supervisor> Population for Describe<'_, S> {
+    fn capacity(&self) -> usize {
+        self.agents.capacity()
+    }
+
+    fn gaits(&self) -> &[Gait] {
+        &self.kinds.gaits
+    }
+
+    #[inline(always)]
+    fn describe(&self, row: usize) -> (Record, &Size) {
+        let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), &self.walks[row]);
+        let kind = &self.kinds.kinds[body.profile as usize];
+        let role = match walk.is_under_way(profile) {
+            true => self.walker(row, body, profile, walk),
+            false => self.stander(row, body, profile, walk),
+        };
+        let minds_walls = self.has_walls & !profile.def.flying & (role.tags & tag::FIXED == 0);
+        let flags = (u32::from(walk.is_stirred) * tag::STIRRED)
+            | (u32::from(minds_walls) * tag::NEAR_WALL)
+            | (u32::from(self.conditions.attitudes.personal.concerns(body.id)) * tag::PERSONAL);
+        let disc = Disc {
+            position: body.position,
+            velocity: body.velocity,
+            radius: kind.radius,
+            give: kind.inverse_mass * role.give,
+            tag: u32::from(body.team.0) | flags | kind.tags | role.tags,
+            ellipse: kind.ellipse.turned_to(body.facing),
+        };
+        let intent = Intent {
+            facing: body.facing,
+            max_step: self.max_step(profile, walk),
+            manner: role.intent.manner | body.profile,
+            ..role.intent
+        };
+        (Record { disc, intent }, if body.activity == Activity::Dying { &Size::GHOST } else { &kind.size })
+    }
+
+    fn rules(&self, row: usize) -> Rules {
+        let profile = self.agents.profile(row);
+        Rules { layers: profile.def.layers, mask: profile.def.mask, heights: profile.heights() }
+    }
+
+    fn slot(&self, row: usize) -> u32 {
+        self.agents.id(row).slot() as u32
+    }
+
+    fn block(&self, rows: [usize; 2]) -> bool {
+        let [a, b] = rows.map(|row| self.agents.body(row).party());
+        self.conditions.attitudes.agents_block(a, b)
+    }
+
+    fn foes(&self) -> &[u32] {
+        self.conditions.attitudes.foes()
+    }
+
+    fn has_walls(&self) -> bool {
+        self.has_walls
+    }
+
+    #[inline(always)]
+    fn clearances(&self, rows: &[usize; LANES], points: &[Vec2; LANES], reach: f32) -> Option<[f32; LANES]> {
+        let terrain = self.conditions.terrain;
+        let to_walls = if terrain.is_selective() {
+            let of_lane = |lane: usize| self.walls(rows[lane]).clearances(&[points[lane]], reach);
+            Some(std::array::from_fn(|lane| of_lane(lane).map_or(reach, |[clearance]| clearance)))
+        } else {
+            terrain.space().clearances(points, reach)
+        };
+        let Some(grid) = terrain.costly_grid() else { return to_walls };
+        let mut clearances = to_walls.unwrap_or([reach; LANES]);
+        for ((clearance, &point), &row) in clearances.iter_mut().zip(points).zip(rows) {
+            let step = self.max_step(self.agents.profile(row), &self.walks[row]);
+            if self.keeps_to_road(row) && grid.is_at_edge_of_road(point, step) {
+                *clearance = 0.0;
+            }
+        }
+        Some(clearances)
+    }
+
+    fn slide(&self, row: usize, disc: &Disc, to: Vec2) -> Vec2 {
+        let grid = self.conditions.terrain.costly_grid().filter(|_| self.keeps_to_road(row));
+        let on_road = grid.and_then(|grid| grid.keep_to_road(disc.position, to, self.courses[row].target()));
+        self.walls(row).slide(disc.position, on_road.unwrap_or(to), disc.radius)
+    }
+}

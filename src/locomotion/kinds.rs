@@ -1,0 +1,73 @@
+//! What the crowd knows of each profile, packed so that a pass over all agents stays within a few cache lines of it.
+
+use crate::agents::{Profile, Profiles};
+use crate::base::memory::held;
+use crate::crowd::{Ellipse, Gait, Size, tag};
+
+#[derive(Clone, Copy, Default)]
+pub struct Kind {
+    pub size: Size,
+    pub radius: f32,
+    pub inverse_mass: f32,
+    pub ellipse: Ellipse,
+    /// The crowd's tags that it always has.
+    pub tags: u32,
+}
+
+/// By the index of the profile. It follows from the profiles alone.
+#[derive(Default)]
+pub struct Kinds {
+    pub kinds: Vec<Kind>,
+    pub gaits: Vec<Gait>,
+    /// Of the profile that each entry was made from.
+    keys: Vec<u128>,
+    /// Of all the profiles, and the seconds in a tick, when it last caught up.
+    source: (u64, f32),
+}
+
+impl Kinds {
+    pub fn catch_up(&mut self, profiles: &Profiles, dt: f32) {
+        let old = std::mem::replace(&mut self.source, (profiles.digest(), dt));
+        if old == self.source {
+            return;
+        }
+        if old.1 != dt {
+            self.keys.clear();
+        }
+        self.kinds.resize(profiles.end(), Kind::default());
+        self.gaits.resize(profiles.end(), Gait::default());
+        self.keys.resize(profiles.end(), 0);
+        for (index, profile) in profiles.iter().map(|(index, profile)| (index as usize, profile)) {
+            if std::mem::replace(&mut self.keys[index], profile.key()) != profile.key() {
+                self.kinds[index] = kind_of(profile);
+                self.gaits[index] = gait_of(profile);
+            }
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        held(&self.kinds) + held(&self.gaits) + held(&self.keys)
+    }
+}
+
+fn kind_of(profile: &Profile) -> Kind {
+    let def = &profile.def;
+    let is_ghost = def.layers == 0 && def.mask == 0;
+    let is_selective = def.layers & def.mask & 1 == 0;
+    let tags = [(is_selective && !is_ghost, tag::SELECTIVE), (def.touch.enable, tag::FEELS)];
+    Kind {
+        size: if is_ghost {
+            Size::GHOST
+        } else {
+            Size::new(profile.extent, profile.heights(), def.flying || is_selective)
+        },
+        radius: def.radius,
+        inverse_mass: profile.inverse_mass,
+        ellipse: Ellipse::new(profile.axes, def.radius),
+        tags: tags.into_iter().filter(|&(applies, _)| applies).fold(0, |tags, (_, tag)| tags | tag),
+    }
+}
+
+fn gait_of(&Profile { speed_up, slow_down, turn, extent, look, .. }: &Profile) -> Gait {
+    Gait { speed_up, slow_down, turn, extent, look, ..Gait::default() }
+}
