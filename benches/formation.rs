@@ -1,6 +1,6 @@
-//! The time for which a formation request blocks its caller: `cargo bench --bench formation`.
+//! The CPU time that a formation request takes from its caller: `cargo bench --bench formation`.
 
-use std::time::Instant;
+use cpu_time::ThreadTime;
 
 use phalanx::{AgentDef, Applied, Assignment, Command, FormationDef, MapDef, Result, Vec2, World, WorldDef};
 
@@ -35,7 +35,7 @@ fn report(ground: &str, map: Option<MapDef>, count: usize) -> Result<()> {
             def.in_background = in_background;
             let mut least = f64::MAX;
             for _ in 0..ROUNDS {
-                let start = Instant::now();
+                let start = ThreadTime::now();
                 let handle = world.request_formation(&def, &agents, &[], None)?;
                 least = least.min(start.elapsed().as_secs_f64());
                 world.apply(&Command::CancelFormation(handle))?;
