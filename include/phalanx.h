@@ -40,6 +40,9 @@
 // The most cells along each side of a map.
 #define PHX_MAX_MAP_SIDE 4096
 
+// The most weapons of one agent.
+#define PHX_MAX_WEAPONS 8
+
 // The `tick` of a packet that waits until its sender has joined. It applies on that peer's first tick.
 #define PHX_FIRST_TICK 4294967295u
 
@@ -139,6 +142,72 @@ typedef uint32_t PhxAttitudeSet;
 
 // Some senses, each as the bit 1u << sense.
 typedef uint32_t PhxSenseSet;
+
+// One weapon. Its size never changes: later releases take their fields out of `reserved`.
+typedef struct PhxWeapon {
+    // The health that a hit takes, before armour, 0 to 1e9. Default 10.
+    uint32_t damage;
+    // Its row in the damage table, 0 to 63. Default 0.
+    uint32_t damage_type;
+    // A blow starts within this gap to the target, in cm, 0 to 2,000,000, but at least 10. Default 50.
+    float range;
+    // No blow starts within this gap, in cm, 0 to the range. Default 0.
+    float min_range;
+    // A blow that has started is still released at a gap this many cm wider, 0 to 2,000,000. Default 100.
+    float range_margin;
+    // Seconds from the start of a blow to its release, 0 to 1e6. Default 0.3.
+    float windup;
+    // Seconds from one start to the next, 0 to 1e6. Less than the wind-up means the wind-up. Default 1.
+    float period;
+    // The firing arc, in degrees to each side of the facing, 0 to 180. Default 60.
+    float half_angle;
+    // Whether it hits agents that do not fly. Default 1.
+    PhxBool hits_ground;
+    // Whether it hits flyers. Without a projectile, its range must also span the height between them. Default 1.
+    PhxBool hits_air;
+    // How many cm a hit throws an agent of up to 100 kg, 0 to 2,000,000. Heavier ones go less far. Default 0.
+    float knockback;
+    // Without a projectile, a blow lands as it is released. Default 0.
+    PhxBool projectile_enable;
+    // Its speed over the ground in cm/s, 1 to 1e7. Default 2,000.
+    float projectile_speed;
+    // It flies in an arc over walls, and needs no line of fire. Default 0.
+    PhxBool projectile_lobbed;
+    // It follows its target, and cannot miss. Default 0.
+    PhxBool projectile_homing;
+    // It is aimed at where a moving target will be. Default 1.
+    PhxBool projectile_lead;
+    // Unless it homes, it comes down within this many cm of where it was aimed, 0 to 2,000,000. Default 0.
+    float projectile_scatter;
+    // It hits an agent whose edge is within this many cm of where it comes down, 0 to 2,000,000. Default 30.
+    float projectile_radius;
+    // None is launched at a target that such projectiles, already in flight, will kill. Default 0.
+    PhxBool projectile_avoid_overkill;
+    // It hits the agents whose edges are within this many cm of the impact, 0 to 2,000,000. Default 0: no splash.
+    float splash_radius;
+    // The share of the damage and the knock-back that is lost at the rim, 0 to 1. Default 0.
+    float splash_falloff;
+    // Whether it also hits those who are not hostile, as does a projectile that misses. Default 0.
+    PhxBool splash_friendly_fire;
+    // Seconds for which its effect lasts, 0 to 1e6. Default 0: no effect.
+    float effect_duration;
+    // Scales the speed of whoever is hit, 0 to 10. Default 1.
+    float effect_speed_mult;
+    // Whoever is hit neither walks nor attacks. Default 0.
+    PhxBool effect_stun;
+    // Damage over time, which flat armour does not lessen, 0 to 1e9. Default 0.
+    uint32_t effect_damage_per_second;
+    // Must be 0, the default.
+    uint32_t reserved[10];
+} PhxWeapon;
+
+// The weapons of an agent. phx_agent_def_init gives all the items their defaults, so set `count` and what differs.
+typedef struct PhxWeapons {
+    // How many of the items it has, 0 to PHX_MAX_WEAPONS. Default 0.
+    uint32_t count;
+    // The rest are not looked at.
+    struct PhxWeapon items[PHX_MAX_WEAPONS];
+} PhxWeapons;
 
 // The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 typedef struct PhxAgentDef {
@@ -285,8 +354,20 @@ typedef struct PhxAgentDef {
     PhxSenseSet sources;
     // Which surfaces and obstacles are open to it, 0 to 15. Default 0.
     uint32_t movement_kind;
-    // Must be 0, the default.
-    uint32_t reserved;
+    // Its full health, 0 to 1e9. Default 0: it cannot be hurt.
+    uint32_t health;
+    // The health that it regains in a second, 0 to 1e9. Default 0.
+    float regeneration;
+    // Seconds for which it is dying once it has no health left, 0 to 1e6. Default 1.
+    float dying_time;
+    // Taken off each hit, after the damage table, 0 to 1e9. Default 0.
+    uint32_t armor_flat;
+    // Its column in the damage table, 0 to 63. Default 0.
+    uint32_t armor_class;
+    // What it attacks its target with. Default none.
+    struct PhxWeapons weapons;
+    // How far it lifts its team's fog, in cm, 0 to 50,000. Default 0.
+    float vision;
 } PhxAgentDef;
 
 // PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
@@ -499,6 +580,114 @@ typedef struct PhxPatrolDef {
     PhxBool attack;
 } PhxPatrolDef;
 
+// One of the PHX_ACTION_ constants. An action stays until the next, so an animation ends by its own length.
+typedef uint32_t PhxAction;
+
+// An agent's part in a fight.
+typedef struct PhxCombatState {
+    // The agent, or 0 if the id asked for is stale.
+    PhxAgentId id;
+    // What it has left: 0 if it is dying, or cannot be hurt.
+    uint32_t health;
+    // Its full health.
+    uint32_t max_health;
+    // What it last did or suffered. An agent with neither health nor weapons may show none.
+    PhxAction action;
+    // The tick on which that began.
+    uint32_t action_tick;
+    // The index of the weapon that it last wound up or released.
+    uint32_t weapon;
+    // The factor of its slow and its haste together.
+    float speed_mult;
+    // Whether it is stunned.
+    PhxBool stunned;
+    // The damage over time that it suffers, before the damage table.
+    uint32_t damage_per_second;
+} PhxCombatState;
+
+// A projectile in flight.
+typedef struct PhxProjectile {
+    // Who launched it, and may be gone by now.
+    PhxAgentId source;
+    // Whom it was aimed at, likewise.
+    PhxAgentId target;
+    // It counts the world's launches, and wraps round.
+    uint32_t id;
+    // The source's team.
+    PhxTeam team;
+    // The source's archetype.
+    uint32_t archetype;
+    // The index of the source's weapon.
+    uint32_t weapon;
+    // Where it is now, in cm.
+    struct PhxVec3 position;
+    // Where it was one step earlier.
+    struct PhxVec3 previous_position;
+    // Where it will come down, as things stand.
+    struct PhxVec3 destination;
+    // The tick of its PHX_EVENT_ATTACKED.
+    uint32_t launch_tick;
+    // The tick of its hits.
+    uint32_t landing_tick;
+    // Always 0.
+    uint32_t reserved;
+} PhxProjectile;
+
+// How the host's hits hurt or heal.
+typedef struct PhxHitDef {
+    // In bytes. Set by phx_hit_def_init.
+    uint32_t struct_size;
+    // The amount is given back instead of taken. Default 0.
+    PhxBool heals;
+    // Whom events name as the attacker. An area spares it, unless it heals. Default 0: nobody.
+    PhxAgentId source;
+    // The row in the damage table, 0 to 63. Default 0.
+    uint32_t damage_type;
+    // Neither the table nor flat armour lessens the amount. Default 0.
+    PhxBool ignores_armor;
+    // How many cm it throws an agent of up to 100 kg from the source, or from an area's centre. Default 0.
+    float knockback;
+    // Seconds for which its effect lasts, 0 to 1e6. Default 0: no effect.
+    float effect_duration;
+    // Scales the speed of whoever is hit, 0 to 10. Default 1.
+    float effect_speed_mult;
+    // Whoever is hit neither walks nor attacks. Default 0.
+    PhxBool effect_stun;
+    // Damage over time, which flat armour does not lessen, 0 to 1e9. Default 0.
+    uint32_t effect_damage_per_second;
+    // For an area: the share of the amount and the knock-back that is lost at the rim, 0 to 1. Default 0.
+    float falloff;
+    // For an area: whose attitudes count if there is no source. Default PHX_TEAM_UNAFFILIATED.
+    PhxTeam team;
+    // For an area: only those whom the source, or else `team`, regards in these ways. Default PHX_ATTITUDE_SET_ALL.
+    PhxAttitudeSet affects;
+    // For an area: whether it hits agents that do not fly. Default 1.
+    PhxBool hits_ground;
+    // For an area: whether it hits flyers, at any height. Default 1.
+    PhxBool hits_air;
+} PhxHitDef;
+
+// How a world's fog works.
+typedef struct PhxFogDef {
+    // In bytes. Set by phx_fog_def_init.
+    uint32_t struct_size;
+    // The side of a cell in cm, 50 to 10,000. Cell (0, 0) has its least corner at the origin. Default 200.
+    float cell_size;
+    // Seconds from one update to the next, 0 (every tick) to 60. A change shows within two. Default 0.4.
+    float interval;
+    // Whether walls, obstacles and buildings hide what is behind them, unless they are see-through. Default 1.
+    PhxBool walls_hide;
+    // Whether hills and cliffs do. Default 1.
+    PhxBool heights_hide;
+    // A cell is seen if a point this many cm above its centre is, 0 to 10,000. Default 80.
+    float target_height;
+    // Agents take and keep only targets that their team sees. Default 0.
+    PhxBool limits_targets;
+} PhxFogDef;
+
+// One of the PHX_VISIBILITY_ constants: what a team knows of a place. The values suit a texture.
+typedef uint8_t PhxVisibility;
+
 // A grid of ground. Its edge is a wall.
 typedef struct PhxMapDef {
     // In bytes. Set by phx_map_def_init.
@@ -704,6 +893,10 @@ typedef struct PhxFilterDef {
     PhxBool include_dying;
     // Must be 0, the default.
     uint32_t reserved;
+    // Only agents whom this team's fog does not hide. Default PHX_TEAM_ANY: the fog does not count.
+    PhxTeam visible_to;
+    // Must be 0, the default.
+    uint32_t reserved_2;
 } PhxFilterDef;
 
 // Where a ray meets an agent's capsule. It is all zeros if the ray meets none.
@@ -975,6 +1168,19 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 #define PHX_FIELD_MOVEMENT_KIND (1ull << 30)
 
+#define PHX_FIELD_HEALTH (1ull << 31)
+
+#define PHX_FIELD_REGENERATION (1ull << 32)
+
+#define PHX_FIELD_DYING_TIME (1ull << 33)
+
+// All the fields that start with `armor_`, together.
+#define PHX_FIELD_ARMOR (1ull << 34)
+
+#define PHX_FIELD_WEAPONS (1ull << 35)
+
+#define PHX_FIELD_VISION (1ull << 36)
+
 // There is no such agent: the record belongs to a stale id.
 #define PHX_ACTIVITY_NONE 0
 
@@ -1074,6 +1280,21 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // A call in a packet was invalid, and changed nothing. `value` is its place in the packet; the log has the cause.
 #define PHX_EVENT_REJECTED 20
 
+// The agent released a blow at `other`, or launched a projectile. `value` is the weapon's index.
+#define PHX_EVENT_ATTACKED 21
+
+// The agent was hit by `other`, if by anybody, for `amount` after armour. `value` is the damage type.
+#define PHX_EVENT_DAMAGED 22
+
+// A hit like that on an agent without health, for the rules of the host to deal with.
+#define PHX_EVENT_STRUCK 23
+
+// The agent got `amount` of health back, from `other` if from anybody. Regeneration raises none.
+#define PHX_EVENT_HEALED 24
+
+// The agent lost the last of its health, to `other` if to anybody, and is dying.
+#define PHX_EVENT_DIED 25
+
 // An ally.
 #define PHX_ATTITUDE_FRIENDLY 0
 
@@ -1100,6 +1321,30 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // The first of the host's own senses.
 #define PHX_SENSE_FIRST_CUSTOM 8
+
+// Nothing yet, or a wind-up that came to nothing.
+#define PHX_ACTION_NONE 0
+
+// It has started a blow.
+#define PHX_ACTION_WIND_UP 1
+
+// It has released a blow, or launched a projectile.
+#define PHX_ACTION_RELEASE 2
+
+// It was hurt while it was not winding up.
+#define PHX_ACTION_HIT 3
+
+// It is dying.
+#define PHX_ACTION_DYING 4
+
+// It has never seen it.
+#define PHX_VISIBILITY_HIDDEN 0
+
+// It has seen it, but does not now.
+#define PHX_VISIBILITY_EXPLORED 128
+
+// It sees it.
+#define PHX_VISIBILITY_VISIBLE 255
 
 // Every kind of movement.
 #define PHX_MOVEMENT_KINDS_ALL 65535
@@ -1248,6 +1493,24 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // phx_routes_prepare.
 #define PHX_COMMAND_PREPARE_ROUTES 28
+
+// phx_agents_hit.
+#define PHX_COMMAND_HIT 29
+
+// phx_area_hit.
+#define PHX_COMMAND_HIT_AREA 30
+
+// phx_world_set_damage_table.
+#define PHX_COMMAND_SET_DAMAGE_TABLE 31
+
+// phx_fog_set and phx_fog_clear.
+#define PHX_COMMAND_SET_FOG 32
+
+// phx_fog_share.
+#define PHX_COMMAND_SHARE_VISION 33
+
+// phx_fog_reveal.
+#define PHX_COMMAND_REVEAL 34
 
 // Names the map and the obstacles by their digest, for rollback. Only a world that has the same can restore it.
 #define PHX_SNAPSHOT_WITHOUT_TERRAIN (1u << 0)
@@ -1546,6 +1809,89 @@ PhxResult phx_agents_patrol(struct PhxWorld *world,
                             size_t count,
                             const struct PhxVec3 *waypoints,
                             size_t waypoint_count);
+
+// As phx_agents_read, for each agent's health, action and effects.
+PhxResult phx_agents_read_combat(struct PhxWorld *world,
+                                 const PhxAgentId *agents,
+                                 size_t count,
+                                 struct PhxCombatState *states,
+                                 size_t stride);
+
+// Gives the projectiles in flight.
+PhxResult phx_projectiles_read(struct PhxWorld *world,
+                               struct PhxProjectile *projectiles,
+                               size_t stride,
+                               size_t capacity,
+                               size_t *count);
+
+// Fills `def` with the defaults.
+PhxResult phx_hit_def_init(struct PhxHitDef *def, size_t size);
+
+// Hurts or heals agents at once, by one amount for all or one each, of up to 1e9 before armour. With an amount of 0
+// there is only the knock-back and the effect. The dying are skipped.
+PhxResult phx_agents_hit(struct PhxWorld *world,
+                         const struct PhxHitDef *def,
+                         const PhxAgentId *agents,
+                         size_t count,
+                         const uint32_t *amounts,
+                         size_t amount_count);
+
+// As phx_agents_hit, for the agents whose edges lie in a circle.
+PhxResult phx_area_hit(struct PhxWorld *world,
+                       const struct PhxHitDef *def,
+                       struct PhxVec2 center,
+                       float radius,
+                       uint32_t amount);
+
+// Says how much of each damage type gets through to each armour class, 0 to 100,000 percent. `percent` has `count`
+// entries: a row for each type, of one entry for each class, and up to 64 of both. From then on, any other type or
+// class is refused, as is a table that lacks one in use. With no entries, all damage gets through.
+PhxResult phx_world_set_damage_table(struct PhxWorld *world,
+                                     uint32_t class_count,
+                                     const uint32_t *percent,
+                                     size_t count);
+
+// Fills `def` with the defaults.
+PhxResult phx_fog_def_init(struct PhxFogDef *def, size_t size);
+
+// Starts or changes the fog of war. A new cell size starts it anew. Without fog, every team sees everything.
+PhxResult phx_fog_set(struct PhxWorld *world, const struct PhxFogDef *def);
+
+// Ends the fog of war, and forgets what was explored, shared and revealed.
+PhxResult phx_fog_clear(struct PhxWorld *world);
+
+// Lets the team `to` see what the agents of `from` do, or ends that. What was explored stays. It needs fog.
+PhxResult phx_fog_share(struct PhxWorld *world, PhxTeam from, PhxTeam to, PhxBool shared);
+
+// Lifts a team's fog from a circle of up to 4,096 cells in radius, at once and for up to 1e6 `seconds`, whatever
+// stands there. With 0 seconds it is only explored. It needs fog.
+PhxResult phx_fog_reveal(struct PhxWorld *world, PhxTeam team, struct PhxVec2 center, float radius, float seconds);
+
+// Gives a team's fog for a rectangle of 1 to 4,096 `columns` and `rows` of cells, row by row. `corner` is any point in
+// its first cell, the one with the least X and Y. It needs no fog.
+PhxResult phx_fog_read(struct PhxWorld *world,
+                       PhxTeam team,
+                       struct PhxVec2 corner,
+                       uint32_t columns,
+                       uint32_t rows,
+                       PhxVisibility *cells,
+                       size_t capacity,
+                       size_t *count);
+
+// Gives what a team knows of each of `count` points on the ground.
+PhxResult phx_fog_read_points(struct PhxWorld *world,
+                              PhxTeam team,
+                              const struct PhxVec2 *points,
+                              size_t count,
+                              PhxVisibility *answers);
+
+// Gives PHX_VISIBILITY_VISIBLE for each agent that a team sees, and PHX_VISIBILITY_HIDDEN for the others. A stale id
+// is hidden, and makes the result PHX_SOME_STALE.
+PhxResult phx_fog_read_agents(struct PhxWorld *world,
+                              PhxTeam team,
+                              const PhxAgentId *agents,
+                              size_t count,
+                              PhxVisibility *answers);
 
 // Fills `def` with the defaults.
 PhxResult phx_map_def_init(struct PhxMapDef *def, size_t size);

@@ -10,6 +10,7 @@ mod crowd;
 mod events;
 mod exec;
 mod ffi;
+mod fog;
 mod formation;
 mod lockstep;
 mod locomotion;
@@ -35,6 +36,7 @@ pub use base::stopwatch::PassTime;
 pub use combat::{Action, CombatState, DamageTable, HitDef, ProjectileState};
 pub use events::{Event, EventKind};
 pub use exec::{ParallelFor, SimdLevel};
+pub use fog::{FogDef, Visibility};
 #[doc(hidden)]
 pub use formation::solvers as assignment_solvers;
 pub use formation::{

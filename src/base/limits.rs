@@ -66,3 +66,11 @@ pub const MAX_DAMAGE_TYPES: u32 = 64;
 pub const MAX_DAMAGE_PERCENT: u32 = 100_000;
 /// Projectiles in flight. While there are so many, no weapon begins another shot.
 pub const MAX_PROJECTILES: usize = 2_000_000;
+/// How far an agent lifts the fog, in cm.
+pub const MAX_VISION: f32 = 50_000.0;
+/// The side of the smallest fog cell, in cm.
+pub const MIN_FOG_CELL: f32 = 50.0;
+/// Fog cells along each side of one read, and in the radius of one reveal.
+pub const MAX_FOG_SIDE: u32 = 4096;
+/// Reveals that last at the same time.
+pub const MAX_REVEALS: usize = 4096;

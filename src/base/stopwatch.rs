@@ -20,7 +20,7 @@ pub struct Stopwatch {
 
 impl Default for Stopwatch {
     fn default() -> Self {
-        Self { lap_start: Instant::now(), laps: Vec::with_capacity(16) }
+        Self { lap_start: Instant::now(), laps: Vec::with_capacity(24) }
     }
 }
 

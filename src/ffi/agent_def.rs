@@ -58,6 +58,7 @@ pub const PHX_FIELD_DYING_TIME: PhxAgentFields = 1u64 << 33;
 /// All the fields that start with `armor_`, together.
 pub const PHX_FIELD_ARMOR: PhxAgentFields = 1u64 << 34;
 pub const PHX_FIELD_WEAPONS: PhxAgentFields = 1u64 << 35;
+pub const PHX_FIELD_VISION: PhxAgentFields = 1u64 << 36;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -218,8 +219,8 @@ pub struct PhxAgentDef {
     pub armor_class: u32,
     /// What it attacks its target with. Default none.
     pub weapons: PhxWeapons,
-    /// Must be 0, the default.
-    pub reserved: u32,
+    /// How far it lifts its team's fog, in cm, 0 to 50,000. Default 0.
+    pub vision: f32,
 }
 
 // SAFETY: it is `Pod`, and starts with its size.

@@ -76,6 +76,12 @@ pub const PHX_COMMAND_HIT: PhxCommandKind = 29;
 pub const PHX_COMMAND_HIT_AREA: PhxCommandKind = 30;
 /// phx_world_set_damage_table.
 pub const PHX_COMMAND_SET_DAMAGE_TABLE: PhxCommandKind = 31;
+/// phx_fog_set and phx_fog_clear.
+pub const PHX_COMMAND_SET_FOG: PhxCommandKind = 32;
+/// phx_fog_share.
+pub const PHX_COMMAND_SHARE_VISION: PhxCommandKind = 33;
+/// phx_fog_reveal.
+pub const PHX_COMMAND_REVEAL: PhxCommandKind = 34;
 
 pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
     prefix: "PHX_COMMAND_",
@@ -112,6 +118,9 @@ pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
         (PHX_COMMAND_HIT, CommandKind::Hit),
         (PHX_COMMAND_HIT_AREA, CommandKind::HitArea),
         (PHX_COMMAND_SET_DAMAGE_TABLE, CommandKind::SetDamageTable),
+        (PHX_COMMAND_SET_FOG, CommandKind::SetFog),
+        (PHX_COMMAND_SHARE_VISION, CommandKind::ShareVision),
+        (PHX_COMMAND_REVEAL, CommandKind::Reveal),
     ],
 };
 

@@ -41,6 +41,7 @@ mod senses;
 mod chase;
 
 mod combat;
+mod fog;
 
 mod terrain;
 

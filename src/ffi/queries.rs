@@ -33,6 +33,10 @@ pub struct PhxFilterDef {
     pub include_dying: PhxBool,
     /// Must be 0, the default.
     pub reserved: u32,
+    /// Only agents whom this team's fog does not hide. Default PHX_TEAM_ANY: the fog does not count.
+    pub visible_to: PhxTeam,
+    /// Must be 0, the default.
+    pub reserved_2: u32,
 }
 
 // SAFETY: it is `Pod`, and starts with its size.
@@ -40,7 +44,13 @@ unsafe impl Definition for PhxFilterDef {}
 
 impl Default for PhxFilterDef {
     fn default() -> Self {
-        Self { team: PHX_TEAM_ANY, observer_team: PHX_TEAM_ANY, attitudes: PHX_ATTITUDE_SET_ALL, ..Self::zeroed() }
+        Self {
+            team: PHX_TEAM_ANY,
+            observer_team: PHX_TEAM_ANY,
+            visible_to: PHX_TEAM_ANY,
+            attitudes: PHX_ATTITUDE_SET_ALL,
+            ..Self::zeroed()
+        }
     }
 }
 
@@ -48,8 +58,8 @@ impl PhxFilterDef {
     fn decode(self) -> Result<Filter> {
         let some_team = |name, value| (value != PHX_TEAM_ANY).then(|| team(name, value)).transpose();
         let attitudes = attitude_set("attitudes", self.attitudes)?;
-        if self.reserved != 0 {
-            return Err(Fault::invalid(format!("reserved is {}, but must be 0", self.reserved)));
+        if let Some(reserved) = [self.reserved, self.reserved_2].into_iter().find(|&word| word != 0) {
+            return Err(Fault::invalid(format!("reserved is {reserved}, but must be 0")));
         }
         let observer = match (self.observer_agent, some_team("observer_team", self.observer_team)?) {
             (0, team) => team.map(Observer::Team),
@@ -65,6 +75,7 @@ impl PhxFilterDef {
             observer,
             attitudes,
             include_dying: boolean("include_dying", self.include_dying)?,
+            visible_to: some_team("visible_to", self.visible_to)?,
         })
     }
 }

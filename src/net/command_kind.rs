@@ -61,6 +61,9 @@ command_kinds! {
     Hit,
     HitArea,
     SetDamageTable,
+    SetFog,
+    ShareVision,
+    Reveal,
 }
 
 impl Packet {

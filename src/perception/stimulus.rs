@@ -96,16 +96,19 @@ impl Perception {
                 && length(agents.body(row).position - at) <= stimulus.reach(def.hearing.range)
                 && source.is_none_or(|source| source != row && passes(source))
         };
-        let mut rows = Vec::from_iter(agents.row(stimulus.receiver));
-        if stimulus.receiver == AgentId::NULL {
-            let reach = min(stimulus.reach(self.earshot), 3.0 * MAX_COORDINATE) + 1.0;
-            let tree = index.current(agents, &Executor::default());
-            tree.each_in_box(at - reach, at + reach, mask::EVERYBODY, |row| rows.push(row));
-        }
-        rows.retain(notices);
-        rows.sort_unstable_by_key(|&row| agents.id(row).slot());
         let other = source.map_or(AgentId::NULL, |source| agents.id(source));
         let memory = Memory { other, position, tick: env.clock.tick, strength, tag, sense, is_current: false };
+        if stimulus.receiver != AgentId::NULL {
+            // Weapons report their hits this way within a step, which must not allocate.
+            let receiver = agents.row(stimulus.receiver).filter(notices);
+            return receiver.into_iter().for_each(|row| self.visit(env, row, events, |mind| mind.note(memory)));
+        }
+        let reach = min(stimulus.reach(self.earshot), 3.0 * MAX_COORDINATE) + 1.0;
+        let mut rows = Vec::new();
+        let tree = index.current(agents, &Executor::default());
+        tree.each_in_box(at - reach, at + reach, mask::EVERYBODY, |row| rows.push(row));
+        rows.retain(notices);
+        rows.sort_unstable_by_key(|&row| agents.id(row).slot());
         rows.into_iter().for_each(|row| self.visit(env, row, events, |mind| mind.note(memory)));
     }
 }

@@ -10,7 +10,7 @@ use super::{ChaseDef, CustomSenseDef, HearingDef, ReturnDef, SenseDef, SenseSet,
 use crate::base::error::{Result, check_direction};
 use crate::base::hash::hash_128;
 use crate::base::limits::{
-    MAX_COORDINATE, MAX_HEALTH, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MAX_WEAPONS, MIN_RADIUS, MOVEMENT_KINDS,
+    MAX_COORDINATE, MAX_HEALTH, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MAX_VISION, MAX_WEAPONS, MIN_RADIUS, MOVEMENT_KINDS,
 };
 use crate::teams::Team;
 use crate::terrain::MoveFilter;
@@ -90,6 +90,8 @@ settings! {
         armor: ArmorDef;
         /// What it attacks its target with.
         weapons: Vec<WeaponDef> = Vec::new(), range 0..=MAX_WEAPONS, check have_usable_ranges;
+        /// How far it lifts its team's fog.
+        vision: f32 = 0.0, unit "cm", range 0.0..=MAX_VISION;
     }
 }
 

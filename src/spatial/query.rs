@@ -35,11 +35,13 @@ pub struct Filter {
     pub attitudes: AttitudeSet,
     /// Dying agents too.
     pub include_dying: bool,
+    /// Only those whom this team's fog does not hide.
+    pub visible_to: Option<Team>,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { team: None, observer: None, attitudes: AttitudeSet::ALL, include_dying: false }
+        Self { team: None, observer: None, attitudes: AttitudeSet::ALL, include_dying: false, visible_to: None }
     }
 }
 
@@ -60,14 +62,23 @@ pub struct Query<'a> {
     agents: &'a Agents,
     tree: &'a Tree,
     attitudes: &'a Attitudes,
+    /// Whether a team's fog shows the agent in a row.
+    is_seen_by: &'a dyn Fn(Team, usize) -> bool,
     filter: Filter,
     /// Its id is null if it is a team.
     observer: Option<Party>,
 }
 
 impl<'a> Query<'a> {
-    pub fn new(agents: &'a Agents, tree: &'a Tree, attitudes: &'a Attitudes, filter: &Filter) -> Result<Self> {
+    pub fn new(
+        agents: &'a Agents,
+        tree: &'a Tree,
+        attitudes: &'a Attitudes,
+        is_seen_by: &'a dyn Fn(Team, usize) -> bool,
+        filter: &Filter,
+    ) -> Result<Self> {
         filter.team.map_or(Ok(()), |team| team.validate("the filter's team"))?;
+        filter.visible_to.map_or(Ok(()), |team| team.validate("the filter's visible_to"))?;
         filter.attitudes.validate("the filter's attitudes")?;
         let observer = match filter.observer {
             None => None,
@@ -77,7 +88,7 @@ impl<'a> Query<'a> {
             }
             Some(Observer::Agent(id)) => Some(agents.body(agents.require(id)?).party()),
         };
-        Ok(Self { agents, tree, attitudes, filter: *filter, observer })
+        Ok(Self { agents, tree, attitudes, is_seen_by, filter: *filter, observer })
     }
 
     fn accepts(&self, row: usize) -> bool {
@@ -89,6 +100,7 @@ impl<'a> Query<'a> {
         (filter.include_dying || body.activity != Activity::Dying)
             && filter.team.is_none_or(|team| team == body.team)
             && self.observer.is_none_or(is_regarded)
+            && filter.visible_to.is_none_or(|team| (self.is_seen_by)(team, row))
     }
 
     /// The mask of the teams in which it may accept anybody.

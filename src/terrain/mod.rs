@@ -49,6 +49,7 @@ pub struct Terrain {
     pub grid: Option<Grid>,
     pub obstacles: BTreeMap<u64, Obstacle>,
     obstacle_digest: u64,
+    revision: u64,
     shapes: ShapeSet,
     /// How many obstacles tell kinds of movement apart, and how many each team owns.
     open_to_some_kinds: usize,
@@ -128,6 +129,11 @@ impl Terrain {
         self.grid.as_ref().map_or(0, |grid| grid.digest) ^ self.obstacle_digest
     }
 
+    /// Counts the changes of walls and heights, for caches. It is no part of the simulated state.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     pub fn debug_line(&self, from: Vec2, to: Vec2, kind: DebugKind) -> DebugLine {
         DebugLine { from: from.extend(self.height(from)), to: to.extend(self.height(to)), kind }
     }
@@ -183,6 +189,7 @@ impl Terrain {
 
     /// `map` must have passed its check.
     pub fn set_map(&mut self, map: Option<Arc<MapDef>>) {
+        self.revision += 1;
         self.grid = map.map(Grid::new);
         self.distances = match &self.grid {
             Some(grid) => grid.layers.iter().map(|layer| DistanceGrid::new(Some(&layer.walls))).collect(),
@@ -194,6 +201,7 @@ impl Terrain {
 
     /// Gives the cells in which a wall or a cost changed. `patch` must have passed its check.
     pub fn patch(&mut self, patch: &CellPatch) -> Option<Cells> {
+        self.revision += 1;
         let grid = self.grid.as_mut()?;
         let changed = grid.apply(patch)?;
         let area = grid.frame.area_of(changed);
@@ -235,6 +243,7 @@ impl Terrain {
     }
 
     fn forget_near(&mut self, area: Area) {
+        self.revision += 1;
         if self.distances.is_empty() {
             self.distances.push(DistanceGrid::new(None));
         }

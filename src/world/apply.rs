@@ -54,6 +54,11 @@ impl World {
             Command::Hit { agents, amounts, def } => self.hit(agents, amounts, def)?,
             Command::HitArea { center, radius, amount, def } => self.hit_area(*center, *radius, *amount, def)?,
             Command::SetDamageTable(table) => self.combat.set_table(table, &self.agents)?,
+            Command::SetFog(def) => self.fog.set_def(*def)?,
+            Command::ShareVision { from, to, shared } => self.fog.share(*from, *to, *shared)?,
+            &Command::Reveal { team, center, radius, seconds } => {
+                self.fog.reveal(team, center, radius, seconds, self.clock)?
+            }
         }
         Ok(Applied::Done)
     }

@@ -7,6 +7,7 @@ use super::WalkerDef;
 use crate::ai::PatrolDef;
 use crate::base::id::AgentId;
 use crate::combat::{DamageTable, HitDef};
+use crate::fog::FogDef;
 use crate::formation::{FormationHandle, FormationJob};
 use crate::orders::MoveDef;
 use crate::perception::Stimulus;
@@ -213,6 +214,28 @@ pub enum Command {
     },
     /// Replaces the damage table. It must have every damage type and armour class of the agents that there are.
     SetDamageTable(DamageTable),
+    /// Starts or changes the fog of war, or with `None` ends it. A new cell size starts it anew.
+    SetFog(Option<FogDef>),
+    /// Lets one team see what the agents of another do.
+    ShareVision {
+        /// The team that gives.
+        from: Team,
+        /// The team that gets.
+        to: Team,
+        /// False ends it. What was explored stays.
+        shared: bool,
+    },
+    /// Lifts a team's fog from a circle at once, whatever stands there.
+    Reveal {
+        /// Whose fog.
+        team: Team,
+        /// Where.
+        center: Vec2,
+        /// In cm.
+        radius: f32,
+        /// How long it stays visible. With 0 it is only explored.
+        seconds: f32,
+    },
 }
 
 impl Command {

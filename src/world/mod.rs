@@ -28,6 +28,7 @@ mod apply;
 mod combat;
 mod command;
 mod def;
+mod fog;
 mod format1;
 mod formations;
 mod ground;
@@ -65,6 +66,7 @@ use crate::base::stopwatch::{PassTime, Stopwatch};
 use crate::combat::{Combat, Consequences};
 use crate::events::{Event, EventKind, Events};
 use crate::exec::{Executor, FloatMode, ParallelFor};
+use crate::fog::Fog;
 use crate::formation::Requests;
 use crate::lockstep::recorder::Recorder;
 use crate::lockstep::{History, Schedule};
@@ -98,6 +100,7 @@ pub struct World {
     orders: Orders,
     ai: Ai,
     combat: Combat,
+    fog: Fog,
     attitudes: Attitudes,
     perception: Perception,
     navigation: Navigation,
@@ -138,6 +141,7 @@ impl World {
             orders: Orders::default(),
             ai: Ai::default(),
             combat: Combat::default(),
+            fog: Fog::default(),
             locomotion: Locomotion::default(),
             attitudes: Attitudes::default(),
             perception: Perception::default(),
@@ -183,6 +187,7 @@ impl World {
             self.perception.digest(),
             self.ai.digest(&self.exec),
             self.combat.digest(&self.exec),
+            self.fog.digest(),
         ];
         hash(bytemuck::bytes_of(&digests))
     }
@@ -191,7 +196,7 @@ impl World {
     pub fn memory(&self) -> usize {
         let state = self.agents.memory() + self.orders.memory() + self.attitudes.memory() + self.navigation.memory();
         let state = state + self.perception.memory() + self.ai.memory() + self.locomotion.memory();
-        let state = state + self.combat.memory() + self.consequences.memory();
+        let state = state + self.combat.memory() + self.consequences.memory() + self.fog.memory();
         let waiting = self.formations.memory() + self.schedule.memory() + self.history.memory() + self.events.memory();
         let scratch = self.reorder.memory() + self.index().memory();
         size_of::<Self>() + state + waiting + scratch

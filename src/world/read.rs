@@ -110,13 +110,15 @@ impl World {
         let mut index = self.index();
         // A read does not call the host's job system.
         let tree = index.current(&self.agents, &Executor::default());
-        ask(Query::new(&self.agents, tree, &self.attitudes, filter)?)
+        let is_seen_by = |team, row| self.is_seen_by(team, row);
+        ask(Query::new(&self.agents, tree, &self.attitudes, &is_seen_by, filter)?)
     }
 
     /// Frees the index of agents and the cached routes. They are built again when they are needed, and no result changes.
     pub fn clear_caches(&mut self) {
         self.index = Mutex::default();
         self.navigation.clear_cache();
+        self.fog.clear_cache();
     }
 
     pub(super) fn index(&self) -> MutexGuard<'_, Index> {

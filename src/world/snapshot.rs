@@ -11,6 +11,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_HOST_BYTES;
 use crate::combat::Combat;
 use crate::exec::FloatMode;
+use crate::fog::Fog;
 use crate::formation::SavedRequests;
 use crate::lockstep::Schedule;
 use crate::locomotion::Locomotion;
@@ -79,6 +80,7 @@ pub(crate) struct Saved<'a> {
     pub orders: Orders,
     pub ai: Ai,
     pub combat: Combat,
+    pub fog: Fog,
     pub attitudes: Attitudes,
     pub perception: Perception,
     pub routes: SavedRoutes,
@@ -108,6 +110,7 @@ impl<'a> Saved<'a> {
                 locomotion: Locomotion::load(&current, &agents)?,
                 ai: Ai::load(&current, &agents, &orders)?,
                 combat: Combat::load(&current, &agents)?,
+                fog: Fog::load(&current)?,
                 orders,
                 attitudes: Attitudes::restore(sections.value(ATTITUDES)?, |id| agents.row(id).is_some())?,
                 perception: Perception::load(&sections, &agents)?,
@@ -164,6 +167,7 @@ impl World {
         self.orders.save(&mut out);
         self.ai.save(&mut out);
         self.combat.save(&mut out);
+        self.fog.save(&mut out);
         out.value(ATTITUDES, &self.attitudes.save());
         self.perception.save(&mut out);
         out.value(ROUTES, &self.navigation.save_routes());
@@ -198,6 +202,7 @@ impl World {
         self.orders = saved.orders;
         self.ai = saved.ai;
         self.combat = saved.combat;
+        self.fog = saved.fog;
         self.attitudes = saved.attitudes;
         self.perception = saved.perception;
         self.schedule = saved.schedule;

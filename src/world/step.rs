@@ -71,6 +71,8 @@ impl World {
         self.watch.lap("think");
         self.fight();
         self.watch.lap("combat");
+        self.fog.advance(&self.agents, self.navigation.terrain(), self.clock, &self.exec);
+        self.watch.lap("fog");
         self.finish_tick();
         self.watch.lap("finish");
         Ok(Step::Done)

@@ -2,6 +2,7 @@
 
 mod agents;
 mod animation;
+mod battle;
 mod canvas;
 mod colours;
 mod ground;
@@ -12,13 +13,14 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use phalanx::{Activity, AgentId, Command, Event, FormationResult, Vec2, World};
+use phalanx::{Activity, AgentId, Command, Event, EventKind, FormationResult, Team, Vec2, World};
 
 use crate::failure::{Failure, Result};
 use crate::output::OutputFile;
 use crate::runner::{Roster, Watcher};
 use agents::{Figure, Mark};
 use animation::Animation;
+use battle::{Fallen, Streak, Veil};
 use canvas::Canvas;
 use ground::Ground;
 pub use options::PictureOptions;
@@ -40,6 +42,20 @@ struct Frame {
     figures: Vec<Figure>,
     /// How many of [`Recorder::terrain`] had been applied.
     terrain: usize,
+    /// How many of [`Recorder::fallen`] there were.
+    fallen: usize,
+    streaks: Vec<Streak>,
+    veil: Option<Veil>,
+}
+
+impl Frame {
+    /// Draws it over the ground.
+    fn draw(&self, canvas: &mut Canvas, view: &View, fallen: &[Fallen]) {
+        battle::draw_fallen(canvas, view, &fallen[..self.fallen]);
+        agents::draw(canvas, view, &self.figures);
+        battle::draw_streaks(canvas, view, &self.streaks);
+        self.veil.iter().for_each(|veil| veil.draw(canvas, view));
+    }
 }
 
 /// Keeps some frames of a run, and draws them at the end, when it is known where everything happened.
@@ -56,6 +72,11 @@ pub struct Recorder {
     terrain: Vec<Command>,
     /// The slot that each agent was given, until it is sent elsewhere.
     slots: HashMap<AgentId, Vec2>,
+    /// Those who died in the last step, and where all before them did.
+    dying: Vec<AgentId>,
+    fallen: Vec<Fallen>,
+    /// Whose fog is drawn, once that is known.
+    fog_team: Option<Team>,
 }
 
 impl Recorder {
@@ -83,6 +104,9 @@ impl Recorder {
             frames: Vec::new(),
             terrain: Vec::new(),
             slots: HashMap::new(),
+            dying: Vec::new(),
+            fallen: Vec::new(),
+            fog_team: options.fog.map(|team| Team(team.into())),
         })
     }
 
@@ -93,7 +117,23 @@ impl Recorder {
             let mark = self.slots.get(&agent.id).map(|&slot| Mark::Slot(slot)).or(goal);
             Some(Figure::new(number, &agent, &world.agent_def(agent.id).ok()?, mark))
         });
-        Frame { tick: world.tick(), figures: figures.collect(), terrain: self.terrain.len() }
+        let figures: Vec<_> = figures.collect();
+        let veil = self.fog_team.and_then(|team| Veil::capture(world, team, self.fog_area(&figures)));
+        let (terrain, fallen) = (self.terrain.len(), self.fallen.len());
+        Frame { tick: world.tick(), figures, terrain, fallen, streaks: battle::streaks(world), veil }
+    }
+
+    /// Where the fog may be lifted within the view, which is not known yet.
+    fn fog_area(&self, figures: &[Figure]) -> Rect {
+        if let Framing::Given(rect) = self.framing {
+            return rect;
+        }
+        ground::map_extent(&self.terrain).unwrap_or_else(|| {
+            let first = self.frames.first().map_or(&[][..], |frame| &frame.figures);
+            let rect = Rect::around(first.iter().chain(figures).flat_map(Figure::extent)).framed();
+            let margin = 0.5 * (rect.high - rect.low).max_element();
+            Rect { low: rect.low - margin, high: rect.high + margin }
+        })
     }
 
     /// Drops every other frame while there are too many agents in them.
@@ -122,7 +162,7 @@ impl Recorder {
         let mut canvas = Ground::default().updated(&self.terrain).draw(view);
         agents::draw_trails(&mut canvas, view, self.frames.iter().map(|frame| &frame.figures[..]));
         if let Some(last) = self.frames.last() {
-            agents::draw(&mut canvas, view, &last.figures);
+            last.draw(&mut canvas, view, &self.fallen);
         }
         self.file.write(|out| encode_png(out, &canvas))
     }
@@ -139,7 +179,7 @@ impl Recorder {
                 let background = ground.draw(view);
                 for frame in alike {
                     let mut canvas = background.clone();
-                    agents::draw(&mut canvas, view, &frame.figures);
+                    frame.draw(&mut canvas, view, &self.fallen);
                     animation.add(&canvas, frame.tick == self.last_tick)?;
                 }
             }
@@ -163,7 +203,10 @@ impl Watcher for Recorder {
         }
     }
 
-    fn event(&mut self, _: &Event, formation: Option<&FormationResult>, _: &Roster) -> Result<()> {
+    fn event(&mut self, event: &Event, formation: Option<&FormationResult>, _: &Roster) -> Result<()> {
+        if event.kind == EventKind::Died {
+            self.dying.push(event.agent);
+        }
         if let Some(result) = formation {
             self.slots.extend(result.agents.iter().copied().zip(result.goals.iter().map(|goal| goal.truncate())));
         }
@@ -172,6 +215,16 @@ impl Watcher for Recorder {
 
     fn state(&mut self, world: &World, roster: &Roster) -> Result<()> {
         let tick = world.tick();
+        let dead = self.dying.drain(..).filter_map(|agent| world.agent(agent).ok());
+        self.fallen.extend(dead.map(|it| Fallen {
+            position: it.position.truncate(),
+            radius: it.radius,
+            team: it.team,
+        }));
+        if self.fog_team.is_none() && world.fog().is_some() {
+            let mut observers = world.agent_ids().filter_map(|agent| world.agent_def(agent).ok());
+            self.fog_team = observers.find(|def| def.vision > 0.0).map(|def| def.team);
+        }
         if tick == self.last_tick || self.interval.is_some_and(|interval| tick.is_multiple_of(interval)) {
             self.tick_rate = world.tick_rate();
             self.frames.push(self.capture(world, roster));

@@ -25,6 +25,9 @@ pub struct PictureOptions {
     #[arg(long = "picture-frames", value_name = "N", default_value_t = 150)]
     #[arg(value_parser = value_parser!(u32).range(1..=1000))]
     pub(super) frames: u32,
+    /// The team whose fog is drawn, in a scene that has fog [default: that of the first agent with vision]
+    #[arg(long = "picture-fog", value_name = "TEAM")]
+    pub(super) fog: Option<u8>,
 }
 
 fn parse_size(text: &str) -> Result<Size, String> {

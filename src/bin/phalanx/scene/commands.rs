@@ -4,8 +4,8 @@ use phalanx::{AgentChange, Attitude, Command, MoveDef, Team, Vec2, Vec3};
 
 use super::document::{Table, Value};
 use super::{
-    Action, Drive, Entry, GroupAction, ListSize, Reader, Selection, Settings, Timing, Topic, combat, damage, formation,
-    ground, questions,
+    Action, Drive, Entry, GroupAction, ListSize, Reader, Selection, Settings, Timing, Topic, combat, damage, fog,
+    formation, ground, questions,
 };
 use crate::failure::Result;
 
@@ -48,6 +48,10 @@ const VERBS: &[(&str, Verb)] = &[
     ("damage_area", Verb::Repeated(|table| damage::on_area(table, false))),
     ("heal_area", Verb::Repeated(|table| damage::on_area(table, true))),
     ("set_damage_table", Verb::Once(|_, table| damage::set_damage_table(table))),
+    ("set_fog", Verb::Once(|_, table| fog::set(table))),
+    ("remove_fog", Verb::Once(|_, _| Ok(Action::World(Command::SetFog(None))))),
+    ("share_vision", Verb::Once(|_, table| fog::share(table))),
+    ("reveal", Verb::Repeated(fog::reveal)),
     ("debug_lines", Verb::Group(questions::debug_lines)),
     ("find", Verb::Repeated(questions::find)),
     ("find_path", Verb::Repeated(|table| ground::question(Topic::Path, table))),

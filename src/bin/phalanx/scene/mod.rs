@@ -5,6 +5,7 @@ mod commands;
 mod convert;
 mod damage;
 mod document;
+mod fog;
 mod formation;
 mod ground;
 mod map;
@@ -155,6 +156,9 @@ impl<'a> Reader<'a> {
         let mut setup = table.value("map").map(|map| self.map_with_patches(map)).transpose()?.unwrap_or_default();
         setup.extend(table.each("obstacles", "an obstacle", |table| entry(table, commands::add_obstacle))?);
         setup.extend(table.each("attitudes", "an attitude", |table| entry(table, commands::attitude))?);
+        if let Some(value) = table.value("fog") {
+            setup.push(entry(&mut value.table("`fog`")?, fog::set)?);
+        }
         if let Some(value) = table.value("damage_table") {
             setup.push(Entry { line: value.line(), action: damage::damage_table(value)? });
         }

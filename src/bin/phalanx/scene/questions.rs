@@ -45,6 +45,7 @@ impl Search {
 pub fn find(table: &mut Table<'_>) -> Result<Action> {
     let mut search = Search { place: place(table)?, filter: Filter::default(), observer: None };
     search.filter.team = table.get("team")?;
+    search.filter.visible_to = table.get("visible_to")?;
     table.set("include_dying", &mut search.filter.include_dying)?;
     if let Some(attitudes) = table.get::<AttitudeSet>("attitude")? {
         search.filter.attitudes = attitudes;

@@ -210,6 +210,7 @@ PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 	Def.flight_height = Settings.FlightHeight;
 	Def.lock_z = Settings.bLockZ;
 	Def.movement_kind = static_cast<uint32>(Settings.MovementKind);
+	Def.vision = Settings.Vision;
 	Def.health = static_cast<uint32>(Settings.Health);
 	Def.regeneration = Settings.Regeneration;
 	Def.dying_time = Settings.DyingTime;

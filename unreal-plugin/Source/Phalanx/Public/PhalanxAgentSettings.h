@@ -158,6 +158,10 @@ struct PHALANX_API FPhalanxAgentSettings
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Perception")
 	FPhalanxSenseSettings Senses;
 
+	/** How far it lifts its team's fog. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Perception", meta = (ClampMin = "0", ClampMax = "50000", ForceUnits = "cm"))
+	float Vision = 0.f;
+
 	/** Its full health. With 0 it cannot be hurt. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat", meta = (ClampMin = "0", ClampMax = "1000000000"))
 	int32 Health = 0;

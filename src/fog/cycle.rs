@@ -1,0 +1,173 @@
+//! The fog's part of a step.
+
+use glam::IVec2;
+
+use super::canvas::Window;
+use super::observers::{Observer, gather};
+use super::occluders::{Occluders, Surroundings};
+use super::shadows::{Beams, Caster};
+use super::tiles::add;
+use super::{Fog, FogDef, Reveal};
+use crate::agents::Agents;
+use crate::base::clock::Clock;
+use crate::base::memory::held;
+use crate::exec::Executor;
+use crate::terrain::Terrain;
+
+/// Rows, and observers, in one piece of parallel work.
+const ROW_CHUNK: usize = 2048;
+const OBSERVER_CHUNK: usize = 256;
+/// Cells to which the inside of a wall or a building is seen, from where it is seen.
+const WALL_DEPTH: usize = 3;
+
+#[derive(Default)]
+pub struct Scratch {
+    lists: Vec<Vec<Observer>>,
+    jobs: Vec<Job>,
+}
+
+#[derive(Default)]
+struct Job {
+    /// For each group of its observers, a plane for the ground and one for the air.
+    canvases: Vec<u64>,
+    surroundings: Surroundings,
+    beams: Beams,
+    previous: Vec<u64>,
+}
+
+impl Scratch {
+    pub fn memory(&self) -> usize {
+        let job = |job: &Job| held(&job.canvases) + job.surroundings.memory() + held(&job.previous);
+        self.lists.iter().map(held).sum::<usize>() + self.jobs.iter().map(job).sum::<usize>()
+    }
+}
+
+/// The runs of observers that share a canvas, each with its window.
+fn groups(observers: &[Observer]) -> impl Iterator<Item = (&[Observer], Window)> {
+    observers.chunk_by(|a, b| a.group() == b.group()).map(|group| {
+        let (mut low, mut high) = (IVec2::MAX, IVec2::MIN);
+        for observer in group {
+            let reach = observer.radius as i32 + 1;
+            low = low.min(observer.cell() - reach);
+            high = high.max(observer.cell() + reach);
+        }
+        (group, Window::between(low, high))
+    })
+}
+
+impl Job {
+    fn run(&mut self, observers: &[Observer], occluders: &Occluders, def: &FogDef) {
+        let Self { canvases, surroundings, beams, previous } = self;
+        canvases.clear();
+        for (group, window) in groups(observers) {
+            let start = canvases.len();
+            canvases.resize(start + 2 * window.words(), 0);
+            let (ground, air) = canvases[start..].split_at_mut(window.words());
+            group.iter().for_each(|observer| window.fill_disc(air, observer.cell(), observer.radius));
+            occluders.copy(window, surroundings);
+            let has_walls = surroundings.shut.iter().flatten().any(|&word| word != 0);
+            if !has_walls && surroundings.heights.is_empty() {
+                ground.copy_from_slice(air);
+                continue;
+            }
+            for observer in group {
+                Caster { observer, window, surroundings, target_height: def.target_height, seen: ground }.cast(beams);
+            }
+            for _ in 0..WALL_DEPTH {
+                previous.clear();
+                previous.extend_from_slice(ground);
+                light_walls(window, surroundings, previous, air, ground);
+            }
+        }
+    }
+}
+
+/// Adds the cells in range that are shut on all sides, and lie beside one that was `seen`.
+fn light_walls(window: Window, surroundings: &Surroundings, seen: &[u64], in_range: &[u64], ground: &mut [u64]) {
+    let ([along_x, along_y], rows) = (&surroundings.shut, window.rows());
+    let from_left =
+        |plane: &[u64], at: usize| plane[at] << 1 | at.checked_sub(rows).map_or(0, |left| plane[left] >> 63);
+    // The first and the last row of a window are never in range.
+    for at in (0..ground.len()).filter(|&at| along_x[at] & along_y[at] & in_range[at] != 0) {
+        let solid = along_x[at] & along_y[at] & from_left(along_x, at) & along_y[at - 1];
+        let from_right = seen[at] >> 1 | seen.get(at + rows).map_or(0, |right| right << 63);
+        ground[at] |= solid & in_range[at] & (from_left(seen, at) | from_right | seen[at - 1] | seen[at + 1]);
+    }
+}
+
+impl Fog {
+    pub fn advance(&mut self, agents: &Agents, terrain: &Terrain, clock: Clock, exec: &Executor) {
+        let Some(def) = self.rules.def else { return };
+        if self.rules.ticks_left == 0 {
+            self.rules.ticks_left = clock.ticks(def.interval).max(1);
+            self.note_observers(agents, terrain, &def, exec);
+        }
+        let share = self.pending.len().div_ceil(self.rules.ticks_left as usize);
+        self.cast(self.pending.len() - share, terrain, &def, exec);
+        self.rules.ticks_left -= 1;
+        if self.rules.ticks_left == 0 {
+            self.tiles.publish();
+            self.rules.reveals.retain(|reveal| reveal.until > clock.tick);
+            for index in 0..self.rules.reveals.len() {
+                let reveal = self.rules.reveals[index];
+                self.draw_reveal(&reveal, &def, true);
+            }
+        }
+    }
+
+    fn note_observers(&mut self, agents: &Agents, terrain: &Terrain, def: &FogDef, exec: &Executor) {
+        let (rows, lists) = (agents.bodies().len(), &mut self.scratch.lists);
+        lists.resize_with(rows.div_ceil(ROW_CHUNK), Vec::new);
+        exec.for_light_work(rows).parallel_for(lists.iter_mut().enumerate(), |(chunk, list)| {
+            gather(agents, chunk * ROW_CHUNK..rows.min((chunk + 1) * ROW_CHUNK), def, terrain, list);
+        });
+        lists.iter_mut().for_each(|list| self.pending.append(list));
+    }
+
+    /// Casts the pending observers from the place `first` on.
+    fn cast(&mut self, first: usize, terrain: &Terrain, def: &FogDef, exec: &Executor) {
+        let Self { pending, occluders, tiles, scratch: Scratch { jobs, .. }, .. } = self;
+        let chunks = pending[first..].chunks(OBSERVER_CHUNK);
+        occluders.prepare(chunks.clone().flat_map(groups).map(|(_, window)| window), def, terrain, exec);
+        jobs.resize_with(jobs.len().max(chunks.len()), Job::default);
+        let occluders = &*occluders;
+        exec.parallel_for(chunks.clone().zip(jobs.iter_mut()), |(observers, job)| job.run(observers, occluders, def));
+        for (observers, job) in chunks.zip(jobs.iter()) {
+            let mut rest = &job.canvases[..];
+            for (group, window) in groups(observers) {
+                let (ground, air) = rest[..2 * window.words()].split_at(window.words());
+                for piece in window.pieces().filter(|piece| !is_blank(&air[piece.in_window.clone()])) {
+                    let next = &mut tiles.get_or_add((group[0].team, piece.tile)).next;
+                    add(&mut next.ground[piece.in_tile.clone()], &ground[piece.in_window.clone()]);
+                    add(&mut next.air[piece.in_tile], &air[piece.in_window]);
+                }
+                rest = &rest[2 * window.words()..];
+            }
+        }
+        pending.truncate(first);
+    }
+
+    /// Marks a reveal's circle as explored and, if it `is_seen`, as seen until the cycle ends.
+    pub(super) fn draw_reveal(&mut self, reveal: &Reveal, def: &FogDef, is_seen: bool) {
+        let (center, radius) = (def.cell_at(reveal.center), reveal.radius / def.cell_size);
+        let window = Window::between(center - radius as i32, center + radius as i32);
+        let jobs = &mut self.scratch.jobs;
+        jobs.resize_with(jobs.len().max(1), Job::default);
+        let disc = &mut jobs[0].canvases;
+        disc.clear();
+        disc.resize(window.words(), 0);
+        window.fill_disc(disc, center, radius);
+        for piece in window.pieces().filter(|piece| !is_blank(&disc[piece.in_window.clone()])) {
+            let (tile, rows) = (self.tiles.get_or_add((reveal.team, piece.tile)), &disc[piece.in_window]);
+            add(&mut tile.explored[piece.in_tile.clone()], rows);
+            if is_seen {
+                add(&mut tile.shown.ground[piece.in_tile.clone()], rows);
+                add(&mut tile.shown.air[piece.in_tile], rows);
+            }
+        }
+    }
+}
+
+fn is_blank(words: &[u64]) -> bool {
+    words.iter().all(|&word| word == 0)
+}

@@ -1,0 +1,119 @@
+//! The ground as the fog sees it: walls on the borders between cells, and a height for each cell.
+//!
+//! A border is shut if the line between the two centres is, so a wall of any thickness hides and none grows fatter.
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+
+use super::FogDef;
+use super::canvas::Window;
+use super::tiles::{Plane, SIDE, within_tile};
+use crate::base::memory::held;
+use crate::exec::Executor;
+use crate::terrain::Terrain;
+
+struct Patch {
+    /// A bit for each cell whose border toward +X is shut, and toward +Y.
+    shut: [Plane; 2],
+    /// Row by row, or none for flat ground.
+    heights: Vec<f32>,
+    /// The terrain's revision when this was measured.
+    revision: Option<u64>,
+}
+
+/// A cache by tile.
+#[derive(Default)]
+pub struct Occluders {
+    patches: BTreeMap<[i32; 2], Box<Patch>>,
+    /// The tiles that were asked for, and must be measured.
+    stale: Vec<([i32; 2], Box<Patch>)>,
+}
+
+/// The occluders of one window.
+#[derive(Default)]
+pub struct Surroundings {
+    pub shut: [Vec<u64>; 2],
+    /// By [`Window::cell_index`], or none for flat ground.
+    pub heights: Vec<f32>,
+}
+
+impl Patch {
+    fn measure(&mut self, tile: [i32; 2], def: &FogDef, terrain: &Terrain) {
+        let first = IVec2::from(tile) * SIDE;
+        self.shut = [[0; SIDE as usize]; 2];
+        if def.walls_hide && !terrain.is_open() {
+            self.find_walls(first, SIDE, def, terrain);
+        }
+        self.heights.clear();
+        if def.heights_hide && terrain.has_heights() {
+            let cells = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| first + IVec2::new(x, y)));
+            self.heights.extend(cells.map(|cell| terrain.height(def.center_of(cell))));
+        }
+        self.revision = Some(terrain.revision());
+    }
+
+    /// Halves the square of `side` cells until it is clear of walls, or is one cell.
+    fn find_walls(&mut self, first: IVec2, side: i32, def: &FogDef, terrain: &Terrain) {
+        let (sight, from) = (terrain.sight(), def.center_of(first));
+        if side == 1 {
+            for (plane, step) in self.shut.iter_mut().zip([IVec2::X, IVec2::Y]) {
+                let is_shut = is_walled_off(terrain, from, def.center_of(first + step));
+                plane[within_tile(first.y)] |= u64::from(is_shut) << within_tile(first.x);
+            }
+        } else if sight.may_touch((from - 1.0, def.center_of(first + side) + 1.0)) {
+            for quarter in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
+                self.find_walls(first + quarter * (side / 2), side / 2, def, terrain);
+            }
+        }
+    }
+}
+
+/// The edge of the map hides nothing.
+fn is_walled_off(terrain: &Terrain, from: glam::Vec2, to: glam::Vec2) -> bool {
+    let sight = terrain.sight();
+    sight.is_on_map(from) && sight.is_on_map(to) && !sight.is_clear(from, to, 0.0)
+}
+
+impl Occluders {
+    /// Makes sure that the tiles of all `windows` are there, and up to date.
+    pub fn prepare(&mut self, windows: impl Iterator<Item = Window>, def: &FogDef, terrain: &Terrain, exec: &Executor) {
+        for tile in windows.flat_map(Window::pieces).map(|piece| piece.tile) {
+            let is_current = self.patches.get(&tile).is_some_and(|patch| patch.revision == Some(terrain.revision()));
+            if !is_current && self.stale.iter().all(|known| known.0 != tile) {
+                let blank = || Box::new(Patch { shut: [[0; SIDE as usize]; 2], heights: Vec::new(), revision: None });
+                self.stale.push((tile, self.patches.remove(&tile).unwrap_or_else(blank)));
+            }
+        }
+        if !self.stale.is_empty() {
+            exec.parallel_for(self.stale.iter_mut(), |(tile, patch)| patch.measure(*tile, def, terrain));
+            self.patches.extend(self.stale.drain(..));
+        }
+    }
+
+    /// Copies those of a window that was [prepared](Self::prepare).
+    pub fn copy(&self, window: Window, into: &mut Surroundings) {
+        const WIDTH: usize = SIDE as usize;
+        into.shut.iter_mut().for_each(|plane| plane.resize(window.words(), 0));
+        for piece in window.pieces() {
+            let (patch, [from, to]) = (&self.patches[&piece.tile], [piece.in_tile, piece.in_window]);
+            for (plane, shut) in into.shut.iter_mut().zip(&patch.shut) {
+                plane[to.clone()].copy_from_slice(&shut[from.clone()]);
+            }
+            into.heights.resize(if patch.heights.is_empty() { 0 } else { window.words() * WIDTH }, 0.0);
+            if let Some(heights) = patch.heights.get(from.start * WIDTH..from.end * WIDTH) {
+                into.heights[to.start * WIDTH..to.end * WIDTH].copy_from_slice(heights);
+            }
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.patches.values().map(|patch| size_of::<Patch>() + held(&patch.heights)).sum()
+    }
+}
+
+impl Surroundings {
+    pub fn memory(&self) -> usize {
+        held(&self.shut[0]) + held(&self.shut[1]) + held(&self.heights)
+    }
+}
