@@ -27,7 +27,7 @@ mod terrain;
 mod world;
 
 pub use agents::{Activity, AgentState};
-pub use ai::{PatrolDef, Target};
+pub use ai::{GuardDef, PatrolDef, Target};
 pub use base::debug::{DebugKind, DebugLine};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::id::AgentId;

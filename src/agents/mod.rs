@@ -7,6 +7,7 @@
 mod body;
 mod changes;
 mod column;
+mod outline;
 mod profile;
 mod removals;
 mod reorder;
@@ -23,6 +24,7 @@ pub use body::Body;
 use changes::ChangeLog;
 pub use changes::{Changes, Cursor};
 pub use column::Column;
+pub use outline::Gap;
 pub use profile::{Profile, Profiles};
 use removals::Removals;
 pub use reorder::Reorder;
@@ -168,7 +170,7 @@ impl Agents {
     pub fn is_blocker(&self, row: usize) -> bool {
         let (body, def) = (&self.bodies[row], &self.profile(row).def);
         let is_fixed = body.activity == Activity::Holding || !def.movable;
-        is_fixed && body.is_living() && def.layers != 0 && !def.flying && !def.host_driven
+        is_fixed && body.is_living() && def.layers != 0 && !def.flying && !def.host_driven && !def.is_building()
     }
 
     /// Whether a blocker came, went or changed since this was last asked.

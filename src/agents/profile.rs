@@ -10,6 +10,7 @@ use crate::base::math::{direction, max, min};
 use crate::base::slab::Slab;
 use crate::serial::{Splices, require};
 use crate::settings::AgentDef;
+use crate::terrain::shape::{Corner, outline};
 
 /// An agent looks for neighbours as far as it walks in this many seconds.
 const LOOK_AHEAD: f32 = 0.45;
@@ -42,6 +43,8 @@ pub struct Profile {
     pub turn: Vec2,
     /// The cosine and sine of the half angle of its sight.
     pub view: Vec2,
+    /// The outline of a building in its own frame. Other agents have none.
+    pub(super) footprint: Box<[Corner]>,
     key: u128,
     users: u32,
 }
@@ -52,6 +55,7 @@ impl Profile {
         let extent = max(axes.x, axes.y);
         let look = min(max(LOOK_AHEAD * def.speed, min(3.0 * extent, 120.0)), 10.0 * extent);
         let step = def.speed * dt;
+        let footprint = def.is_building().then(|| outline(&def.footprint).ok()).flatten();
         Self {
             axes,
             extent,
@@ -62,8 +66,9 @@ impl Profile {
             slow_down: def.deceleration * dt,
             max_step: max(PUSH_FACTOR * def.speed, SLOWEST_PUSH) * dt,
             reach: extent + look + 2.0 * step,
-            turn: direction(min(def.turn_rate * dt, 180.0)),
+            turn: if def.is_building() { Vec2::X } else { direction(min(def.turn_rate * dt, 180.0)) },
             view: direction(def.sight.half_angle),
+            footprint: footprint.unwrap_or_default().into(),
             def,
             key,
             users: 0,
@@ -81,9 +86,9 @@ impl Profile {
         self.key
     }
 
-    /// The radius that holds both the capsule and the avoidance ellipse.
+    /// The radius that holds the capsule, the avoidance ellipse and any footprint.
     pub fn bounding_radius(&self) -> f32 {
-        max(self.half_height, self.extent)
+        max(max(self.half_height, self.extent), self.outer_radius())
     }
 
     /// The span of heights above the ground that it takes up.
@@ -100,7 +105,7 @@ impl Profile {
 
     /// Whether it walks by itself.
     pub fn takes_orders(&self) -> bool {
-        self.def.movable && !self.def.host_driven
+        self.def.movable && !self.def.host_driven && !self.is_building()
     }
 }
 

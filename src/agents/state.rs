@@ -30,6 +30,8 @@ pub enum Activity {
     Patrolling,
     /// It walks back to its post after a chase.
     Withdrawing,
+    /// It escorts another agent.
+    Guarding,
 }
 
 impl Activity {
@@ -44,12 +46,13 @@ impl Activity {
             Self::Chasing => "chasing",
             Self::Patrolling => "patrolling",
             Self::Withdrawing => "withdrawing",
+            Self::Guarding => "guarding",
         }
     }
 
-    /// Whether a chase or a patrol, rather than a move order or a post, gives the agent its goal.
+    /// Whether a chase, a patrol or an escort, rather than a move order or a post, gives the agent its goal.
     pub(crate) fn is_led_by_ai(self) -> bool {
-        matches!(self, Self::Chasing | Self::Patrolling | Self::Withdrawing)
+        matches!(self, Self::Chasing | Self::Patrolling | Self::Withdrawing | Self::Guarding)
     }
 }
 

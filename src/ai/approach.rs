@@ -2,97 +2,224 @@
 
 use glam::Vec2;
 
-use super::Chaser;
-use crate::base::math::{length, max};
-use crate::combat::{can_lob_at, chase_range};
+use super::places::Reason;
+use super::think::Thought;
+use super::{Chaser, Stance};
+use crate::agents::Gap;
+use crate::base::math::{length, max, min};
 use crate::events::EventKind;
-use crate::perception::has_line_of_sight;
+use crate::locomotion::Deference;
 
-/// The least range, in cm. Avoidance keeps a walker just short of contact.
-const LEAST_RANGE: f32 = 5.0;
 /// A target that walks away faster than this, in cm/s, is followed even in range.
-const FLEEING: f32 = 60.0;
-/// Seconds without progress after which a chaser stops pressing, and the least and most that it then waits.
-const PATIENCE: f32 = 0.7;
-const WAIT: [f32; 2] = [1.0, 2.5];
-/// Seconds for which an agent ignores hostiles after one that it could not reach.
-const IGNORE_TIME: f32 = 5.0;
+pub(super) const FLEEING: f32 = 60.0;
+/// Seconds without progress after which a walker is held up, beyond those that it needs to make any.
+const PATIENCE: f32 = 0.25;
 /// The angle, in radians, within which it faces its target well enough.
 const FACING_SLACK: f32 = 0.02;
+/// A fighter that was pushed aside stays in range for so many seconds, up to so many radii beyond its margin.
+const JOSTLE_TIME: f32 = 1.0;
+const JOSTLE_RADII: f32 = 4.0;
+/// Within this many radii of its range, a shooter asks those ahead of it to step in.
+const FIRING_LINE: f32 = 8.0;
+
+/// A chaser's target, as it stands to the chaser on this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Quarry {
+    pub row: usize,
+    pub gap: Gap,
+    pub range: f32,
+}
 
 impl Chaser<'_> {
-    /// One tick of a chase of the agent in `other`. Dear tests are made only when the agent `thinks`.
-    #[inline]
-    pub fn close_in(&mut self, other: usize, thinks: bool) {
-        let (agents, def) = (self.situation.agents, &self.mover.profile.def);
-        let offset = agents.body(other).position - self.mover.body.position;
-        let (distance, touch) = (length(offset), def.radius + agents.profile(other).def.radius);
-        let gap = distance - touch;
-        let range = max(chase_range(agents, self.row, other, gap), LEAST_RANGE);
-        self.update_range(other, gap - range, thinks);
-
-        // It steps back in from half the margin, so that drift never adds up to an event. A weapon allows no drift.
-        let slack =
-            if self.mover.walk().is_walking || !def.weapons.is_empty() { 0.0 } else { 0.5 * def.chase.range_margin };
-        let escape = max(self.own_velocity_of(other).dot(offset) / max(distance, 1.0), 0.0);
-        let wants_closer = !self.chase.in_range || gap > range + slack || (escape > FLEEING && gap > 0.5 * range);
-        if !(wants_closer && self.is_mobile() && self.chase.wait_until <= self.situation.clock.tick) {
-            return self.stand_by(offset, distance);
-        }
-        // It brakes for a point inside its range, less the way that it needs to slow down to a fleeing target.
-        let lacks_line = gap <= range && !self.chase.in_range;
-        let short = if lacks_line { touch } else { touch + max(0.5 * range, range - 50.0) };
-        let run_out = escape * escape / (2.0 * def.deceleration) - short;
-        self.mover.follow(agents.body(other).position, def.chase.speed_mult, run_out);
-
-        let clock = self.situation.clock;
-        if clock.since(self.mover.walk().progress_tick) > clock.ticks(PATIENCE) && !self.chase.in_range {
-            self.back_off();
+    /// One tick of a chase of the agent in `other`.
+    #[inline(always)]
+    pub fn close_in(&mut self, other: usize, thought: Thought) {
+        let gap = self.situation.agents.gap(self.row, other);
+        let quarry = Quarry { row: other, gap, range: self.situation.range(self.row, other) };
+        self.update_range(quarry, thought);
+        match self.chase.stance {
+            _ if !self.is_mobile() => self.stand_by(gap.toward),
+            _ if self.chase.in_range => self.stay_in_range(quarry, thought),
+            Stance::Flanking => self.flank(quarry),
+            Stance::Waiting | Stance::Queuing => self.wait(quarry, thought),
+            _ => self.advance(quarry, thought),
         }
     }
 
-    /// Raises an event if the target, whose gap is `excess` wider than the range, has come into range or left it.
-    #[inline]
-    fn update_range(&mut self, other: usize, excess: f32, thinks: bool) {
-        let (situation, was_in_range) = (self.situation, self.chase.in_range);
-        let margin = if was_in_range { self.mover.profile.def.chase.range_margin } else { 0.0 };
-        let has_line = || has_line_of_sight(situation.agents, situation.terrain, self.row, other);
-        let in_range = excess <= margin
-            && ((was_in_range && !thinks) || can_lob_at(situation.agents, self.row, other) || has_line());
-        if in_range != was_in_range {
+    /// Raises an event if the target has come into range or left it.
+    #[inline(always)]
+    fn update_range(&mut self, quarry: Quarry, thought: Thought) {
+        let (situation, excess) = (self.situation, quarry.gap.width - quarry.range);
+        let has_shot = || situation.has_shot(self.row, quarry.row);
+        // Lines are dear, and between two who stand they change only with the ground.
+        let in_range = if self.chase.in_range {
+            let is_due = thought == Thought::Review || (thought == Thought::Glance && self.has_moved(quarry.row));
+            excess <= self.margin() && (!is_due || has_shot())
+        } else {
+            excess <= 0.0 && (thought != Thought::None || self.mover.walk().is_walking) && has_shot()
+        };
+        if in_range != self.chase.in_range {
             self.chase.in_range = in_range;
-            self.chase.wait_until = 0;
+            self.chase.start_afresh();
             self.report(if in_range { EventKind::InRange } else { EventKind::OutOfRange });
         }
     }
 
-    /// How fast another agent moved in the last step, unless it was only pushed.
+    #[inline(always)]
+    fn margin(&self) -> f32 {
+        let def = &self.mover.profile.def;
+        def.chase.range_margin + if self.chase.stance == Stance::Jostled { JOSTLE_RADII * def.radius } else { 0.0 }
+    }
+
     #[inline]
-    fn own_velocity_of(&self, other: usize) -> Vec2 {
+    fn has_moved(&self, other: usize) -> bool {
+        [self.mover.body, self.situation.agents.body(other)].iter().any(|body| body.position != body.previous)
+    }
+
+    #[inline(always)]
+    fn stay_in_range(&mut self, quarry: Quarry, thought: Thought) {
+        let (body, is_walking) = (self.mover.body, self.mover.walk().is_walking);
+        let escape = self.escape_speed(quarry.row, quarry.gap.toward);
+        let is_fleeing = escape > FLEEING && quarry.gap.width > 0.5 * quarry.range;
+        let is_over = self.chase.wait_until <= self.situation.clock.tick;
+        match self.chase.stance {
+            Stance::SteppingIn if !is_over && !is_fleeing => return self.step_in(quarry, thought),
+            Stance::Jostled | Stance::SteppingIn if is_over || is_fleeing => self.chase.start_afresh(),
+            _ if !is_walking && body.position != body.previous && body.velocity == Vec2::ZERO && !is_fleeing => {
+                self.chase.take(Stance::Jostled, self.situation.after(JOSTLE_TIME));
+            }
+            _ => {}
+        }
+        // It steps back in from half the margin, so that drift never adds up to an event. A weapon allows no drift.
+        let def = &self.mover.profile.def;
+        let slack = if is_walking || !def.weapons.is_empty() { 0.0 } else { 0.5 * def.chase.range_margin };
+        if is_fleeing || quarry.gap.width > quarry.range + slack {
+            self.mover.defer(Deference::ToAll);
+            return self.walk_at(quarry, escape, quarry.range);
+        }
+        let is_ranged = self.situation.is_ranged(self.row, quarry.range);
+        self.mover.defer(if is_ranged { Deference::ToAll } else { Deference::ToOrders });
+        self.stand_by(quarry.gap.toward);
+    }
+
+    /// Walks on into its range, since a friend behind it wants in too.
+    fn step_in(&mut self, quarry: Quarry, thought: Thought) {
+        if !self.situation.has_room_to_step_in(self.row, quarry.row) || self.is_held_up() {
+            self.chase.take(Stance::Packed, 0);
+            return self.stand_by(quarry.gap.toward);
+        }
+        self.walk_at(quarry, 0.0, 0.0);
+        if thought != Thought::None {
+            self.ask(Reason::NearsFiringLine, quarry);
+        }
+    }
+
+    /// Walks straight for the target, or along the route to it.
+    #[inline]
+    fn advance(&mut self, quarry: Quarry, thought: Thought) {
+        let escape = self.escape_speed(quarry.row, quarry.gap.toward);
+        let lacks_shot = quarry.gap.width <= quarry.range;
+        self.walk_at(quarry, escape, if lacks_shot { 0.0 } else { quarry.range });
+        if thought == Thought::None {
+            return;
+        }
+        let is_ranged = self.situation.is_ranged(self.row, quarry.range);
+        self.mover.defer(if is_ranged { Deference::ToAll } else { Deference::ToFlankers });
+        let (aim, radius) = (self.mover.aim(self.situation.terrain), self.mover.profile.def.radius);
+        if aim.is_unreachable && self.is_hopeless(quarry, aim.end) {
+            self.give_up_unreachable();
+        } else if self.is_held_up() {
+            let is_at_end = aim.is_unreachable && aim.way_from(self.mover.body.position) <= 8.0 * radius;
+            self.ask(if is_at_end { Reason::HasNoRoute } else { Reason::IsHeldUp }, quarry);
+        } else if is_ranged && quarry.gap.width < quarry.range + FIRING_LINE * radius {
+            self.ask(Reason::NearsFiringLine, quarry);
+        }
+    }
+
+    /// Whether even `end`, the nearest point that it can reach, is well out of range of a target that stands.
+    fn is_hopeless(&self, quarry: Quarry, end: Vec2) -> bool {
+        let (agents, radius) = (self.situation.agents, self.mover.profile.def.radius);
+        let (body, profile) = (agents.body(quarry.row), agents.profile(quarry.row));
+        // The route led to one side of a building, and another may be nearer to open ground.
+        let breadth = if profile.is_building() { 2.0 * profile.outer_radius() } else { 0.0 };
+        body.position == body.previous && agents.gap_from(end, quarry.row).width > quarry.range + breadth + 5.0 * radius
+    }
+
+    /// Walks from bend to bend of the way round its friends to its place.
+    fn flank(&mut self, quarry: Quarry) {
+        let (position, radius) = (self.mover.body.position, self.mover.profile.def.radius);
+        let is_at_bend = length(self.mover.walk().goal - position) < radius;
+        let is_left_behind = self.escape_speed(quarry.row, quarry.gap.toward) > 2.0 * FLEEING && self.chase.is_ordered;
+        if length(self.chase.place - position) < radius || is_left_behind || !self.mover.walk().is_walking {
+            self.chase.take(Stance::Closing, 0);
+            self.mover.restart_progress();
+            if !self.chase.is_ordered {
+                self.choose_target(Some(quarry.row));
+            }
+        } else if self.is_held_up() {
+            self.ask(Reason::IsHeldUp, quarry);
+        } else if is_at_bend || self.chase.wait_until <= self.situation.clock.tick {
+            self.ask(Reason::IsUnderWay, quarry);
+        }
+    }
+
+    /// Stands until the one ahead has gone, or until it is time to look for a place again.
+    #[inline]
+    fn wait(&mut self, quarry: Quarry, thought: Thought) {
+        if thought == Thought::None {
+            return;
+        }
+        self.stand_by(quarry.gap.toward);
+        if self.has_way_opened() {
+            self.chase.take(Stance::Closing, 0);
+            self.advance(quarry, thought);
+        } else if self.chase.wait_until <= self.situation.clock.tick {
+            self.ask(Reason::HasWaited, quarry);
+        }
+    }
+
+    fn has_way_opened(&self) -> bool {
+        let agents = self.situation.agents;
+        let has_gone = |ahead: usize| {
+            !agents.body(ahead).is_living() || agents.gap(self.row, ahead).width > 2.0 * self.mover.profile.def.radius
+        };
+        self.chase.slot_ahead().and_then(|slot| agents.row_of_slot(slot)).is_some_and(has_gone)
+    }
+
+    /// Brakes for a point inside `range`, less the way that it needs to slow down to a target that flees at `escape`.
+    #[inline]
+    pub fn walk_at(&mut self, quarry: Quarry, escape: f32, range: f32) {
+        let def = &self.mover.profile.def;
+        let goal = self.situation.goal_at(self.row, quarry.row);
+        let touch = length(goal - self.mover.body.position) - quarry.gap.width;
+        let short = touch + max(0.5 * range, range - 50.0);
+        let pace = if self.chase.has_target() { def.chase.speed_mult } else { 1.0 };
+        self.mover.follow(goal, pace, escape * escape / (2.0 * def.deceleration) - short);
+    }
+
+    /// Whether it walks, but has not got any nearer for a while.
+    #[inline]
+    pub fn is_held_up(&self) -> bool {
+        let (walk, def, clock) = (self.mover.walk(), &self.mover.profile.def, self.situation.clock);
+        let half_a_radius = min(0.5 * def.radius / max(def.speed * walk.pace, 1.0), 15.0 * clock.dt);
+        walk.is_walking && clock.since(walk.progress_tick) as f32 * clock.dt > PATIENCE + half_a_radius
+    }
+
+    /// How fast another agent went `away` in the last step, unless it was only pushed.
+    #[inline(always)]
+    pub fn escape_speed(&self, other: usize, away: Vec2) -> f32 {
         let (agents, rate) = (self.situation.agents, self.situation.clock.rate as f32);
         let body = agents.body(other);
         let moves_itself = body.velocity != Vec2::ZERO || agents.profile(other).def.host_driven;
-        if moves_itself { (body.position - body.previous) * rate } else { Vec2::ZERO }
+        if moves_itself { max((body.position - body.previous).dot(away) * rate, 0.0) } else { 0.0 }
     }
 
-    /// Waits behind those who got there first, which keeps a melee from boiling.
-    fn back_off(&mut self) {
-        let (aim, clock) = (self.mover.aim(self.situation.terrain), self.situation.clock);
-        if aim.is_unreachable && aim.way_from(self.mover.body.position) <= 8.0 * self.mover.profile.def.radius {
-            return self.give_up(IGNORE_TIME);
-        }
-        let wait = WAIT[0] + (WAIT[1] - WAIT[0]) * self.situation.agents.roll(self.row, clock.tick.into());
-        self.chase.wait_until = clock.tick.saturating_add(clock.ticks(wait));
-        self.mover.halt();
-    }
-
-    /// Stands, and faces the target at `offset`.
-    #[inline]
-    fn stand_by(&mut self, offset: Vec2, distance: f32) {
+    /// Stands, and faces `toward` its target.
+    #[inline(always)]
+    fn stand_by(&mut self, toward: Vec2) {
         if self.mover.walk().is_walking {
             self.mover.halt();
         }
-        let toward = if distance > 0.0 { offset * (1.0 / distance) } else { Vec2::ZERO };
         let is_off = (toward - self.mover.walk().rest_facing).length_squared() > FACING_SLACK * FACING_SLACK;
         if is_off && !self.mover.profile.def.host_driven {
             self.mover.face(toward);

@@ -1,6 +1,6 @@
 //! The state of one agent's chase.
 
-use bytemuck::NoUninit;
+use bytemuck::{CheckedBitPattern, NoUninit};
 use glam::Vec2;
 use serde::Serialize;
 
@@ -17,6 +17,29 @@ pub struct Target {
     pub in_range: bool,
 }
 
+/// How a chaser is getting on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, CheckedBitPattern, Serialize)]
+#[repr(u8)]
+pub enum Stance {
+    /// It makes straight for its target, or stands in range of it.
+    #[default]
+    Closing,
+    /// It walks round others to a free place.
+    Flanking,
+    /// It has found no place, and stands until it looks again.
+    Waiting,
+    /// It stands behind a friend who is not in range either.
+    Queuing,
+    /// It is in range, and walks on to make room behind it.
+    SteppingIn,
+    /// It is in range, and has no room to step in.
+    Packed,
+    /// It is in range, and has just been pushed aside.
+    Jostled,
+    /// It has no target, and goes to where a noise was.
+    Investigating,
+}
+
 /// It has no padding, so its bytes can be hashed as they lie.
 #[derive(Clone, Copy, Debug, Default, NoUninit, Serialize)]
 #[repr(C)]
@@ -28,24 +51,59 @@ pub struct Chase {
     pub post_facing: Vec2,
     /// What the leash is tied to.
     pub anchor: Vec2,
-    /// The tick on which it tries again to get through to its target.
+    /// The tick on which its stance runs out.
     pub wait_until: u32,
     /// The tick on which it looks for a target again, after giving one up.
     pub ignore_until: u32,
-    /// What it takes up afterwards: a move, a patrol, or being idle.
+    /// What it takes up afterwards: a move, a patrol, an escort, or being idle.
     pub resume: Activity,
     pub in_range: bool,
     /// The host named the target, so it is followed whether it is sensed and hostile or not.
     pub is_ordered: bool,
     /// It was ordered to chase the nearest hostile, which holds until its next order.
     pub hunts: bool,
-    #[serde(skip)]
-    pub padding: [u8; 4],
+    pub stance: Stance,
+    /// How often it has looked for a place in vain, and how often it was held up on its way to one.
+    pub searches: u8,
+    pub setbacks: u8,
+    /// How many targets in a row it could not reach.
+    pub dead_ends: u8,
+    /// Where it is going while it flanks or investigates.
+    pub place: Vec2,
+    /// One more than the slot of the agent that it waits behind, or 0.
+    pub ahead: u32,
+    /// Until this tick it takes only targets that it can hit, or walk straight to.
+    pub wary_until: u32,
 }
 
 impl Chase {
     #[inline(always)]
     pub fn has_target(&self) -> bool {
         self.target != AgentId::NULL
+    }
+
+    #[inline]
+    pub fn slot_ahead(&self) -> Option<usize> {
+        (self.ahead as usize).checked_sub(1)
+    }
+
+    /// Takes a stance that runs out on the tick `until`.
+    #[inline]
+    pub fn take(&mut self, stance: Stance, until: u32) {
+        self.stance = stance;
+        self.wait_until = until;
+    }
+
+    /// Forgets how it has fared on its way into range.
+    #[inline]
+    pub fn start_afresh(&mut self) {
+        self.take(Stance::Closing, 0);
+        self.searches = 0;
+        self.setbacks = 0;
+    }
+
+    /// What the agent keeps from one chase to the next.
+    pub fn lasting_part(&self) -> Self {
+        Self { hunts: self.hunts, dead_ends: self.dead_ends, wary_until: self.wary_until, ..Self::default() }
     }
 }

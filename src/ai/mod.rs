@@ -1,33 +1,50 @@
-//! What agents decide for themselves: whom to chase, how to close in, and where a patrol goes next.
+//! What agents decide for themselves: whom to chase, how to close in, and how to patrol and to guard.
 //!
 //! Every agent thinks in a parallel pass, as a [`Chaser`] that changes only its own records. What others could see, such
 //! as its activity or its order, it leaves as a [`Decision`], and a short serial pass commits those in the order of rows.
 //!
-//! A chase only suspends a move or a patrol. The agent keeps its order and its waypoints, and takes them up afterwards.
+//! A chase only suspends a move, a patrol or an escort. The agent keeps its order and its waypoints, and takes them up afterwards.
 
 mod approach;
 mod chase;
+mod guard;
+mod guard_def;
+mod investigate;
 mod patrol;
 mod patrol_def;
+mod places;
 mod saved;
+mod situation;
 mod targets;
 mod think;
 mod transitions;
 
+use chase::Stance;
 pub use chase::{Chase, Target};
+use guard::Guard;
+pub use guard_def::GuardDef;
 use patrol::Patrols;
 pub use patrol_def::PatrolDef;
+use places::Claims;
 pub use saved::CHASES;
+use situation::Situation;
 use think::{Chaser, Decision, Outbox};
 
 use crate::agents::{Column, Reorder};
 use crate::base::error::Result;
+use crate::settings::AgentDef;
 
 #[derive(Default)]
 pub struct Ai {
     /// It reaches every agent that may chase.
     chases: Column<Chase>,
     patrols: Patrols,
+    guards: Column<Guard>,
+
+    // Nothing below affects results.
+    /// Whether any agent ever had settings that rank targets. Until then, a fighter need not look for a better one.
+    has_ranks: bool,
+    claims: Claims,
     /// One for each chunk of the parallel pass. They are empty between steps.
     outboxes: Vec<Outbox>,
 }
@@ -42,6 +59,11 @@ impl Ai {
         self.chases.extend_to(row + 1);
     }
 
+    /// Must be told the settings of every agent.
+    pub fn note_settings(&mut self, def: &AgentDef) {
+        self.has_ranks |= def.targeting.has_ranks();
+    }
+
     /// Gets the memory for so many rows to be admitted, or fails and changes nothing.
     pub fn try_reserve(&mut self, rows: usize) -> Result<()> {
         self.chases.try_reserve(rows)
@@ -50,10 +72,12 @@ impl Ai {
     pub fn reorder(&mut self, order: &Reorder) {
         self.chases.reorder(order);
         self.patrols.reorder(order);
+        self.guards.reorder(order);
     }
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        self.chases.memory() + self.patrols.memory() + self.outboxes.iter().map(Outbox::memory).sum::<usize>()
+        let scratch = self.claims.memory() + self.outboxes.iter().map(Outbox::memory).sum::<usize>();
+        self.chases.memory() + self.patrols.memory() + self.guards.memory() + scratch
     }
 }

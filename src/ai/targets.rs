@@ -2,52 +2,102 @@
 
 use glam::Vec2;
 
-use super::think::THINK_TIME;
+use super::think::{GLANCE_TIME, Thought};
 use super::{Chase, Chaser, Decision};
 use crate::agents::Activity;
+use crate::base::id::AgentId;
 use crate::base::math::{length, max};
-use crate::combat::{can_engage, chase_range};
 use crate::events::EventKind;
 use crate::perception::Memory;
-use crate::teams::Attitude;
 
 /// Another hostile must be nearer by this many cm to draw a chaser away from one that is not yet in range.
 const LOYALTY: f32 = 100.0;
+/// Seconds for which an agent is wary after a target that it could not reach. Further ones double that, so many times.
+const WARY_TIME: f32 = 5.0;
+const MOST_DOUBLINGS: u8 = 3;
+
+/// What counts against a target, weightiest first. The least is taken.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Drawbacks {
+    /// The agent cannot hit it, and does not move.
+    is_out_of_reach: bool,
+    lower_rank: u16,
+    /// The agent cannot hit it from where it stands.
+    needs_a_walk: bool,
+    /// The bits of a distance, which have its order.
+    distance: u32,
+    row: usize,
+}
+
+/// A number from 0 up to 1 that stays the same for two agents.
+#[inline]
+fn taste(agent: AgentId, other: AgentId) -> f32 {
+    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = (agent.0.wrapping_mul(MIXER).rotate_left(32) ^ other.0).wrapping_mul(MIXER);
+    ((mixed ^ mixed >> 32).wrapping_mul(MIXER) >> 40) as f32 / (1 << 24) as f32
+}
 
 impl Chaser<'_> {
-    /// One tick of an agent that has a target. It considers others only if it `thinks`.
-    #[inline]
-    pub fn keep_after(&mut self, thinks: bool) {
-        let (body, def) = (self.mover.body, &self.mover.profile.def);
-        if body.activity == Activity::Chasing && def.chase.leash > 0.0 {
-            let strayed = length(body.position - self.chase.anchor);
-            if strayed > def.chase.leash {
-                return self.give_up(strayed / max(def.speed, 100.0));
-            }
+    /// One tick of an agent that has a target.
+    #[inline(always)]
+    pub fn keep_after(&mut self, thought: Thought) {
+        if self.has_strayed() {
+            return;
         }
         let target = self.situation.agents.living_row(self.chase.target);
-        match target.filter(|&other| self.chase.is_ordered || self.is_hostile(other)) {
-            Some(other) if self.chase.is_ordered || !thinks => self.close_in(other, thinks),
-            present => self.choose_target(present),
+        match target.filter(|&other| self.chase.is_ordered || self.situation.is_hostile(self.row, other)) {
+            Some(other) if self.chase.is_ordered || thought != Thought::Review => self.close_in(other, thought),
+            present => {
+                if let Some(other) = self.choose_target(present) {
+                    self.close_in(other, Thought::Review);
+                }
+            }
         }
     }
 
-    /// Goes after the best hostile, if there is one and the agent is free to. `present` is its target so far.
-    pub fn choose_target(&mut self, present: Option<usize>) {
-        self.chase.is_ordered = false;
-        match self.is_aggressive().then(|| self.best_target(present)).flatten() {
-            Some(other) => {
-                self.set_target(other);
-                self.close_in(other, true);
-            }
-            None if self.chase.has_target() => self.decide(Decision::End { ignore_for: 0 }),
+    /// One thought of an agent that has no target.
+    pub fn look_for_trouble(&mut self) {
+        match self.choose_target(None) {
+            Some(other) => self.close_in(other, Thought::Review),
+            None if self.investigates() && self.is_aggressive() => self.listen(),
             None => {}
         }
     }
 
-    /// Ends the chase, and starts no other for a while.
-    pub fn give_up(&mut self, seconds: f32) {
-        self.decide(Decision::End { ignore_for: self.situation.clock.ticks(seconds) });
+    /// Takes the best hostile, if there is one and the agent is free to. `present` is its target so far.
+    pub fn choose_target(&mut self, present: Option<usize>) -> Option<usize> {
+        self.chase.is_ordered = false;
+        let best = self.is_aggressive().then(|| self.best_target(present)).flatten();
+        match best {
+            Some(other) => self.set_target(other),
+            None if self.chase.has_target() => self.decide(Decision::End { ignore_for: 0 }),
+            None => {}
+        }
+        best
+    }
+
+    /// Ends the chase if the agent is beyond its leash. It then starts no other until it could be back.
+    #[inline(always)]
+    pub fn has_strayed(&mut self) -> bool {
+        let leash = self.leash();
+        if leash == 0.0 || self.mover.body.activity != Activity::Chasing {
+            return false;
+        }
+        let strayed = length(self.mover.body.position - self.anchor());
+        if strayed > leash {
+            let way_back = strayed / max(self.mover.profile.def.speed, 100.0);
+            self.decide(Decision::End { ignore_for: self.situation.clock.ticks(way_back) });
+        }
+        strayed > leash
+    }
+
+    /// Ends the chase of a target to which there is no way.
+    pub fn give_up_unreachable(&mut self) {
+        let is_repeat = self.situation.clock.since(self.chase.wary_until) < self.situation.clock.ticks(4.0 * WARY_TIME);
+        let doublings = if is_repeat { self.chase.dead_ends.min(MOST_DOUBLINGS) } else { 0 };
+        self.chase.wary_until = self.situation.after(WARY_TIME * f32::from(1u8 << doublings));
+        self.chase.dead_ends = doublings + 1;
+        self.decide(Decision::End { ignore_for: 0 });
     }
 
     pub fn set_target(&mut self, other: usize) {
@@ -57,10 +107,12 @@ impl Chaser<'_> {
         }
         if std::mem::take(&mut self.chase.in_range) {
             self.report(EventKind::OutOfRange);
-            self.chase.wait_until = 0;
+            self.chase.start_afresh();
         }
         if self.chase.has_target() {
             self.report(EventKind::ChaseEnded);
+        } else {
+            self.chase.start_afresh();
         }
         if self.is_mobile() && self.mover.body.activity != Activity::Chasing {
             self.leave_activity();
@@ -70,91 +122,135 @@ impl Chaser<'_> {
     }
 
     /// Whether it goes to its target. A holder or a turret only turns to it.
-    #[inline]
+    #[inline(always)]
     pub fn is_mobile(&self) -> bool {
         self.mover.body.activity != Activity::Holding && self.mover.profile.takes_orders()
     }
 
     /// Notes what the agent comes back to after the chase, and stops it doing that.
-    fn leave_activity(&mut self) {
+    pub fn leave_activity(&mut self) {
         let (body, walk) = (self.mover.body, self.mover.walk());
-        let is_under_orders = matches!(body.activity, Activity::Moving | Activity::Patrolling);
-        // A guard that came back looking the other way would be blind to what it guards against.
+        let is_under_orders = matches!(body.activity, Activity::Moving | Activity::Patrolling | Activity::Guarding);
+        // A sentry that came back looking the other way would be blind to what it watches for.
         let keeps_facing = !is_under_orders && walk.rest_facing == Vec2::ZERO;
         *self.chase = Chase {
             resume: if is_under_orders { body.activity } else { Activity::Idle },
             resume_goal: walk.goal,
             post_facing: if keeps_facing { body.facing } else { walk.rest_facing },
             anchor: self.anchor(),
-            hunts: self.chase.hunts,
-            ..Chase::default()
+            ..self.chase.lasting_part()
         };
         self.mover.halt();
         self.mover.face(Vec2::ZERO);
         self.decide(Decision::Begin);
     }
 
-    #[inline]
-    fn is_hostile(&self, other: usize) -> bool {
-        let other = self.situation.agents.body(other).party();
-        self.situation.attitudes.of_agent(self.mover.body.party(), other) == Attitude::Hostile
-    }
-
     fn is_aggressive(&self) -> bool {
         let activity = self.mover.body.activity;
-        // The order stays with an agent that has arrived, so an attack-move leaves it on guard.
+        // The order stays with an agent that has arrived, so an attack-move leaves it on the watch.
         let attacks = || self.situation.orders.is_attack_move(self.row);
         self.chase.hunts
             || match if activity == Activity::Chasing { self.chase.resume } else { activity } {
                 Activity::Moving => attacks(),
                 Activity::Patrolling => self.situation.patrols.attacks(self.row),
+                Activity::Guarding => {
+                    self.situation.guards[self.row].attacks && self.may_go_to(self.mover.body.position)
+                }
                 _ => self.mover.profile.def.chase.enable || attacks(),
             }
     }
 
     fn best_target(&self, present: Option<usize>) -> Option<usize> {
-        let (agents, position) = (self.situation.agents, self.mover.body.position);
-        let rank = |memory: &Memory| {
-            let other = self.is_fresh(memory).then(|| agents.living_row(memory.other))??;
-            can_engage(agents, self.row, other).then_some(())?;
-            let distance = length(agents.body(other).position - position);
-            let rank = match Some(other) == present {
-                true if self.chase.in_range => 0.0,
-                true => distance,
-                false if self.is_hostile(other) && self.is_within_leash(other) => distance + LOYALTY,
-                false => return None,
-            };
-            Some((rank.to_bits(), other))
+        let (agents, perception) = (self.situation.agents, self.situation.perception);
+        // A guard also knows whatever its ward does.
+        let wards_memories = self.ward().map_or(&[][..], |ward| perception.memories(ward));
+        let fresh = || perception.memories(self.row).iter().chain(wards_memories).filter(|it| self.is_fresh(it));
+        let may_keep = |other| self.situation.may_take(self.row, other);
+        let is_content = self.chase.in_range && !self.situation.has_ranks && present.is_some_and(may_keep);
+        if is_content && fresh().any(|memory| memory.other == self.chase.target) {
+            return present;
+        }
+        let mut best = None;
+        for other in fresh().filter_map(|memory| agents.living_row(memory.other)) {
+            best = self.weigh(other, present, best).or(best);
+        }
+        best.map(|best| best.row)
+    }
+
+    /// The drawbacks of a target, if the agent may take it and it beats the `best` so far.
+    #[inline]
+    fn weigh(&self, other: usize, present: Option<usize>, best: Option<Drawbacks>) -> Option<Drawbacks> {
+        let (situation, agents) = (self.situation, self.situation.agents);
+        let is_present = Some(other) == present;
+        if other == self.row || !situation.may_take(self.row, other) {
+            return None;
+        }
+        let (gap, range) = (max(agents.gap(self.row, other).width, 0.0), situation.range(self.row, other));
+        let is_engaged = is_present && self.chase.in_range;
+        let is_near = is_engaged || gap <= range;
+        let spread = self.mover.profile.def.targeting.spread * taste(self.mover.body.id, agents.id(other));
+        let distance = if is_engaged { 0.0 } else { gap * (1.0 + spread) + if is_present { 0.0 } else { LOYALTY } };
+        // Shooters that walk up would otherwise all take the first that comes into range.
+        let walks_up = self.mover.walk().is_walking && !self.chase.in_range && situation.is_ranged(self.row, range);
+        let drawbacks = |can_hit: bool| Drawbacks {
+            is_out_of_reach: !can_hit && !self.is_mobile(),
+            lower_rank: !situation.rank(self.row, other),
+            needs_a_walk: !can_hit && (is_near || !walks_up),
+            distance: distance.to_bits(),
+            row: other,
         };
-        self.situation.perception.memories(self.row).iter().filter_map(rank).min().map(|(_, other)| other)
+        let beats_best = |drawbacks: &Drawbacks| best.is_none_or(|best| *drawbacks < best);
+        if !beats_best(&drawbacks(is_near)) {
+            return None;
+        }
+        let can_hit = is_engaged || (is_near && situation.has_shot(self.row, other));
+        let is_wary = situation.clock.tick < self.chase.wary_until || (self.chase.in_range && present.is_some());
+        let is_worth_a_try = || can_hit || !is_wary || situation.can_walk_straight(self.row, other);
+        let is_allowed = is_present || (self.is_within_leash(other, range) && is_worth_a_try());
+        Some(drawbacks(can_hit)).filter(|drawbacks| is_allowed && beats_best(drawbacks))
     }
 
     /// Whether a memory is worth acting on: of somebody who is sensed now, or was lately heard, felt or lost in a chase.
     #[inline]
     fn is_fresh(&self, memory: &Memory) -> bool {
-        let clock = self.situation.clock;
-        let is_recent =
-            || clock.since(memory.tick) <= clock.ticks(self.mover.profile.def.chase.give_up_time + THINK_TIME);
-        memory.is_current || ((!memory.sense.is_continuous() || memory.other == self.chase.target) && is_recent())
+        let is_lead = || !memory.sense.is_continuous() && !self.would_investigate(memory);
+        let is_lost_target = || memory.sense.is_continuous() && memory.other == self.chase.target;
+        memory.is_current || ((is_lead() || is_lost_target()) && self.is_recent(memory))
     }
 
     #[inline]
-    fn is_within_leash(&self, other: usize) -> bool {
-        let (agents, def) = (self.situation.agents, &self.mover.profile.def);
-        let reach = || {
-            def.chase.leash
-                + chase_range(agents, self.row, other, f32::MAX)
-                + def.radius
-                + agents.profile(other).def.radius
-        };
-        def.chase.leash == 0.0 || length(agents.body(other).position - self.anchor()) <= reach()
+    pub fn is_recent(&self, memory: &Memory) -> bool {
+        let clock = self.situation.clock;
+        clock.since(memory.tick) <= clock.ticks(self.mover.profile.def.chase.give_up_time + GLANCE_TIME)
+    }
+
+    /// Whether it could get within `range` of the agent in `other`.
+    #[inline]
+    fn is_within_leash(&self, other: usize, range: f32) -> bool {
+        let reach = || self.leash() + range + self.mover.profile.def.radius;
+        self.leash() == 0.0 || self.situation.agents.gap_from(self.anchor(), other).width <= reach()
+    }
+
+    pub fn may_go_to(&self, point: Vec2) -> bool {
+        self.leash() == 0.0 || length(point - self.anchor()) <= self.leash()
+    }
+
+    /// How far it may go from its anchor, or 0 for any way.
+    #[inline(always)]
+    fn leash(&self) -> f32 {
+        let guard = &self.situation.guards[self.row];
+        if guard.has_ward() && !self.chase.is_ordered { guard.leash } else { self.mover.profile.def.chase.leash }
     }
 
     /// What the leash is tied to, or would be if a chase began now.
     fn anchor(&self) -> Vec2 {
+        let (agents, position) = (self.situation.agents, self.mover.body.position);
+        if let Some(ward) = self.ward().filter(|_| !self.chase.is_ordered) {
+            return agents.aim_point(ward, position);
+        }
         match self.mover.body.activity {
             Activity::Chasing => self.chase.anchor,
-            Activity::Moving | Activity::Patrolling => self.mover.body.position,
+            Activity::Moving | Activity::Patrolling | Activity::Guarding => position,
             _ => self.mover.walk().goal,
         }
     }

@@ -1,31 +1,34 @@
 //! The parallel pass in which agents choose targets and close in, and the serial one that commits what they decide.
 
-use super::{Ai, Chase, Patrols};
-use crate::agents::Agents;
-use crate::base::clock::Clock;
+use super::approach::Quarry;
+use super::places::{Claim, Reason, Request, Requests};
+use super::{Ai, Chase, Situation, Stance};
 use crate::base::memory::held;
 use crate::events::{EventKind, Events, Packed};
-use crate::exec::Executor;
+use crate::exec::{Executor, prefetch};
 use crate::locomotion::{Mover, MoverChunk, Movers};
 use crate::orders::Orders;
 use crate::perception::Perception;
+use crate::spatial::Index;
 use crate::teams::Attitudes;
-use crate::terrain::Terrain;
 
 /// Rows in one piece of parallel work.
 const CHUNK: usize = 1024;
-/// Seconds between an agent's thoughts about whom to chase.
-pub(super) const THINK_TIME: f32 = 0.2;
+/// Seconds between an agent's glances, and how many of them there are to a review.
+pub(super) const GLANCE_TIME: f32 = 0.2;
+const GLANCES_PER_REVIEW: usize = 3;
+/// The rows ahead for which a target's body is fetched. Its row is fetched twice as far ahead.
+const AHEAD: usize = 8;
 
-/// What every chaser reads.
-pub(super) struct Situation<'a> {
-    pub agents: &'a Agents,
-    pub attitudes: &'a Attitudes,
-    pub perception: &'a Perception,
-    pub orders: &'a Orders,
-    pub patrols: &'a Patrols,
-    pub terrain: &'a Terrain,
-    pub clock: Clock,
+/// How much an agent thinks on a tick. Agents take turns, so that every tick has the same share.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Thought {
+    /// It keeps up with its target.
+    None,
+    /// It also checks its way, or looks for a target if it has none.
+    Glance,
+    /// It also asks whether its target is still the best.
+    Review,
 }
 
 /// A change that reaches beyond the agent's own records.
@@ -35,6 +38,8 @@ pub(super) enum Decision {
     Begin,
     /// It drops any target, and takes no other for so many ticks.
     End { ignore_for: u32 },
+    /// Its ward is gone.
+    Dismiss,
 }
 
 #[derive(Default)]
@@ -42,11 +47,12 @@ pub(super) struct Outbox {
     events: Vec<Packed>,
     /// By ascending row.
     decisions: Vec<(usize, Decision)>,
+    pub places: Requests,
 }
 
 impl Outbox {
     pub fn memory(&self) -> usize {
-        held(&self.events) + held(&self.decisions)
+        held(&self.events) + held(&self.decisions) + self.places.memory()
     }
 }
 
@@ -56,7 +62,7 @@ pub(super) struct Chaser<'a> {
     pub chase: &'a mut Chase,
     pub mover: Mover<'a>,
     pub situation: &'a Situation<'a>,
-    outbox: &'a mut Outbox,
+    pub outbox: &'a mut Outbox,
 }
 
 impl Chaser<'_> {
@@ -68,28 +74,67 @@ impl Chaser<'_> {
     pub fn decide(&mut self, decision: Decision) {
         self.outbox.decisions.push((self.row, decision));
     }
+
+    /// Asks for advice that depends on what the chasers around it do.
+    pub fn ask(&mut self, reason: Reason, quarry: Quarry) {
+        let bend = self.mover.aim(self.situation.terrain).target - self.mover.body.position;
+        let follows_route = self.mover.walk().is_walking && self.chase.stance != Stance::Flanking;
+        let heading = if follows_route { bend.normalize_or(quarry.gap.toward) } else { quarry.gap.toward };
+        self.outbox.places.requests.push(Request { row: self.row, target: quarry.row, reason, heading });
+    }
+}
+
+/// The [`Situation`] of an [`Ai`]. A macro, unlike a method, leaves the chases and locomotion free to be changed.
+macro_rules! situation {
+    ($ai:expr, $movers:expr, $orders:expr, $perception:expr, $attitudes:expr) => {
+        &Situation {
+            agents: $movers.agents,
+            attitudes: $attitudes,
+            perception: $perception,
+            orders: $orders,
+            patrols: &$ai.patrols,
+            guards: &$ai.guards,
+            terrain: $movers.terrain,
+            clock: $movers.clock,
+            has_ranks: $ai.has_ranks,
+        }
+    };
 }
 
 impl Ai {
     /// The chases' part of a step.
+    #[allow(clippy::too_many_arguments, reason = "it names all that a chaser reads and writes")]
     pub fn think(
         &mut self,
         movers: &mut Movers,
         orders: &mut Orders,
         perception: &Perception,
         attitudes: &Attitudes,
+        index: &mut Index,
         events: &mut Events,
         exec: &Executor,
     ) {
-        let Self { chases, patrols, outboxes } = self;
-        let (agents, terrain, clock) = (&*movers.agents, movers.terrain, movers.clock);
-        let situation = Situation { agents, attitudes, perception, orders, patrols, terrain, clock };
-        let exec = exec.for_agents(chases.len());
+        let situation = situation!(self, movers, orders, perception, attitudes);
+        let (chases, outboxes) = (&mut self.chases, &mut self.outboxes);
+        let (agents, clock, exec) = (situation.agents, situation.clock, exec.for_agents(chases.len()));
         outboxes.resize_with(outboxes.len().max(chases.len().div_ceil(CHUNK)), Outbox::default);
         let chunks = chases.records_mut().chunks_mut(CHUNK).zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
-        exec.parallel_for(chunks.zip(outboxes), |((chases, movers), outbox)| {
-            think_in_chunk(chases, movers, &situation, outbox);
+        exec.parallel_for(chunks.zip(&mut *outboxes), |((chases, movers), outbox)| {
+            think_in_chunk(chases, movers, situation, outbox);
         });
+
+        if outboxes.iter().any(|outbox| !outbox.places.requests.is_empty()) {
+            self.claims.collect(outboxes.iter().map(|outbox| &outbox.places));
+            let (tree, claims) = (index.current(agents, exec), &self.claims);
+            exec.parallel_for(outboxes.iter_mut(), |outbox| outbox.places.answer(situation, chases, tree, claims));
+            let chunks =
+                chases.records_mut().chunks_mut(CHUNK).zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
+            exec.parallel_for(chunks.zip(&mut *outboxes), |((chases, movers), outbox)| {
+                take_advice_in_chunk(chases, movers, situation, outbox);
+            });
+            outboxes.iter_mut().for_each(|outbox| outbox.places.call_in(chases, situation));
+        }
+
         (0..self.outboxes.len()).for_each(|chunk| self.commit(chunk, movers, orders, events));
         self.end_withdrawals(movers, orders);
         self.patrols.advance(movers, events);
@@ -107,12 +152,10 @@ impl Ai {
         events: &mut Events,
         act: impl FnOnce(&mut Chaser),
     ) {
-        let Self { chases, patrols, outboxes } = self;
-        let (agents, terrain, clock) = (&*movers.agents, movers.terrain, movers.clock);
-        let situation = &Situation { agents, attitudes, perception, orders, patrols, terrain, clock };
-        outboxes.resize_with(outboxes.len().max(1), Outbox::default);
-        let mover = movers.locomotion.mover(agents, row, clock);
-        act(&mut Chaser { row, chase: &mut chases[row], mover, situation, outbox: &mut outboxes[0] });
+        let situation = situation!(self, movers, orders, perception, attitudes);
+        self.outboxes.resize_with(self.outboxes.len().max(1), Outbox::default);
+        let mover = movers.locomotion.mover(situation.agents, row, situation.clock);
+        act(&mut Chaser { row, chase: &mut self.chases[row], mover, situation, outbox: &mut self.outboxes[0] });
         self.commit(0, movers, orders, events);
     }
 
@@ -124,6 +167,10 @@ impl Ai {
             match decision {
                 Decision::Begin => super::transitions::begin_chase(row, movers, orders),
                 Decision::End { ignore_for } => self.end_chase(row, ignore_for, movers, orders, events),
+                Decision::Dismiss => {
+                    self.cancel(row, movers, events);
+                    orders.stop(row, movers, events);
+                }
             }
         }
         self.outboxes[chunk] = outbox;
@@ -131,18 +178,63 @@ impl Ai {
 }
 
 fn think_in_chunk(chases: &mut [Chase], mut movers: MoverChunk, situation: &Situation, outbox: &mut Outbox) {
-    let (first, tick) = (movers.first_row(), situation.clock.tick);
-    let period = situation.clock.ticks(THINK_TIME) as usize;
+    let (first, tick, agents) = (movers.first_row(), situation.clock.tick, situation.agents);
+    let period = situation.clock.ticks(GLANCE_TIME) as usize;
     let mut next_thinker = first + period - 1 - (first + tick as usize) % period;
-    for (row, chase) in (first..).zip(chases) {
-        let thinks = row == next_thinker;
-        next_thinker += if thinks { period } else { 0 };
-        let looks_for_target =
-            || thinks && chase.ignore_until <= tick && !situation.perception.memories(row).is_empty();
+    let mut turn = (next_thinker + tick as usize) / period % GLANCES_PER_REVIEW;
+    outbox.places.claims.clear();
+    for (place, row) in (first..first + chases.len()).enumerate() {
+        chases.get(place + 2 * AHEAD).into_iter().for_each(|later| agents.prefetch_row(later.target));
+        chases.get(place + AHEAD).into_iter().for_each(|later| agents.prefetch_body(later.target));
+        let mut thought = Thought::None;
+        if row == next_thinker {
+            thought = if turn == 0 { Thought::Review } else { Thought::Glance };
+            next_thinker += period;
+            turn = (turn + 1) % GLANCES_PER_REVIEW;
+        }
+        if thought == Thought::Review {
+            let memories = situation.perception.memories(row + GLANCES_PER_REVIEW * period);
+            (0..memories.len().div_ceil(2)).for_each(|line| prefetch(memories, 2 * line));
+        }
+        let chase = &mut chases[place];
         if chase.has_target() {
-            Chaser { row, chase, mover: movers.mover(row), situation, outbox }.keep_after(thinks);
-        } else if looks_for_target() {
-            Chaser { row, chase, mover: movers.mover(row), situation, outbox }.choose_target(None);
+            Chaser { row, chase, mover: movers.mover(row), situation, outbox }.keep_after(thought);
+            if chase.stance == Stance::Flanking {
+                outbox.places.claims.push(Claim::new(row, chase.place, agents));
+            }
+        } else if thought != Thought::None || situation.guards[row].has_ward() {
+            Chaser { row, chase, mover: movers.mover(row), situation, outbox }.keep_watch(thought);
+        }
+    }
+}
+
+fn take_advice_in_chunk(chases: &mut [Chase], mut movers: MoverChunk, situation: &Situation, outbox: &mut Outbox) {
+    let mut answers = std::mem::take(&mut outbox.places.answers);
+    for (request, advice) in answers.drain(..) {
+        let (row, chase) = (request.row, &mut chases[request.row - movers.first_row()]);
+        Chaser { row, chase, mover: movers.mover(row), situation, outbox }.take_advice(request.reason, advice);
+    }
+    outbox.places.answers = answers;
+}
+
+impl Chaser<'_> {
+    /// One tick of an agent that has no target.
+    #[inline]
+    fn keep_watch(&mut self, thought: Thought) {
+        let (situation, thinks) = (self.situation, thought != Thought::None);
+        if self.chase.stance == Stance::Investigating {
+            if thinks {
+                self.investigate();
+            }
+            return;
+        }
+        let is_guard = situation.guards[self.row].has_ward();
+        let may_know_of_any = || is_guard || !situation.perception.memories(self.row).is_empty();
+        if thinks && self.chase.ignore_until <= situation.clock.tick && may_know_of_any() {
+            self.look_for_trouble();
+        }
+        if is_guard && !self.chase.has_target() && self.chase.stance != Stance::Investigating {
+            self.escort();
         }
     }
 }

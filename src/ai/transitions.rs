@@ -64,9 +64,10 @@ impl Ai {
         }
     }
 
-    /// Ends any chase and patrol for good. The caller then gives the agent a new activity.
+    /// Ends any chase, patrol and escort for good. The caller then gives the agent a new activity.
     pub fn cancel(&mut self, row: usize, movers: &Movers, events: &mut Events) {
         self.patrols.leave(row);
+        self.guards.take(row);
         self.take_chase(row, movers, events);
     }
 
@@ -81,7 +82,7 @@ impl Ai {
     ) {
         let chase = self.take_chase(row, movers, events);
         let ignore_until = if ignore_for > 0 { movers.clock.tick.saturating_add(ignore_for) } else { 0 };
-        self.chases[row] = Chase { hunts: chase.hunts, ignore_until, ..Chase::default() };
+        self.chases[row] = Chase { ignore_until, ..chase.lasting_part() };
         if movers.body(row).activity != Activity::Chasing {
             return;
         }
@@ -91,6 +92,10 @@ impl Ai {
             Activity::Patrolling => {
                 movers.set_activity(row, Activity::Patrolling);
                 self.patrols.set_out(row, movers);
+            }
+            Activity::Guarding => {
+                movers.set_activity(row, Activity::Guarding);
+                movers.mover(row).halt();
             }
             _ => {
                 movers.set_activity(row, Activity::Withdrawing);

@@ -16,6 +16,8 @@ pub const MAX_COORDINATE: f32 = 2_000_000.0;
 pub const MAX_GRID_SIDE: u32 = 4096;
 /// Points of one obstacle's polygon.
 pub const MAX_OBSTACLE_CORNERS: usize = 256;
+/// Corners of a building's footprint.
+pub const MAX_FOOTPRINT_CORNERS: usize = 32;
 /// Kinds of movement, which are numbered from 0.
 pub const MOVEMENT_KINDS: u8 = 16;
 /// Types of surface on one map.
@@ -34,6 +36,8 @@ pub const MAX_THREADS: u32 = 256;
 pub const MAX_SEEN: u32 = 64;
 /// Past stimuli that one listener remembers.
 pub const MAX_MEMORY: u32 = 256;
+/// Kinds of target.
+pub const TARGET_KINDS: u8 = 16;
 /// Waypoints of one patrol.
 pub const MAX_PATROL_WAYPOINTS: usize = 4096;
 /// Peers in a match, counting those that have yet to join or to leave.

@@ -13,13 +13,13 @@ const ARC_SLACK: f32 = 0.001;
 /// From a point to an agent's edge, in XY. It is negative inside.
 #[inline]
 pub fn gap_to_point(agents: &Agents, row: usize, point: Vec2) -> f32 {
-    length(agents.body(row).position - point) - agents.profile(row).def.radius
+    agents.gap_from(point, row).width
 }
 
 /// Between the edges of two agents, in XY.
 #[inline]
 pub fn gap(agents: &Agents, row: usize, other: usize) -> f32 {
-    gap_to_point(agents, other, agents.body(row).position) - agents.profile(row).def.radius
+    agents.gap(row, other).width
 }
 
 /// Between an agent's capsule and a span of heights. It is negative where they overlap.
@@ -35,10 +35,10 @@ pub fn middle(agents: &Agents, row: usize) -> Vec3 {
     agents.body(row).feet() + Vec3::Z * agents.profile(row).half_height
 }
 
-/// The point of `other` at which an attack from `_origin` is aimed.
+/// The point of `other` at which an attack from `origin` is aimed.
 #[inline]
-pub fn aim_point(agents: &Agents, _origin: Vec2, other: usize) -> Vec3 {
-    middle(agents, other)
+pub fn aim_point(agents: &Agents, origin: Vec2, other: usize) -> Vec3 {
+    agents.aim_point(other, origin).extend(middle(agents, other).z)
 }
 
 /// Whether the weapon can hit `other` at all, from near enough.
@@ -61,20 +61,17 @@ fn needs_line(weapon: &WeaponDef) -> bool {
 
 #[inline]
 fn has_line(weapon: &WeaponDef, field: Battlefield, row: usize, other: usize) -> bool {
-    let Battlefield { agents, terrain, .. } = field;
-    !needs_line(weapon)
-        || agents.profile(row).def.flying
-        || agents.profile(other).def.flying
-        || terrain.is_open()
-        || terrain.sight().is_clear(agents.body(row).position, agents.body(other).position, 0.0)
+    !needs_line(weapon) || field.agents.has_clear_shot(field.terrain, row, other)
 }
 
 fn is_in_arc(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> bool {
     let body = agents.body(row);
     let offset = aim_point(agents, body.position, other).truncate() - body.position;
     let (ahead, distance) = (body.facing.dot(offset), length(offset));
-    // Most face their targets, which spares the cosine.
-    ahead >= (1.0 - ARC_SLACK) * distance || ahead >= (direction(weapon.half_angle).x - ARC_SLACK) * distance
+    // A building cannot turn, and shoots all round. Most others face their targets, which spares the cosine.
+    agents.profile(row).is_building()
+        || ahead >= (1.0 - ARC_SLACK) * distance
+        || ahead >= (direction(weapon.half_angle).x - ARC_SLACK) * distance
 }
 
 /// Whether a blow at `other` can start.

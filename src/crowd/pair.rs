@@ -19,6 +19,8 @@ const LAGGARD_DUTY: f32 = 0.7;
 const LAGGARD_SHARE: f32 = 0.1;
 /// At this relative speed, in cm/s, an ellipse's width across the way counts as much as its reach toward the other.
 const PASSING_SPEED: f32 = 150.0;
+/// A fighter gives way so many times more readily to a friend whom it lets pass.
+const COURTESY: f32 = 1000.0;
 /// Pushes may close a gap of this part of an agent's longest step.
 const CONTACT_MARGIN: f32 = 0.5;
 
@@ -66,7 +68,14 @@ impl<S: Simd> Pair<S> {
         let blocks = self.blocks(simd, crowd, block);
         let is_firm = has(self.other.tag, tag::FIXED) | self.is_ignored_by_other(simd, crowd, block);
 
-        let plain_share = block.give / (block.give + self.other.give);
+        let (mut give, mut other_give) = (block.give, self.other.give);
+        let mut lets_pass = Mask::splat(simd, false);
+        if has(block.tag | self.other.tag, tag::DEFERENCE).any_true() {
+            lets_pass = defers(block.tag, self.other.tag);
+            give = lets_pass.select(give * COURTESY, give);
+            other_give = defers(self.other.tag, block.tag).select(other_give * COURTESY, other_give);
+        }
+        let plain_share = give / (give + other_give);
         let (mut share, mut diligence) = (plain_share, whole);
         if has(block.tag, tag::CONFINED).any_true() {
             let lag = only(has(block.tag, tag::CONFINED) & other_walks, self.lag(block));
@@ -84,7 +93,7 @@ impl<S: Simd> Pair<S> {
             share,
             duty: other_walks.select((share.max(0.25) * diligence).min(1.0), whole),
             avoids: self.is_there & has(block.tag, tag::WALKING) & (blocks | is_firm | plain_share.simd_gt(enough)),
-            makes_way: self.is_there & has(block.tag, tag::YIELDING) & is_under_orders & !blocks,
+            makes_way: self.is_there & ((has(block.tag, tag::YIELDING) & is_under_orders) | lets_pass) & !blocks,
         }
     }
 
@@ -183,4 +192,10 @@ impl<S: Simd> Pair<S> {
             (((block.tag | tag::FLAGS) - self.other.tag).cast_signed() >> tag::WAY_SHIFT).to_float();
         (behind * tag::WAY_UNIT / block.radius).min(1.0).max(-1.0)
     }
+}
+
+/// Whether an agent with the tag `own` stands, and lets one with the tag `other` pass, unless they are enemies.
+#[inline(always)]
+fn defers<S: Simd>(own: Bits<S>, other: Bits<S>) -> Mask<S> {
+    has(other & !own, tag::WALKING) & (own & tag::DEFERENCE).simd_gt(other & tag::DEFERENCE)
 }

@@ -28,6 +28,9 @@ pub mod tag {
     pub const SELECTIVE: u32 = 1 << 16;
     /// It needs its contacts even if all around it stand still.
     pub const FEELS: u32 = 1 << 17;
+    /// Two bits. One that stands steps aside for a friend who walks with a lower number here.
+    pub const DEFERENCE: u32 = 3 << DEFERENCE_SHIFT;
+    pub const DEFERENCE_SHIFT: u32 = 18;
     /// The team and all of the above.
     pub const FLAGS: u32 = (1 << WAY_SHIFT) - 1;
     /// The bits from here up hold a walker's way left, in units of `WAY_UNIT` cm, wrapped.

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::agent_fields::ALL_FIELDS;
 use super::call::guarded;
+use super::footprint::PhxFootprint;
 use super::input::Definition;
 use super::output::set_definition;
 use super::result::PhxResult;
@@ -59,6 +60,10 @@ pub const PHX_FIELD_DYING_TIME: PhxAgentFields = 1u64 << 33;
 pub const PHX_FIELD_ARMOR: PhxAgentFields = 1u64 << 34;
 pub const PHX_FIELD_WEAPONS: PhxAgentFields = 1u64 << 35;
 pub const PHX_FIELD_VISION: PhxAgentFields = 1u64 << 36;
+pub const PHX_FIELD_FOOTPRINT: PhxAgentFields = 1u64 << 37;
+pub const PHX_FIELD_HILLS_HIDE: PhxAgentFields = 1u64 << 38;
+/// All the fields that start with `targeting_`, together.
+pub const PHX_FIELD_TARGETING: PhxAgentFields = 1u64 << 39;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -221,6 +226,24 @@ pub struct PhxAgentDef {
     pub weapons: PhxWeapons,
     /// How far it lifts its team's fog, in cm, 0 to 50,000. Default 0.
     pub vision: f32,
+    /// Makes it a building, unless it flies or is host-driven. Default none.
+    pub footprint: PhxFootprint,
+    /// Whether walkable slopes block its sight and its shots, as cliffs always do. Default 0.
+    pub hills_hide: PhxBool,
+    /// Its own kind as a target, 0 to 15. Default 0.
+    pub targeting_kind: u32,
+    /// Attackers take it before any target of a lower priority, 0 to 255. Default 100.
+    pub targeting_priority: u32,
+    /// The kinds that it takes before all others, whatever their priority, one bit each. Default 0.
+    pub targeting_prefer: u16,
+    /// The kinds that it takes only on an order, one bit each. Default 0.
+    pub targeting_ignore: u16,
+    /// Attackers spread over targets that are up to this share farther than the nearest, 0 to 10. Default 0.3.
+    pub targeting_spread: f32,
+    /// Whether it goes to where a noise was, instead of after whoever made it. Default 0.
+    pub targeting_investigate: PhxBool,
+    /// Must be 0, the default.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `Pod`, and starts with its size.

@@ -26,6 +26,8 @@ pub const PHX_ACTIVITY_CHASING: PhxActivity = 6;
 pub const PHX_ACTIVITY_PATROLLING: PhxActivity = 7;
 /// It walks back to its post after a chase.
 pub const PHX_ACTIVITY_WITHDRAWING: PhxActivity = 8;
+/// It escorts another agent.
+pub const PHX_ACTIVITY_GUARDING: PhxActivity = 9;
 
 /// An agent as it is now.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -75,6 +77,7 @@ impl From<AgentState> for PhxAgentState {
                 Activity::Chasing => PHX_ACTIVITY_CHASING,
                 Activity::Patrolling => PHX_ACTIVITY_PATROLLING,
                 Activity::Withdrawing => PHX_ACTIVITY_WITHDRAWING,
+                Activity::Guarding => PHX_ACTIVITY_GUARDING,
             },
             goal: state.goal.into(),
             team: state.team.0.into(),

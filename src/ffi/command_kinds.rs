@@ -82,6 +82,8 @@ pub const PHX_COMMAND_SET_FOG: PhxCommandKind = 32;
 pub const PHX_COMMAND_SHARE_VISION: PhxCommandKind = 33;
 /// phx_fog_reveal.
 pub const PHX_COMMAND_REVEAL: PhxCommandKind = 34;
+/// phx_agents_guard.
+pub const PHX_COMMAND_GUARD: PhxCommandKind = 35;
 
 pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
     prefix: "PHX_COMMAND_",
@@ -121,6 +123,7 @@ pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
         (PHX_COMMAND_SET_FOG, CommandKind::SetFog),
         (PHX_COMMAND_SHARE_VISION, CommandKind::ShareVision),
         (PHX_COMMAND_REVEAL, CommandKind::Reveal),
+        (PHX_COMMAND_GUARD, CommandKind::Guard),
     ],
 };
 

@@ -49,6 +49,7 @@ mod ground;
 
 mod formation_def;
 mod formations;
+mod guard;
 mod trace;
 
 mod queries;
@@ -64,3 +65,4 @@ mod snapshots;
 mod sessions;
 
 mod executor;
+mod footprint;

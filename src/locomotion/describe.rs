@@ -14,7 +14,7 @@ use crate::terrain::space::Space;
 /// How much more readily than under orders an agent gives way while it goes back to its post, and while it is idle.
 const RETURNING_GIVE: f32 = 12.0;
 const IDLE_GIVE: f32 = 24.0;
-/// A chaser that stands by its target, or waits for its turn, all but holds its ground.
+/// A chaser that stands by its target, or waits for its turn, all but holds its ground, except to those it defers to.
 const FIGHTING_GIVE: f32 = 0.02;
 /// The seconds without progress after which a walker may be pushed off its road.
 const ROAD_PATIENCE: u32 = 2;
@@ -35,6 +35,11 @@ struct Role {
     give: f32,
     tags: u32,
     intent: Intent,
+}
+
+#[inline(always)]
+fn deference(body: &Body, walk: &Walk) -> u32 {
+    if body.activity == Activity::Chasing { (walk.deference as u32) << tag::DEFERENCE_SHIFT } else { 0 }
 }
 
 impl<'a, S: Supervisor> Describe<'a, S> {
@@ -74,7 +79,7 @@ impl<'a, S: Supervisor> Describe<'a, S> {
         let is_far_off =
             || self.supervisor.rest(row) == Rest::Settling && length(intent.to_target) > 2.0 * profile.def.radius;
         if is_under_orders || is_far_off() {
-            Role { give: 1.0, tags, intent }
+            Role { give: 1.0, tags: tags | deference(body, walk), intent }
         } else {
             Role { give: RETURNING_GIVE, tags: tags | tag::YIELDING, intent }
         }
@@ -87,7 +92,7 @@ impl<'a, S: Supervisor> Describe<'a, S> {
             return Role { give: 1.0, tags: tag::FIXED, intent };
         }
         if body.activity == Activity::Chasing {
-            return Role { give: FIGHTING_GIVE, tags: 0, intent };
+            return Role { give: FIGHTING_GIVE, tags: deference(body, walk), intent };
         }
         let manner = if self.supervisor.rest(row) == Rest::Packing { manner::SLIDES } else { 0 };
         Role { give: IDLE_GIVE, tags: tag::YIELDING, intent: Intent { manner, ..intent } }

@@ -52,7 +52,7 @@ impl Kinds {
 
 fn kind_of(profile: &Profile) -> Kind {
     let def = &profile.def;
-    let is_ghost = def.layers == 0 && def.mask == 0;
+    let is_ghost = (def.layers == 0 && def.mask == 0) || def.is_building();
     let is_selective = def.layers & def.mask & 1 == 0;
     let tags = [(is_selective && !is_ghost, tag::SELECTIVE), (def.touch.enable, tag::FEELS)];
     Kind {

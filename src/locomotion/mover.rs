@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Aim, Locomotion, Walk};
+use super::{Aim, Deference, Locomotion, Walk};
 use crate::agents::{Activity, Agents, Body, Profile};
 use crate::base::clock::Clock;
 use crate::base::math::{length, max};
@@ -235,6 +235,17 @@ impl Mover<'_> {
     /// Makes a walker find its route anew when it is next placed, however short the jump.
     pub fn forget_route(&mut self) {
         self.course.stop();
+    }
+
+    /// Counts this tick as one of progress.
+    pub fn restart_progress(&mut self) {
+        self.walk.note_progress(self.tick);
+    }
+
+    /// Says to whom a chaser gives way.
+    #[inline(always)]
+    pub fn defer(&mut self, deference: Deference) {
+        self.walk.deference = deference;
     }
 
     /// Counts progress that somebody else made on `tick` as the agent's own.

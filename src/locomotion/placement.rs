@@ -6,16 +6,21 @@ use super::walk::JUMP_TICKS;
 use super::{Movers, Walk, altitude};
 use crate::agents::{Activity, Body};
 use crate::base::error::{Error, Result};
+use crate::base::limits::{MAX_COORDINATE, MAX_RADIUS};
 use crate::base::math::{length, min, within_limits};
 use crate::pathfinding::Course;
 use crate::settings::AgentDef;
 use crate::terrain::space::Space;
+
+/// A building within this has all of its footprint within the world.
+const LAST_SITE: Vec2 = Vec2::splat(MAX_COORDINATE - 2.0 * MAX_RADIUS);
 
 /// The nearest place to `position` where an agent of `def` may be.
 fn standing_room(walls: &Space, def: &AgentDef, position: Vec2) -> Option<Vec2> {
     let position = within_limits(position);
     match def {
         AgentDef { host_driven: true, .. } => Some(position),
+        _ if def.is_building() => Some(position.clamp(-LAST_SITE, LAST_SITE)),
         AgentDef { flying: true, .. } => Some(walls.keep_on_map(position, def.radius)),
         _ => walls.nearest_free(position, def.radius),
     }
@@ -52,6 +57,9 @@ impl Movers<'_> {
     /// Shoves the agent, as far as walls allow.
     pub fn displace(&mut self, row: usize, by: Vec2) {
         let (from, def) = (self.body(row).position, &self.profile(row).def);
+        if def.is_building() {
+            return;
+        }
         let to = within_limits(from + by);
         let to = if def.flying {
             self.terrain.keep_on_map(to, def.radius)
@@ -100,7 +108,7 @@ impl Movers<'_> {
         if def.host_driven {
             return;
         }
-        let room = if def.flying {
+        let room = if def.flying || def.is_building() {
             standing_room(&self.walls(row), def, body.position)
         } else {
             self.walls(row).eject(within_limits(body.position), def.radius, body.position - body.velocity)

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::walk::JUMP_TICKS;
-use super::{Locomotion, Walk};
+use super::{Deference, Locomotion, Walk};
 use crate::agents::{Agents, Column};
 use crate::base::error::Result;
 use crate::base::hash::hash;
@@ -17,6 +17,7 @@ const COURSES: Tag = b"CORS";
 pub const AWAKE: Tag = b"AWAK";
 pub const CLIMBS: Tag = b"CLMB";
 
+record!(enum Deference);
 record!(Walk {
     goal,
     rest_facing,
@@ -34,7 +35,7 @@ record!(Walk {
     is_cruising,
     is_stirred,
     has_turned,
-    speed_change
+    speed_change, deference; padding
 });
 
 impl Locomotion {

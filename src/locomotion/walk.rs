@@ -13,6 +13,21 @@ use crate::terrain::Terrain;
 /// A jump shows in the state between it and the next step, and in the one after.
 pub(super) const JUMP_TICKS: u8 = 2;
 
+/// A chaser that stands steps aside for any friend who walks with less deference than its own.
+#[derive(Clone, Copy, Debug, Default, NoUninit, bytemuck::CheckedBitPattern, Serialize)]
+#[repr(u8)]
+pub enum Deference {
+    /// That of every walker who is not in a chase.
+    #[default]
+    ToNobody,
+    /// It fights hand to hand, or is on its way to a free place.
+    ToOrders,
+    /// It waits for a place, or walks up to fight hand to hand.
+    ToFlankers,
+    /// It shoots, which it can do from a step aside.
+    ToAll,
+}
+
 /// It has no padding, so its bytes can be hashed as they lie.
 #[derive(Clone, Copy, Debug, Default, NoUninit, Serialize)]
 #[repr(C)]
@@ -51,6 +66,10 @@ pub struct Walk {
     pub has_turned: bool,
     /// What timed effects add to its speed, in thousandths of it. At -1000 it stands, as under the stop latch.
     pub speed_change: i16,
+    /// It counts only in a chase.
+    pub deference: Deference,
+    #[serde(skip)]
+    pub padding: [u8; 3],
 }
 
 impl Walk {

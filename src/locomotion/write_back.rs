@@ -120,7 +120,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         let between_reviews = self.measure_progress(agent);
         let Agent { row, profile, body, walk, .. } = agent;
         if body.activity != Activity::Moving {
-            return !matches!(body.activity, Activity::Chasing | Activity::Patrolling);
+            return !matches!(body.activity, Activity::Chasing | Activity::Patrolling | Activity::Guarding);
         }
         let arrival_range = self.supervisor.arrival_range(*row, profile);
         walk.is_cruising = walk.way > arrival_range + between_reviews;

@@ -64,6 +64,7 @@ command_kinds! {
     SetFog,
     ShareVision,
     Reveal,
+    Guard,
 }
 
 impl Packet {

@@ -4,6 +4,7 @@
 //! that need a search [`queue`] for the [`planner`]. That searches the [`graph`], within the budgets that [`routes`]
 //! keeps account of, and records the ways that it finds as [`corridors`].
 
+mod buildings;
 mod corridors;
 mod course;
 mod detour;

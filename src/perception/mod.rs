@@ -4,6 +4,7 @@
 //! collects its own events, and those are then read out in order.
 
 mod alerts;
+mod buildings;
 mod listener;
 mod listeners;
 mod memory;
@@ -51,13 +52,4 @@ impl Environment<'_> {
 /// Whether the agent in `row` has any sense, and is alive to use it.
 fn is_listener(agents: &Agents, row: usize) -> bool {
     agents.body(row).is_living() && agents.profile(row).def.senses().0 != 0
-}
-
-/// Whether no wall stands between the agents in two rows. Flyers see and are seen over walls.
-#[inline]
-pub fn has_line_of_sight(agents: &Agents, terrain: &Terrain, row: usize, other: usize) -> bool {
-    terrain.is_open()
-        || agents.profile(row).def.flying
-        || agents.profile(other).def.flying
-        || terrain.sight().is_clear(agents.body(row).position, agents.body(other).position, 0.0)
 }

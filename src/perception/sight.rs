@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch, u32x8};
 use glam::Vec2;
 
 use super::Environment;
-use super::has_line_of_sight;
+use super::buildings::add_buildings;
 use super::memory::{Found, Memory, current};
 use super::nearest::{NOBODY, Nearest, loyal_key};
 use super::shadows::Shadows;
@@ -95,6 +95,9 @@ impl<'a> Eye<'a> {
                 own.for_each(|found| found.position = memory.position);
             }
         }
+        if !env.terrain.buildings.is_empty() {
+            count = add_buildings(env, row, memories, &mut self.found, count);
+        }
         &self.found[..count]
     }
 
@@ -163,7 +166,7 @@ impl Look<'_, '_> {
         for (place, memory) in current(memories, Sense::SIGHT).enumerate() {
             let Some(other) = env.agents.row(memory.other) else { continue };
             self.eye.learn(other);
-            if !env.admits(self.row, other, Sense::SIGHT, def.detect) {
+            if !env.admits(self.row, other, Sense::SIGHT, def.detect) || env.agents.profile(other).is_building() {
                 continue;
             }
             let position = env.agents.body(other).position;
@@ -171,7 +174,7 @@ impl Look<'_, '_> {
             let square = offset.length_squared();
             let mut is_seen = (square <= lose_radius * lose_radius) & search.cone.contains(offset, square);
             if self.has_walls && is_seen {
-                is_seen = has_line_of_sight(env.agents, env.terrain, self.row, other);
+                is_seen = env.agents.has_clear_shot(env.terrain, self.row, other);
             }
             if auto_range > 0.0 && !is_seen && strayed.length_squared() <= auto_range * auto_range {
                 (is_seen, assumed) = (true, assumed | 1 << place);
@@ -189,7 +192,10 @@ impl Look<'_, '_> {
             let offset = env.agents.body(other).position - search.eye;
             let key = key(offset.length_squared(), other as u32);
             let is_in_view = key <= self.horizon && search.cone.contains(offset, offset.length_squared());
-            if is_in_view && env.admits(self.row, other, Sense::SIGHT, self.def.detect) {
+            if is_in_view
+                && !env.agents.profile(other).is_building()
+                && env.admits(self.row, other, Sense::SIGHT, self.def.detect)
+            {
                 self.consider(simd, key, offset);
             }
         }
@@ -206,18 +212,25 @@ impl Look<'_, '_> {
     fn has_lines_to_newcomers(&self) -> bool {
         let known = &self.eye.known.as_flattened()[..self.eye.known_count];
         let is_seen = |other| {
-            known.contains(&(other as u32)) || has_line_of_sight(self.env.agents, self.env.terrain, self.row, other)
+            known.contains(&(other as u32)) || self.env.agents.has_clear_shot(self.env.terrain, self.row, other)
         };
         self.eye.nearest.rows().all(is_seen)
     }
 
     /// Whether a wall hides `other`. It learns from each wall that it meets.
     fn is_hidden(&mut self, other: usize, offset: Vec2) -> bool {
-        let (agents, shadows) = (self.env.agents, &mut self.eye.shadows);
+        let (agents, terrain, shadows) = (self.env.agents, self.env.terrain, &mut self.eye.shadows);
+        let lacks_line = || !agents.has_clear_shot(terrain, self.row, other);
+        // A building looks out from its whole outline, so no shadow holds for it.
+        if agents.profile(other).def.flying || agents.profile(self.row).is_building() {
+            return lacks_line();
+        }
+        if shadows.cover(offset, offset) {
+            return true;
+        }
         let [from, to] = [self.row, other].map(|row| agents.body(row).position);
-        !agents.profile(other).def.flying
-            && (shadows.cover(offset, offset)
-                || self.env.terrain.is_screened(from, to, |right, left| shadows.add(right, left)))
+        let is_screened = terrain.is_screened(from, to, |right, left| shadows.add(right, left));
+        if terrain.has_heights() { lacks_line() } else { is_screened }
     }
 }
 

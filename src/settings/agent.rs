@@ -6,14 +6,18 @@ use super::LONGEST_TIME;
 use super::combat::{ArmorDef, WeaponDef, have_usable_ranges};
 use super::declare::settings;
 use super::types::Group;
-use super::{ChaseDef, CustomSenseDef, HearingDef, ReturnDef, SenseDef, SenseSet, SightDef, TeamSenseDef};
-use crate::base::error::{Result, check_direction};
+use super::{
+    ChaseDef, CustomSenseDef, HearingDef, ReturnDef, SenseDef, SenseSet, SightDef, TargetingDef, TeamSenseDef,
+};
+use crate::base::error::{Error, Result, check_direction, check_range};
 use crate::base::hash::hash_128;
 use crate::base::limits::{
-    MAX_COORDINATE, MAX_HEALTH, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MAX_VISION, MAX_WEAPONS, MIN_RADIUS, MOVEMENT_KINDS,
+    MAX_COORDINATE, MAX_FOOTPRINT_CORNERS, MAX_HEALTH, MAX_MEMORY, MAX_RADIUS, MAX_SPEED, MAX_VISION, MAX_WEAPONS,
+    MIN_RADIUS, MOVEMENT_KINDS,
 };
 use crate::teams::Team;
 use crate::terrain::MoveFilter;
+use crate::terrain::shape::outline;
 
 settings! {
     /// The settings of an agent.
@@ -92,6 +96,12 @@ settings! {
         weapons: Vec<WeaponDef> = Vec::new(), range 0..=MAX_WEAPONS, check have_usable_ranges;
         /// How far it lifts its team's fog.
         vision: f32 = 0.0, unit "cm", range 0.0..=MAX_VISION;
+        /// A convex outline with X along the facing, which makes it a building. Flyers and host-driven agents ignore it.
+        footprint: Vec<Vec2> = Vec::new(), unit "cm", range 0..=MAX_FOOTPRINT_CORNERS, check is_footprint;
+        /// Whether walkable slopes block its sight and its shots, as cliffs always do.
+        hills_hide: bool = false;
+        /// What kind of target it is, and how it chooses its own.
+        targeting: TargetingDef;
     }
 }
 
@@ -99,10 +109,26 @@ fn is_direction(name: &str, direction: &Vec2) -> Result<()> {
     check_direction(name, *direction).map(drop)
 }
 
+fn is_footprint(name: &str, corners: &[Vec2]) -> Result<()> {
+    for (index, corner) in corners.iter().enumerate() {
+        check_range(format_args!("{name}[{index}].x"), corner.x, -MAX_RADIUS, MAX_RADIUS)?;
+        check_range(format_args!("{name}[{index}].y"), corner.y, -MAX_RADIUS, MAX_RADIUS)?;
+    }
+    if corners.is_empty() {
+        return Ok(());
+    }
+    outline(corners).map(drop).map_err(|error| Error::invalid(format!("{name}: {error}")))
+}
+
 impl AgentDef {
     /// Refuses settings that are out of range.
     pub fn validate(&self) -> Result<()> {
         self.check_members()
+    }
+
+    /// Whether an agent with these settings stands on its footprint.
+    pub fn is_building(&self) -> bool {
+        !self.footprint.is_empty() && !self.flying && !self.host_driven
     }
 
     /// What decides which walls stop an agent with these settings, if it is on `team`.

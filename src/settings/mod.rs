@@ -10,6 +10,7 @@ mod declare;
 mod returning;
 mod senses;
 mod table;
+mod targeting;
 #[cfg(test)]
 pub(crate) mod tests;
 mod types;
@@ -22,6 +23,7 @@ pub use combat::*;
 pub use returning::*;
 pub use senses::*;
 pub use table::{Setting, SettingKind, SettingValue};
+pub use targeting::*;
 
 /// The upper end of most settings that are times, in seconds.
 const LONGEST_TIME: f64 = 1e6;

@@ -11,7 +11,7 @@ pub const FAN: usize = 8;
 pub mod mask {
     /// The teams that came after the last sort.
     pub const STRANGERS: u32 = 1 << 29;
-    /// Agents of any team that nobody can see: the dying, and those hidden from sight.
+    /// Agents of any team that sight does not search for: the dying, the hidden, and buildings.
     pub const UNSEEN: u32 = 1 << 30;
     /// Flyers, whom no wall hides. They have their team's bit too.
     pub const FLYERS: u32 = 1 << 31;

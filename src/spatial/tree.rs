@@ -59,7 +59,9 @@ impl Leaf {
             let body = agents.bodies().get(row as usize);
             let Some(body) = body.filter(|body| body.exists() && is_wanted(row as usize)) else { continue };
             let profile = &agents.profiles()[body.profile];
-            let is_visible = (body.activity != Activity::Dying) & profile.def.sources.contains(Sense::SIGHT);
+            let is_visible = (body.activity != Activity::Dying)
+                & profile.def.sources.contains(Sense::SIGHT)
+                & !profile.is_building();
             let bit = if is_visible { team_bits[usize::from(body.team.0)] } else { mask::UNSEEN.ilog2() };
             self.entries[lane] = row | bit << entry::BIT_SHIFT;
             self.x[lane] = body.position.x;

@@ -3,6 +3,7 @@
 mod access;
 mod bits;
 pub mod box_tree;
+mod buildings;
 mod clearance;
 mod costs;
 mod distance_grid;
@@ -14,6 +15,7 @@ mod placement;
 mod screen;
 pub mod shape;
 pub mod shape_set;
+mod sight_line;
 pub mod space;
 mod wall_cells;
 
@@ -23,6 +25,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub use self::access::{MoveFilter, ObstacleDef, SurfaceDef};
+use self::buildings::Buildings;
 use self::distance_grid::DistanceGrid;
 use self::frame::Cells;
 use self::free_space::FreeSpace;
@@ -48,6 +51,7 @@ pub struct Obstacle {
 pub struct Terrain {
     pub grid: Option<Grid>,
     pub obstacles: BTreeMap<u64, Obstacle>,
+    pub buildings: Buildings,
     obstacle_digest: u64,
     revision: u64,
     shapes: ShapeSet,
@@ -119,9 +123,15 @@ impl Terrain {
         if let Some(grid) = &self.grid {
             grid.walkers_walls().for_each(|walls| walls.each_edge(&mut draw));
         }
-        for Obstacle { corners, .. } in self.obstacles.values() {
+        for corners in self.outlines() {
             corners.iter().zip(corners.iter().cycle().skip(1)).for_each(|(from, to)| draw(from.at, to.at));
         }
+    }
+
+    /// Of the obstacles and the buildings.
+    pub fn outlines(&self) -> impl Iterator<Item = &[Corner]> {
+        let obstacles = self.obstacles.values().map(|obstacle| &obstacle.corners[..]);
+        obstacles.chain(self.buildings.iter().map(|(_, outline)| outline))
     }
 
     /// A hash of the map and the obstacles, kept up to date as they change.
@@ -257,6 +267,7 @@ impl Terrain {
         self.grid.as_ref().map_or(0, Grid::memory)
             + self.obstacles.values().map(obstacle).sum::<usize>()
             + self.shapes.memory()
+            + self.buildings.memory()
             + self.distances.iter().map(DistanceGrid::memory).sum::<usize>()
             + self.free_space.memory()
     }

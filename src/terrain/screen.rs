@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use super::Terrain;
-use super::shape::{Corner, Line, Shape, box_corners};
+use super::shape::{Corner, Line, Shape, bounds, box_corners};
 
 /// The cells to each side over which a wall is followed along Y.
 const LONGEST_RUN: i32 = 48;
@@ -17,7 +17,7 @@ fn silhouette(corners: &[Corner], eye: Vec2) -> (Vec2, Vec2) {
 }
 
 impl Terrain {
-    /// Whether a wall hides `to` from `from`. It calls `screen` with the right and left ends,
+    /// Whether a wall stands between `from` and `to`, heights aside. It calls `screen` with the right and left ends,
     /// relative to `from`, of stretches that lie wholly in the wall that it met.
     pub fn is_screened(&self, from: Vec2, to: Vec2, mut screen: impl FnMut(Vec2, Vec2)) -> bool {
         if self.sight().is_clear(from, to, 0.0) {
@@ -33,6 +33,9 @@ impl Terrain {
             let Some((enter, leave)) = span.filter(|&(enter, leave)| enter < line.length && leave > 0.0) else {
                 return false;
             };
+            if shape.is_cells && !self.are_opaque(bounds(shape.corners)) {
+                return false;
+            }
             report(shape.corners);
             // A map's shapes are runs along X, so a wall along Y would otherwise come one cell at a time.
             self.column_at(line.at(0.5 * (enter + leave))).inspect(|column| report(column));
@@ -54,6 +57,7 @@ impl Terrain {
             let cells = (0..LONGEST_RUN).map(|step| cell + way * step);
             cells.take_while(|&cell| (0..frame.size.y).contains(&cell.y) && walls.is_wall(cell)).last()
         };
-        Some(box_corners(frame.area_of((end(IVec2::NEG_Y)?, end(IVec2::Y)?))))
+        let run = frame.area_of((end(IVec2::NEG_Y)?, end(IVec2::Y)?));
+        self.are_opaque(run).then(|| box_corners(run))
     }
 }

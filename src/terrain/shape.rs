@@ -65,7 +65,7 @@ impl Line {
 }
 
 /// A vertex of an anticlockwise outline, with the outward normal of the edge that starts at it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Corner {
     pub at: Vec2,
     pub normal: Vec2,

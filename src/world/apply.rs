@@ -48,6 +48,7 @@ impl World {
             Command::Report(stimuli) => self.report_stimuli(stimuli)?,
             Command::Chase { agents, targets } => self.order_chase(agents, targets)?,
             Command::Patrol { agents, waypoints, def } => self.order_patrol(agents, waypoints, def)?,
+            Command::Guard { agents, wards, def } => self.order_guard(agents, wards, def)?,
             Command::MixChecksum(sum) => self.host_checksum = hash_seeded(&sum.to_le_bytes(), self.host_checksum),
             Command::AddPeer { peer, tick } => self.set_presence(*peer, *tick, true)?,
             Command::RemovePeer { peer, tick } => self.set_presence(*peer, *tick, false)?,

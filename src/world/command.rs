@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::WalkerDef;
-use crate::ai::PatrolDef;
+use crate::ai::{GuardDef, PatrolDef};
 use crate::base::id::AgentId;
 use crate::combat::{DamageTable, HitDef};
 use crate::fog::FogDef;
@@ -235,6 +235,16 @@ pub enum Command {
         radius: f32,
         /// How long it stays visible. With 0 it is only explored.
         seconds: f32,
+    },
+    /// Orders an escort, which goes on until the next order or until the ward dies. Dying, immovable and host-driven
+    /// agents are skipped, and so is one whose ward is stale, dying or itself.
+    Guard {
+        /// Who.
+        agents: Vec<AgentId>,
+        /// Whom they escort: one for all, or one for each agent.
+        wards: Vec<AgentId>,
+        /// How.
+        def: GuardDef,
     },
 }
 

@@ -198,7 +198,7 @@ impl Agent {
             is_cruising: self.has(flag::CRUISING),
             is_stirred: self.has(flag::STIRRED),
             has_turned: self.has(flag::TURNED),
-            speed_change: 0,
+            ..Walk::default()
         }
     }
 

@@ -41,6 +41,9 @@ impl World {
             let users = users.iter().copied().chain(std::iter::repeat(def.user));
             ids.extend(places.into_iter().zip(users).map(|(at, user)| self.spawn_one(Body { user, ..body }, at)));
         }
+        if def.is_building() {
+            self.rebuild(ids.iter().filter_map(|&id| self.agents.row(id)).collect::<Vec<_>>());
+        }
         def.return_to_goal.warnings().for_each(|warning| self.warn(warning));
         Ok(ids)
     }
@@ -78,6 +81,7 @@ impl World {
         if self.agents.body(row).is_living() {
             self.combat.enlist(row, &self.agents.profile(row).def);
         }
+        self.ai.note_settings(&self.agents.profile(row).def);
         if self.agents.profile(row).def.chase.enable {
             self.ai.admit(row);
         }
@@ -99,14 +103,21 @@ impl World {
         if old == *def {
             return;
         }
-        if (old.movable, old.host_driven) != (def.movable, def.host_driven) && self.agents.body(row).is_living() {
+        let mobility = |def: &AgentDef| (def.movable, def.host_driven, def.is_building());
+        if mobility(&old) != mobility(def) && self.agents.body(row).is_living() {
             self.freeze(row, Activity::Idle);
         }
         if old.weapons != def.weapons {
             self.combat.abandon_blows(row, self.clock.tick);
         }
         self.agents.set_def(row, def, self.clock.dt);
+        if old.is_building() && !def.is_building() {
+            self.navigation.set_building(self.agents.id(row), &[]);
+        }
         self.refit(row, &old, def);
+        if def.is_building() {
+            self.rebuild([row]);
+        }
         self.equip(row);
         if (old.team, old.sources) != (def.team, def.sources) {
             self.perception.alert_around(row, self.agents.id(row));
@@ -129,7 +140,8 @@ impl World {
             movers.mover(row).halt();
         }
         let walls = |def: &AgentDef| movers.terrain.simplest(def.move_filter(def.team));
-        let footing = |def: &AgentDef| (def.radius, def.flying, def.lock_z, def.host_driven, walls(def));
+        let footing =
+            |def: &AgentDef| (def.radius, def.flying, def.lock_z, def.host_driven, def.is_building(), walls(def));
         if footing(old) != footing(new) {
             movers.refit(row);
         }
@@ -140,6 +152,7 @@ impl World {
         if self.agents.body(row).is_living() {
             self.freeze(row, Activity::Dying);
             self.combat.note_death(row, self.clock.tick);
+            self.navigation.set_building(self.agents.id(row), &[]);
             self.perception.forget(row);
             let tick = self.clock.tick.saturating_add(self.clock.ticks(seconds));
             self.agents.removals.schedule(tick, self.agents.id(row));
@@ -156,6 +169,7 @@ impl World {
         self.perception.forget(row);
         self.locomotion.forget(row);
         self.attitudes.personal.forget(id);
+        self.navigation.set_building(id, &[]);
         self.agents.remove(row);
     }
 }

@@ -25,6 +25,7 @@ macro_rules! environment {
 }
 
 mod apply;
+mod buildings;
 mod combat;
 mod command;
 mod def;

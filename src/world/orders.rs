@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::World;
 use super::apply::check_count;
 use crate::agents::Activity;
-use crate::ai::PatrolDef;
+use crate::ai::{GuardDef, PatrolDef};
 use crate::base::error::{Error, ErrorKind, Result, check_points};
 use crate::base::id::AgentId;
 use crate::base::limits::MAX_PATROL_WAYPOINTS;
@@ -84,6 +84,19 @@ impl World {
             &self.attitudes,
             &mut self.events,
         );
+    }
+
+    pub(super) fn order_guard(&mut self, ids: &[AgentId], wards: &[AgentId], def: &GuardDef) -> Result<()> {
+        def.validate()?;
+        check_count("wards", wards.len(), ids.len(), 1)?;
+        let movers = movers!(self);
+        let rows = |(&id, &ward)| Some((movers.agents.row(id)?, movers.agents.living_row(ward)?));
+        let pairs = ids.iter().zip(wards.iter().cycle()).filter_map(rows);
+        let mut pairs: Vec<_> = pairs.filter(|&(row, ward)| row != ward && movers.takes_orders(row)).collect();
+        pairs.sort_by_key(|&(row, _)| row);
+        pairs.dedup_by_key(|&mut (row, _)| row);
+        self.ai.order_guard(&mut pairs, def, movers, &mut self.orders, &mut self.events);
+        Ok(())
     }
 
     pub(super) fn order_patrol(&mut self, ids: &[AgentId], waypoints: &[Vec3], def: &PatrolDef) -> Result<()> {

@@ -27,7 +27,7 @@ impl World {
         let landings: Vec<(usize, Vec3)> = present.map(land).collect::<Result<_>>()?;
 
         let movers = movers!(self);
-        for (row, to) in landings {
+        for &(row, to) in &landings {
             let body = movers.body(row);
             if body.activity.is_led_by_ai() {
                 self.ai.carry_post(row, to.truncate() - body.position, movers);
@@ -36,6 +36,7 @@ impl World {
             }
             movers.teleport(row, to);
         }
+        self.rebuild(landings.into_iter().map(|(row, _)| row));
         Ok(())
     }
 
@@ -68,7 +69,10 @@ impl World {
 
     /// Changes the terrain, and moves agents out of what is now wall. `change` gives the box that it changed.
     pub(super) fn reshape(&mut self, change: impl FnOnce(&mut Navigation) -> Result<(Vec2, Vec2)>) -> Result<()> {
-        let (low, high) = change(&mut self.navigation)?;
+        change(&mut self.navigation).map(|area| self.eject_within(area))
+    }
+
+    pub(super) fn eject_within(&mut self, (low, high): (Vec2, Vec2)) {
         let movers = movers!(self);
         for row in 0..movers.agents.bodies().len() {
             let body = movers.body(row);
@@ -78,6 +82,5 @@ impl World {
                 movers.eject(row);
             }
         }
-        Ok(())
     }
 }

@@ -207,6 +207,7 @@ impl World {
         self.perception = saved.perception;
         self.schedule = saved.schedule;
         self.history.replace(&saved.history);
+        self.restore_buildings();
         self.events.drain(usize::MAX).for_each(drop);
         self.record_restore();
         Ok(info)

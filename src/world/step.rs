@@ -67,7 +67,7 @@ impl World {
         self.watch.lap("orders");
         self.perceive();
         self.watch.lap("perceive");
-        self.ai.think(movers!(self), &mut self.orders, &self.perception, &self.attitudes, &mut self.events, &self.exec);
+        self.think();
         self.watch.lap("think");
         self.fight();
         self.watch.lap("combat");
@@ -112,6 +112,11 @@ impl World {
     fn perceive(&mut self) {
         let index = unlocked(&mut self.index);
         self.perception.sense(environment!(self), &self.locomotion, index, self.simd, &mut self.events, &self.exec);
+    }
+
+    fn think(&mut self) {
+        let (index, events) = (unlocked(&mut self.index), &mut self.events);
+        self.ai.think(movers!(self), &mut self.orders, &self.perception, &self.attitudes, index, events, &self.exec);
     }
 
     fn finish_tick(&mut self) {

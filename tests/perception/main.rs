@@ -2,6 +2,7 @@
 
 mod armies;
 mod attitudes;
+mod buildings;
 mod chase;
 mod reference;
 mod senses;

@@ -17,6 +17,15 @@ pub fn plain(team: u16) -> AgentDef {
     soldier(team, |_| ())
 }
 
+/// The corners of a rectangle about the origin, with these half sides.
+pub fn rectangle(x: f32, y: f32) -> Vec<Vec2> {
+    vec![Vec2::new(-x, -y), Vec2::new(x, -y), Vec2::new(x, y), Vec2::new(-x, y)]
+}
+
+pub fn building(team: u16, half_x: f32, half_y: f32) -> AgentDef {
+    soldier(team, |def| def.footprint = rectangle(half_x, half_y))
+}
+
 /// It looks all round on every tick.
 pub fn watcher(team: u16, tune: impl FnOnce(&mut AgentDef)) -> AgentDef {
     soldier(team, |def| {

@@ -53,7 +53,7 @@ impl Ground {
         if let Some(grid) = &ground.terrain.grid {
             ground.note_cells(&mut detail, grid.frame.all_cells(), 1);
         }
-        for corner in ground.terrain.obstacles.values().flat_map(|obstacle| &obstacle.corners) {
+        for corner in ground.terrain.outlines().flatten() {
             ground.quadtree.note(&mut detail, corner.at, 1);
         }
         ground.quadtree.apply(detail);

@@ -3,7 +3,7 @@
 use phalanx::{Activity, AgentDef, AgentState, Vec2};
 
 use super::canvas::Canvas;
-use super::colours::{self, BEYOND, Rgb, WHITE, mix};
+use super::colours::{self, BEYOND, Rgb, WALL, WHITE, mix};
 use super::view::View;
 
 /// Radii in pixels: the least that is drawn, and the least that has room for a facing.
@@ -22,6 +22,8 @@ pub struct Figure {
     position: Vec2,
     /// The half axes of its avoidance ellipse.
     axes: Vec2,
+    /// The corners of a building.
+    corners: Box<[Vec2]>,
     yaw: f32,
     mark: Option<Mark>,
     colour: Rgb,
@@ -32,10 +34,13 @@ pub struct Figure {
 
 impl Figure {
     pub fn new(number: usize, agent: &AgentState, def: &AgentDef, mark: Option<Mark>) -> Self {
+        let footprint = if def.is_building() { &def.footprint[..] } else { &[] };
+        let facing = Vec2::from_angle(agent.yaw.to_radians());
         Self {
             number: number as u32,
             position: agent.position.truncate(),
             axes: def.avoidance.max(Vec2::splat(agent.radius)),
+            corners: footprint.iter().map(|&at| agent.position.truncate() + facing.rotate(at)).collect(),
             yaw: agent.yaw,
             mark,
             colour: colours::of_team(agent.team),
@@ -48,12 +53,16 @@ impl Figure {
     /// Points that a view must hold to show it.
     pub fn extent(&self) -> impl Iterator<Item = Vec2> {
         let (reach, mark) = (self.axes.max_element(), self.mark.map(|(Mark::Goal(at) | Mark::Slot(at))| at));
-        [self.position - reach, self.position + reach].into_iter().chain(mark)
+        [self.position - reach, self.position + reach].into_iter().chain(mark).chain(self.corners.iter().copied())
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
         let (center, axes) = (view.to_pixel(self.position), (self.axes * view.scale).max(Vec2::splat(MIN_RADIUS)));
         let (facing, opacity) = (Vec2::from_angle(self.yaw.to_radians()), if self.dying { 0.3 } else { 1.0 });
+        if !self.corners.is_empty() {
+            let corners: Vec<_> = self.corners.iter().map(|&corner| view.to_pixel(corner)).collect();
+            return canvas.polygon(&corners, (mix(self.colour, WALL, 0.5), opacity));
+        }
         if self.flying {
             canvas.ellipse(center + axes.min_element() * 0.8, axes, facing, (BEYOND, 0.5));
         }

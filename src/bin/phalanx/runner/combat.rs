@@ -18,8 +18,9 @@ impl Runner<'_> {
         let present: Vec<AgentId> = present.collect();
         let dealt = || present.iter().copied().cycle().take(agents.len());
         let command = match *combat {
-            Combat::Chase if others.is_some() && present.is_empty() => return Ok(()),
+            Combat::Chase | Combat::Guard(_) if others.is_some() && present.is_empty() => return Ok(()),
             Combat::Chase => Command::Chase { targets: dealt().collect(), agents },
+            Combat::Guard(def) => Command::Guard { wards: dealt().collect(), agents, def },
             Combat::Patrol(ref waypoints, def) => Command::Patrol { agents, waypoints: waypoints.clone(), def },
             Combat::Grudge(attitude) => {
                 let grudge = |other| Command::SetGrudge { agents: agents.clone(), toward: vec![other], attitude };

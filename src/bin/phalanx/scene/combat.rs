@@ -1,6 +1,8 @@
 //! The commands for attitudes of agents, stimuli, chases and patrols.
 
-use phalanx::{AgentId, Attitude, AttitudeSet, HitDef, MoveDef, PatrolDef, Sense, SenseSet, Stimulus, Team, Vec3};
+use phalanx::{
+    AgentId, Attitude, AttitudeSet, GuardDef, HitDef, MoveDef, PatrolDef, Sense, SenseSet, Stimulus, Team, Vec3,
+};
 
 use super::commands::{ATTITUDES, attitude_or_default, move_def};
 use super::convert::FromValue;
@@ -19,6 +21,7 @@ pub enum Combat {
     Hit(Stimulus),
     Chase,
     Patrol(Vec<Vec3>, PatrolDef),
+    Guard(GuardDef),
     /// The chance of each agent to kill a target that is in range.
     Strike(f32),
     /// An amount of damage or healing for each agent, from the first of the other group.
@@ -50,6 +53,17 @@ pub fn patrol(table: &mut Table<'_>, _: &mut Selection) -> Result<GroupAction> {
     table.set("attack", &mut def.attack)?;
     def.validate().map_err(|error| table.blame(error))?;
     Ok(GroupAction::Combat(Combat::Patrol(waypoints, def)))
+}
+
+/// To follow is to guard without attacking, unless the table says otherwise.
+pub fn guard(attack: bool, table: &mut Table<'_>, selection: &mut Selection) -> Result<GroupAction> {
+    selection.other = Some(table.need("ward")?);
+    let mut def = GuardDef::default();
+    def.attack = table.get("attack")?.unwrap_or(attack);
+    table.set("distance", &mut def.distance)?;
+    table.set("leash", &mut def.leash)?;
+    def.validate().map_err(|error| table.blame(error))?;
+    Ok(GroupAction::Combat(Combat::Guard(def)))
 }
 
 pub fn strike(table: &mut Table<'_>, _: &mut Selection) -> Result<GroupAction> {

@@ -36,6 +36,8 @@ const VERBS: &[(&str, Verb)] = &[
     ("formation", Verb::Group(formation::order)),
     ("attack_move", Verb::Group(combat::attack_move)),
     ("chase", Verb::Group(combat::chase)),
+    ("guard", Verb::Group(|table, selection| combat::guard(true, table, selection))),
+    ("follow", Verb::Group(|table, selection| combat::guard(false, table, selection))),
     ("patrol", Verb::Group(combat::patrol)),
     ("strike", Verb::Group(combat::strike)),
     ("set_grudge", Verb::Group(combat::grudge)),

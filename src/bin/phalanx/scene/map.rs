@@ -1,7 +1,7 @@
 //! The `[map]` of a scene, and patches to its cells.
 
 use phalanx::limits::{MAX_COORDINATE, MAX_GRID_SIDE};
-use phalanx::{CellPatch, Command, MapDef};
+use phalanx::{CellPatch, Command, MapDef, SurfaceDef};
 
 use super::convert::{FromValue, is_coordinate};
 use super::document::{Table, Value};
@@ -38,6 +38,7 @@ impl Reader<'_> {
         }
         read_cells(table, map.size, [&mut map.costs, &mut map.surfaces], &mut map.heights)?;
         map.surface_types = table.each("surface_types", "a surface type", ground::surface_def)?;
+        self.own_surfaces = map.surface_types.len().max(1);
         Ok(Action::World(Command::SetMap(Some(map))))
     }
 
@@ -50,10 +51,35 @@ impl Reader<'_> {
             patch.size = self.size(size)?;
         }
         read_cells(table, patch.size, [&mut patch.costs, &mut patch.surfaces], &mut patch.heights)?;
+        if let Some(see_through) = table.value("see_through") {
+            table.one_of(&["see_through", "surfaces"])?;
+            patch.surfaces = vec![self.surface_of(see_through)?; (patch.size[0] * patch.size[1]) as usize];
+        }
         if patch.costs.is_empty() && patch.heights.is_empty() && patch.surfaces.is_empty() {
             table.need_one_of(&["costs", "heights", "surfaces"])?;
         }
         Ok(Action::World(Command::PatchCells(patch)))
+    }
+
+    /// A patch's `see_through` is short for a type of surface that the reader adds after the map's own.
+    fn surface_of(&mut self, see_through: Value<'_>) -> Result<u8> {
+        if !see_through.to::<bool>()? {
+            return Ok(0);
+        }
+        self.has_see_through = true;
+        let no_room = |_| see_through.error("see_through needs a type of surface, but the map has 256 already");
+        self.own_surfaces.try_into().map_err(no_room)
+    }
+
+    pub(super) fn add_see_through_surface<'e>(&self, entries: impl Iterator<Item = &'e mut Entry>) {
+        for entry in entries.filter(|_| self.has_see_through) {
+            if let Action::World(Command::SetMap(Some(map))) = &mut entry.action {
+                let mut surface = SurfaceDef::default();
+                map.surface_types.resize(map.surface_types.len().max(1), surface);
+                surface.see_through = true;
+                map.surface_types.push(surface);
+            }
+        }
     }
 
     fn size(&mut self, value: Value<'_>) -> Result<[u32; 2]> {

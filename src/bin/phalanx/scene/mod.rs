@@ -140,11 +140,15 @@ struct Reader<'a> {
     open: &'a dyn Fn(&str) -> Result<String>,
     agents: usize,
     cells: usize,
+    /// The types of surface that the latest map has declared.
+    own_surfaces: usize,
+    /// Whether any patch is see-through.
+    has_see_through: bool,
 }
 
 impl<'a> Reader<'a> {
     fn new(open: &'a dyn Fn(&str) -> Result<String>) -> Self {
-        Self { open, agents: 0, cells: 0 }
+        Self { open, agents: 0, cells: 0, own_surfaces: 1, has_see_through: false }
     }
 
     fn scene(&mut self, name: &str, mut table: Table<'_>) -> Result<Scene> {
@@ -163,8 +167,9 @@ impl<'a> Reader<'a> {
             setup.push(Entry { line: value.line(), action: damage::damage_table(value)? });
         }
         setup.extend(table.each("groups", "a group", |table| entry(table, |table| self.spawn(table)))?);
-        let commands = table.each("commands", "a command", |table| self.command(table))?;
+        let mut commands = table.each("commands", "a command", |table| self.command(table))?;
         table.finish()?;
+        self.add_see_through_surface(setup.iter_mut().chain(commands.iter_mut().map(|(_, entry)| entry)));
         Ok(Scene { name: name.to_owned(), ticks, world, setup, commands })
     }
 

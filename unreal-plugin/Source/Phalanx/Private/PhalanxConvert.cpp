@@ -5,7 +5,7 @@
 #include "PhalanxOrderSettings.h"
 
 static_assert(static_cast<int32>(EPhalanxAttitude::Friendly) == PHX_ATTITUDE_FRIENDLY && static_cast<int32>(EPhalanxAttitude::Hostile) == PHX_ATTITUDE_HOSTILE);
-static_assert(static_cast<int32>(EPhalanxActivity::Withdrawing) == PHX_ACTIVITY_WITHDRAWING);
+static_assert(static_cast<int32>(EPhalanxActivity::Guarding) == PHX_ACTIVITY_GUARDING);
 static_assert(static_cast<int32>(EPhalanxSense::Team) == PHX_SENSE_TEAM);
 
 namespace Phalanx
@@ -189,6 +189,28 @@ static PhxWeapons WithWeapons(PhxWeapons Defaults, const TArray<FPhalanxWeaponSe
 	return Defaults;
 }
 
+static void Overlay(PhxAgentDef& Def, const FPhalanxTargetingSettings& Settings)
+{
+	Def.targeting_kind = static_cast<uint32>(Settings.Kind);
+	Def.targeting_priority = static_cast<uint32>(Settings.Priority);
+	Def.targeting_prefer = static_cast<uint16>(Settings.Prefer);
+	Def.targeting_ignore = static_cast<uint16>(Settings.Ignore);
+	Def.targeting_spread = Settings.Spread;
+	Def.targeting_investigate = Settings.bInvestigate;
+}
+
+// The count stays as it is, so that the library refuses too many corners.
+static PhxFootprint ToFootprint(const TArray<FVector2D>& Corners)
+{
+	PhxFootprint Footprint{};
+	Footprint.count = static_cast<uint32>(Corners.Num());
+	for (int32 Index = 0; Index < Corners.Num() && Index < PHX_MAX_FOOTPRINT_CORNERS; ++Index)
+	{
+		Footprint.corners[Index] = ToVec2(Corners[Index]);
+	}
+	return Footprint;
+}
+
 PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 {
 	PhxAgentDef Def = phx::defaults(phx_agent_def_init);
@@ -217,8 +239,11 @@ PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 	Def.armor_flat = static_cast<uint32>(Settings.Armor.Flat);
 	Def.armor_class = static_cast<uint32>(Settings.Armor.ArmorClass);
 	Def.weapons = WithWeapons(Def.weapons, Settings.Weapons);
+	Def.footprint = ToFootprint(Settings.Footprint);
+	Def.hills_hide = Settings.bHillsHide;
 	Overlay(Def, Settings.ReturnToGoal);
 	Overlay(Def, Settings.Chase);
+	Overlay(Def, Settings.Targeting);
 	Overlay(Def, Settings.Sight);
 	Overlay(Def, Settings.Senses);
 	return Def;

@@ -142,6 +142,14 @@ struct PHALANX_API FPhalanxAgentSettings
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement", meta = (ClampMin = "0", ClampMax = "15"))
 	int32 MovementKind = 0;
 
+	/** A convex outline of up to 32 corners in cm, with X along the facing, which makes it a building. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement")
+	TArray<FVector2D> Footprint;
+
+	/** Whether walkable slopes block its sight and its shots, as cliffs always do. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Behavior")
+	bool bHillsHide = false;
+
 	/** How it walks back to its post. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Behavior")
 	FPhalanxReturnSettings ReturnToGoal;
@@ -149,6 +157,10 @@ struct PHALANX_API FPhalanxAgentSettings
 	/** How it goes after hostiles. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Behavior")
 	FPhalanxChaseSettings Chase;
+
+	/** What kind of target it is, and how it chooses its own. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Behavior")
+	FPhalanxTargetingSettings Targeting;
 
 	/** How it sees. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Perception")

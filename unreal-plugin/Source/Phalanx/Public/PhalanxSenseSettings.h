@@ -168,3 +168,34 @@ struct PHALANX_API FPhalanxChaseSettings
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "1000000", ForceUnits = "s"))
 	float GiveUpTime = 3.f;
 };
+
+/** What kind of target an agent is, and which kinds it goes for. */
+USTRUCT(BlueprintType)
+struct PHALANX_API FPhalanxTargetingSettings
+{
+	GENERATED_BODY()
+
+	/** Its own kind, such as 0 for troops and 1 for walls. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "15"))
+	int32 Kind = 0;
+
+	/** Attackers take it before any target of a lower priority. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "255"))
+	int32 Priority = 100;
+
+	/** The kinds that it takes before all others, whatever their priority, one bit each. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "65535"))
+	int32 Prefer = 0;
+
+	/** The kinds that it takes only on an order, one bit each. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "65535"))
+	int32 Ignore = 0;
+
+	/** Attackers spread over targets that are up to this share farther than the nearest. 0 is always the nearest. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "10"))
+	float Spread = 0.3f;
+
+	/** Whether it goes to where a noise was, instead of after whoever made it. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	bool bInvestigate = false;
+};

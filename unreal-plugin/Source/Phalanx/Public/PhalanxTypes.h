@@ -60,7 +60,8 @@ enum class EPhalanxActivity : uint8
 	Dying,
 	Chasing,
 	Patrolling,
-	Withdrawing
+	Withdrawing,
+	Guarding
 };
 
 UENUM(BlueprintType)

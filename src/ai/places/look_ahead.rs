@@ -1,0 +1,97 @@
+//! Who stands right in a chaser's way.
+
+use super::{Adviser, Reason, Request};
+use crate::agents::Activity;
+use crate::ai::Stance;
+use crate::base::math::{max, min};
+use crate::spatial::mask;
+
+/// Somebody is in the way within this gap, in radii. A shooter that walks up calls on others from farther off.
+const REACH: f32 = 1.5;
+const CALL_REACH: f32 = 3.0;
+/// The cosine of the greatest angle at which he is still ahead.
+const AHEAD: f32 = 0.5;
+/// Bodies of more than so many times its radius are looked for only if they are its target.
+pub const LARGEST: f32 = 2.5;
+
+#[derive(Default)]
+pub struct Ahead {
+    /// The row of the one who is most in the way.
+    pub nearest: Option<usize>,
+    /// Whether any of them was called on to step in.
+    pub has_called: bool,
+    /// Whether the nearest is in range of his target, and cannot step in.
+    pub is_packed: bool,
+}
+
+impl Adviser<'_> {
+    /// Adds the shooters in the way who could step in to `calls`.
+    pub(super) fn look_ahead(&self, request: &Request, calls: &mut Vec<usize>) -> Ahead {
+        let (agents, row) = (self.situation.agents, request.row);
+        let (position, profile) = (agents.body(row).position, agents.profile(row));
+        let radius = profile.def.radius;
+        let reach = radius * if request.reason == Reason::NearsFiringLine { CALL_REACH } else { REACH };
+        let half_depth = 0.5 * (reach + (1.0 + LARGEST) * radius);
+        let centre = position + request.heading * half_depth;
+        let makes_calls = self.situation.is_ranged(row, self.situation.range(row, request.target));
+
+        let (mut ahead, mut nearest) = (Ahead::default(), None);
+        self.tree.each_in_box(centre - half_depth, centre + half_depth, mask::EVERYBODY, |other| {
+            let gap = agents.gap(row, other);
+            let alignment = gap.toward.dot(request.heading);
+            if other == row || gap.width > reach || alignment < AHEAD || !self.is_solid(row, other) {
+                return;
+            }
+            if makes_calls && self.can_step_in(row, other) {
+                calls.push(other);
+                ahead.has_called = true;
+            }
+            let key = (max(gap.width + 2.0 * radius * (1.0 - min(alignment, 1.0)), 0.0).to_bits(), other);
+            nearest = Some(nearest.map_or(key, |nearest| key.min(nearest)));
+        });
+        ahead.nearest = nearest.map(|(_, other)| other);
+        ahead.is_packed =
+            ahead.nearest.is_some_and(|other| self.chases[other].in_range && !self.can_step_in(row, other));
+        ahead
+    }
+
+    /// Whether the agent in `other` has a body that the agent in `row` cannot walk through.
+    pub(super) fn is_solid(&self, row: usize, other: usize) -> bool {
+        let (agents, profile) = (self.situation.agents, self.situation.agents.profile(other));
+        agents.body(other).is_living() && !profile.is_building() && agents.profile(row).collides_with(profile)
+    }
+
+    fn can_step_in(&self, row: usize, other: usize) -> bool {
+        let (situation, chase) = (self.situation, &self.chases[other]);
+        let has_room = |target| situation.has_room_to_step_in(other, target);
+        chase.in_range
+            && chase.stance != Stance::Packed
+            && self.is_fighting_friend(row, other)
+            && situation.agents.row(chase.target).is_some_and(has_room)
+    }
+
+    pub(super) fn is_fighting_friend(&self, row: usize, other: usize) -> bool {
+        let [own, body] = [row, other].map(|row| self.situation.agents.body(row));
+        body.activity == Activity::Chasing && !self.situation.attitudes.agents_block(own.party(), body.party())
+    }
+
+    /// Whether the agent in `other` wants the same kind of place, and so searches on behalf of those behind it.
+    pub(super) fn is_queue(&self, request: &Request, other: usize) -> bool {
+        let (own, chase) = (&self.chases[request.row], &self.chases[other]);
+        let is_out_of_range = chase.has_target() && !chase.in_range;
+        let has_like_goal = chase.target == own.target || !(own.is_ordered || chase.is_ordered);
+        is_out_of_range
+            && has_like_goal
+            && self.is_fighting_friend(request.row, other)
+            && !self.outranges(other, request)
+    }
+
+    /// Whether the chaser in `other` fights from so far off that the one who asks must get past it.
+    pub(super) fn outranges(&self, other: usize, request: &Request) -> bool {
+        let situation = self.situation;
+        let own_range = situation.range(request.row, request.target);
+        let range =
+            situation.agents.row(self.chases[other].target).map_or(0.0, |target| situation.range(other, target));
+        situation.is_ranged(other, range) && range > 2.0 * own_range
+    }
+}

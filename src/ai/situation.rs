@@ -1,0 +1,107 @@
+//! What every agent that thinks may read, and the rules of who can fight whom from where.
+
+use glam::Vec2;
+
+use super::Patrols;
+use super::guard::Guard;
+use crate::agents::{Agents, Column};
+use crate::base::clock::Clock;
+use crate::base::math::max;
+use crate::combat::{can_engage, can_lob_at, chase_range};
+use crate::orders::Orders;
+use crate::perception::Perception;
+use crate::teams::{Attitude, Attitudes};
+use crate::terrain::Terrain;
+use crate::terrain::space::Space;
+
+/// The least range, in cm. Avoidance keeps a walker just short of contact.
+const LEAST_RANGE: f32 = 5.0;
+/// From a range of this many radii on, there is room for another rank behind a fighter.
+const RANGED: f32 = 4.0;
+
+pub(super) struct Situation<'a> {
+    pub agents: &'a Agents,
+    pub attitudes: &'a Attitudes,
+    pub perception: &'a Perception,
+    pub orders: &'a Orders,
+    pub patrols: &'a Patrols,
+    pub guards: &'a Column<Guard>,
+    pub terrain: &'a Terrain,
+    pub clock: Clock,
+    /// If false, all targets have the same rank.
+    pub has_ranks: bool,
+}
+
+impl Situation<'_> {
+    /// The gap within which the agent in `row` has the agent in `other` in range.
+    #[inline(always)]
+    pub fn range(&self, row: usize, other: usize) -> f32 {
+        let def = &self.agents.profile(row).def;
+        let of_weapons = || chase_range(self.agents, row, other, self.agents.gap(row, other).width);
+        max(if def.weapons.is_empty() { def.chase.range } else { of_weapons() }, LEAST_RANGE)
+    }
+
+    /// Whether nothing stands in the way of an attack from where the agent in `row` is.
+    #[inline]
+    pub fn has_shot(&self, row: usize, other: usize) -> bool {
+        can_lob_at(self.agents, row, other) || self.agents.has_clear_shot(self.terrain, row, other)
+    }
+
+    /// Whether the agent in `row` may go for the living agent in `other` without an order.
+    #[inline(always)]
+    pub fn may_take(&self, row: usize, other: usize) -> bool {
+        let [own_def, other_def] = [row, other].map(|row| &self.agents.profile(row).def.targeting);
+        self.is_hostile(row, other) && !own_def.ignores(other_def) && can_engage(self.agents, row, other)
+    }
+
+    #[inline(always)]
+    pub fn is_hostile(&self, row: usize, other: usize) -> bool {
+        self.attitudes.of_agent(self.agents.body(row).party(), self.agents.body(other).party()) == Attitude::Hostile
+    }
+
+    /// How much the agent in `row` wants the agent in `other` as its target.
+    #[inline(always)]
+    pub fn rank(&self, row: usize, other: usize) -> u16 {
+        self.agents.profile(row).def.targeting.rank_of(&self.agents.profile(other).def.targeting)
+    }
+
+    /// Whether an agent with this `range` shoots rather than strikes.
+    #[inline(always)]
+    pub fn is_ranged(&self, row: usize, range: f32) -> bool {
+        range >= RANGED * self.agents.profile(row).def.radius
+    }
+
+    /// Whether an agent in range of `other` could stand nearer, to make room behind it.
+    pub fn has_room_to_step_in(&self, row: usize, other: usize) -> bool {
+        let (range, radius) = (self.range(row, other), self.agents.profile(row).def.radius);
+        self.is_ranged(row, range) && self.agents.gap(row, other).width > max(0.25 * range, 2.0 * radius)
+    }
+
+    /// The point that the agent in `row` walks to for `other`: its centre, or the ground beside a building.
+    #[inline(always)]
+    pub fn goal_at(&self, row: usize, other: usize) -> Vec2 {
+        if !self.agents.profile(other).is_building() {
+            return self.agents.body(other).position;
+        }
+        let gap = self.agents.gap(row, other);
+        self.agents.body(row).position + gap.toward * (gap.width - 0.5 * LEAST_RANGE)
+    }
+
+    /// Whether no wall stands in the straight way to `other`.
+    pub fn can_walk_straight(&self, row: usize, other: usize) -> bool {
+        let from = self.agents.body(row).position;
+        self.walls(row).is_none_or(|walls| walls.is_clear(from, self.goal_at(row, other), 0.0))
+    }
+
+    /// The walls that stop the agent, if there are any.
+    pub fn walls(&self, row: usize) -> Option<Space<'_>> {
+        let has_walls = !self.terrain.is_open() && !self.agents.profile(row).def.flying;
+        has_walls.then(|| self.terrain.space_for(self.agents.move_filter(row)))
+    }
+
+    /// The tick so many seconds from now.
+    #[inline]
+    pub fn after(&self, seconds: f32) -> u32 {
+        self.clock.tick.saturating_add(self.clock.ticks(seconds))
+    }
+}
