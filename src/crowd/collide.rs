@@ -134,13 +134,14 @@ impl Contacts {
         let (mut shares, mut deepest, mut firmest) = (zero, zero, zero);
         for neighbour in self.neighbours() {
             let (away, depth, share) = neighbour.measure(simd, position, before);
+            // One that it does not overlap yet counts too, since this pass may push it there.
+            firmest = firmest.max(share);
             // Deep overlap means that the lighter one has nowhere to go, so the heavier one must give too.
             let crush = ((depth - CRUSH_START) * CRUSH_RATE).min(0.5);
             let pushes = depth.simd_gt(0.0) & share.simd_gt(NO_SHARE);
             let share = only(pushes, share.max(crush));
             push = push + away * (share * depth);
             shares += share;
-            firmest = firmest.max(share);
             deepest = deepest.max(only(pushes, depth));
         }
         let max_step = Floats::simd_from(simd, self.max_step);

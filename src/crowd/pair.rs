@@ -114,7 +114,9 @@ impl<S: Simd> Pair<S> {
         let other = (-self.other.velocity.dot(self.offset)).max(floor);
         let own_vigour = block.tag & (tag::WALKING | tag::STIRRED);
         let other_vigour = self.other.tag & (tag::WALKING | tag::STIRRED);
-        own_vigour.simd_eq(other_vigour).select(own / (own + other), only(own_vigour.simd_gt(other_vigour), floor))
+        // Two that stand are both firm, or one that its own side pushes would bulldoze the other.
+        let part = has(block.tag, tag::WALKING).select(own / (own + other), floor);
+        own_vigour.simd_eq(other_vigour).select(part, only(own_vigour.simd_gt(other_vigour), floor))
     }
 
     /// The lanes whose two agents refuse to be shoved by each other.
