@@ -466,6 +466,10 @@ typedef struct PhxMoveDef {
     float stuck_time;
     // Makes it an attack-move: the agent chases the hostiles that it senses, and then goes on. Default 0.
     PhxBool attack;
+    // The move never ends as unreachable or stuck: the agent waits, and goes on when a way opens. Default 0.
+    PhxBool persist;
+    // Must be 0.
+    uint32_t reserved;
 } PhxMoveDef;
 
 // One of the PHX_EVENT_ constants. Later releases add more, so pass over those that you do not know.

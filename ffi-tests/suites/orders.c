@@ -56,6 +56,23 @@ static void matched_speeds_hold_the_quick_back(void) {
     close_world(world);
 }
 
+static void a_persistent_move_outlasts_its_stuck_time(void) {
+    PhxWorld *world = open_world();
+    PhxAgentDef def = default_agent();
+    def.speed = 0;
+    const PhxAgentId agent = spawn_at(world, &def, 0, 0);
+    PhxMoveDef move = default_move();
+    move.stuck_time = 1;
+    move.persist = 1;
+    OK(phx_agents_move(world, &move, &agent, 1, &(PhxVec3){5000, 0, 0}, 1));
+    run_steps(world, 90);
+    EXPECT(agent_state(world, agent).activity == PHX_ACTIVITY_MOVING);
+    move.persist = 0;
+    OK(phx_agents_move(world, &move, &agent, 1, &(PhxVec3){5000, 0, 0}, 1));
+    EXPECT(run_until(world, PHX_EVENT_STUCK).agent == agent);
+    close_world(world);
+}
+
 static void hold_interrupts_and_stop_releases(void) {
     PhxWorld *world = open_world();
     const PhxAgentDef def = default_agent();
@@ -116,6 +133,7 @@ void test_orders(void) {
     a_stale_id_takes_its_own_goal_along();
     a_queued_goal_comes_after_the_first();
     matched_speeds_hold_the_quick_back();
+    a_persistent_move_outlasts_its_stuck_time();
     hold_interrupts_and_stop_releases();
     the_host_places_agents();
     a_bad_order_moves_nobody();

@@ -78,3 +78,5 @@ pub const MIN_FOG_CELL: f32 = 50.0;
 pub const MAX_FOG_SIDE: u32 = 4096;
 /// Reveals that last at the same time.
 pub const MAX_REVEALS: usize = 4096;
+/// Narrow passages at which friends take turns at one time. A jam in one more waits until one of them is clear.
+pub const MAX_PASSAGES: usize = 1024;

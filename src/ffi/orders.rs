@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::call::{PhxWorld, command, guarded};
 use super::input::{Definition, copy, definition};
 use super::output::set_definition;
-use super::result::{PhxResult, Result};
+use super::result::{Fault, PhxResult, Result};
 use super::types::{PhxAgentId, PhxBool, PhxVec2, PhxVec3, boolean};
 use crate::{Command, MoveDef};
 
@@ -27,6 +27,10 @@ pub struct PhxMoveDef {
     pub stuck_time: f32,
     /// Makes it an attack-move: the agent chases the hostiles that it senses, and then goes on. Default 0.
     pub attack: PhxBool,
+    /// The move never ends as unreachable or stuck: the agent waits, and goes on when a way opens. Default 0.
+    pub persist: PhxBool,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `Pod`, and starts with its size.
@@ -43,12 +47,17 @@ impl Default for PhxMoveDef {
             match_speed: def.match_speed.into(),
             stuck_time: def.stuck_time,
             attack: def.attack.into(),
+            persist: def.persist.into(),
+            reserved: 0,
         }
     }
 }
 
 impl PhxMoveDef {
     fn decode(self) -> Result<MoveDef> {
+        if self.reserved != 0 {
+            return Err(Fault::invalid(format!("reserved is {}, but must be 0", self.reserved)));
+        }
         Ok(MoveDef {
             acceptance_radius: self.acceptance_radius,
             facing: self.facing.into(),
@@ -56,6 +65,7 @@ impl PhxMoveDef {
             match_speed: boolean("match_speed", self.match_speed)?,
             stuck_time: self.stuck_time,
             attack: boolean("attack", self.attack)?,
+            persist: boolean("persist", self.persist)?,
         })
     }
 }

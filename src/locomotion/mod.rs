@@ -22,7 +22,7 @@ use kinds::Kinds;
 pub use mover::{Mover, MoverChunk, Movers};
 pub use placement::require_room;
 pub use saved::{AWAKE, CLIMBS, WALKS};
-pub use walk::{Aim, Deference, Walk, altitude};
+pub use walk::{Aim, Deference, Pause, Walk, altitude};
 use write_back::WriteBack;
 
 use crate::agents::{Agents, Column, Profile, Reorder};

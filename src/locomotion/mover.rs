@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Aim, Deference, Locomotion, Walk};
+use super::{Aim, Deference, Locomotion, Pause, Walk};
 use crate::agents::{Activity, Agents, Body, Profile};
 use crate::base::clock::Clock;
 use crate::base::math::{length, max};
@@ -157,6 +157,7 @@ impl Mover<'_> {
         }
         let way = length(goal - self.body.position);
         *self.walk = Walk { goal, pace, run_out, way, strain: 0, is_walking: true, is_cruising: false, ..*self.walk };
+        self.walk.pause = Pause::None;
         self.walk.note_progress(self.tick);
         *self.is_awake = true;
     }
@@ -164,7 +165,7 @@ impl Mover<'_> {
     /// [`walk_to`](Self::walk_to) for a goal that moves. It keeps its route while that is still good.
     #[inline]
     pub fn follow(&mut self, goal: Vec2, pace: f32, run_out: f32) {
-        if !self.walk.is_walking {
+        if !self.walk.is_walking || self.walk.pause != Pause::None {
             return self.walk_to(goal, pace, run_out);
         }
         // Progress is the walker's own doing, wherever the goal goes.
@@ -190,8 +191,40 @@ impl Mover<'_> {
             presses: 0,
             is_walking: false,
             is_cruising: false,
+            pause: Pause::None,
             ..*self.walk
         };
+    }
+
+    /// Makes a walker stand until it [goes on](Self::go_on).
+    pub fn wait(&mut self) {
+        self.go_on();
+        self.walk.pause = Pause::Waiting;
+        self.walk.lean = 0;
+    }
+
+    /// Sends a walker on the ground to `place` until it [goes on](Self::go_on). Its goal stays.
+    pub fn divert(&mut self, place: Vec2) {
+        self.go_on();
+        self.course.start(place);
+        self.walk.pause = Pause::Diverted;
+    }
+
+    /// Ends a pause. Progress counts from here.
+    pub fn go_on(&mut self) {
+        let Walk { goal, pace, run_out, pause, .. } = *self.walk;
+        match pause {
+            Pause::None => {}
+            Pause::Diverted => self.walk_to(goal, pace, run_out),
+            Pause::Waiting if self.profile.def.flying => self.walk_to(goal, pace, run_out),
+            Pause::Waiting => {
+                self.walk.pause = Pause::None;
+                self.walk.is_cruising = false;
+                self.walk.way = length(self.course.target() - self.body.position) + self.course.beyond();
+                self.walk.note_progress(self.tick);
+                self.course.look_again();
+            }
+        }
     }
 
     pub fn set_pace(&mut self, pace: f32) {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::walk::JUMP_TICKS;
-use super::{Deference, Locomotion, Walk};
+use super::{Deference, Locomotion, Pause, Walk};
 use crate::agents::{Agents, Column};
 use crate::base::error::Result;
 use crate::base::hash::hash;
@@ -35,8 +35,9 @@ record!(Walk {
     is_cruising,
     is_stirred,
     has_turned,
-    speed_change, deference; padding
+    speed_change, deference, pause; padding
 });
+record!(enum Pause);
 
 impl Locomotion {
     pub fn save(&self, out: &mut Writer) {

@@ -1,6 +1,6 @@
 //! What an agent was told, and how it is getting on.
 
-use bytemuck::NoUninit;
+use bytemuck::{CheckedBitPattern, NoUninit};
 use glam::Vec2;
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ use crate::terrain::Terrain;
 pub(super) const JUMP_TICKS: u8 = 2;
 
 /// A chaser that stands steps aside for any friend who walks with less deference than its own.
-#[derive(Clone, Copy, Debug, Default, NoUninit, bytemuck::CheckedBitPattern, Serialize)]
+#[derive(Clone, Copy, Debug, Default, NoUninit, CheckedBitPattern, Serialize)]
 #[repr(u8)]
 pub enum Deference {
     /// That of every walker who is not in a chase.
@@ -26,6 +26,18 @@ pub enum Deference {
     ToFlankers,
     /// It shoots, which it can do from a step aside.
     ToAll,
+}
+
+/// Why a walker does not head for its goal just now. Any new walk or halt ends it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern, Serialize)]
+#[repr(u8)]
+pub enum Pause {
+    #[default]
+    None,
+    /// It stands and makes way as an idle agent does, and its route is kept up to date.
+    Waiting,
+    /// Its route leads to a place that is out of the way of others.
+    Diverted,
 }
 
 /// It has no padding, so its bytes can be hashed as they lie.
@@ -68,8 +80,9 @@ pub struct Walk {
     pub speed_change: i16,
     /// It counts only in a chase.
     pub deference: Deference,
+    pub pause: Pause,
     #[serde(skip)]
-    pub padding: [u8; 3],
+    pub padding: [u8; 2],
 }
 
 impl Walk {
@@ -87,7 +100,7 @@ impl Walk {
     /// Whether its legs move it.
     #[inline(always)]
     pub(super) fn is_under_way(&self, profile: &Profile) -> bool {
-        self.is_walking & !profile.def.stopped & (self.speed_change > -1000)
+        self.is_walking & !profile.def.stopped & (self.speed_change > -1000) & (self.pause != Pause::Waiting)
     }
 
     #[inline(always)]

@@ -1,14 +1,15 @@
 //! Ends moves, each in exactly one event.
 
+use super::progress::heading;
 use super::{Aftermath, Orders, report};
 use crate::agents::{Activity, Profile};
 use crate::base::math::{length, max, min};
 use crate::events::{EventKind, Events};
-use crate::locomotion::{Aim, Movers, altitude};
+use crate::locomotion::{Aim, Movers, Pause, altitude};
 use crate::teams::Attitudes;
 
-/// An agent that an opposing stream has carried back by this many radii counts its progress from there.
-const CARRIED_BACK: f32 = 5.0;
+/// Within this many radii of the end of its route, an agent is on the doorstep of a blocked goal.
+const DOORSTEP_RADII: f32 = 6.0;
 
 /// The way left at which a waypoint counts as passed: early enough to round it at speed.
 #[inline]
@@ -19,14 +20,19 @@ pub fn passing_radius(profile: &Profile) -> f32 {
 impl Orders {
     pub(super) fn attend_move(&mut self, row: usize, movers: &mut Movers, attitudes: &Attitudes, events: &mut Events) {
         let aim = movers.aim(row);
-        if aim.is_pending {
+        if aim.is_pending || movers.walk(row).pause != Pause::None {
             return;
         }
         look_again_if_carried(row, movers);
-        share_progress(row, movers, attitudes);
+        let is_stalled = movers.clock.since(movers.walk(row).progress_tick) > movers.clock.rate / 4;
+        // A passage judges the progress of all who use it.
+        let is_alone = !self.passages.has(row);
+        if is_alone {
+            self.passages.notice_meeting(row, movers, attitudes);
+            self.share_progress(row, movers, attitudes);
+        }
         let (walk, order) = (movers.walk(row), &self.orders[self.assignments[row].order]);
-        let (stalled_for, patience) =
-            (movers.clock.since(walk.progress_tick), movers.clock.ticks(order.def.stuck_time));
+        let (stalled_for, patience) = (movers.clock.since(walk.progress_tick), movers.clock.ticks(order.patience()));
         if self.assignments[row].has_waypoints {
             let reach = max(order.acceptance(), passing_radius(movers.profile(row)));
             // A waypoint that somebody stands on is passed from where the walk is held up.
@@ -34,20 +40,26 @@ impl Orders {
             if walk.way <= reach || is_held_up {
                 return self.pass_waypoint(row, movers);
             }
+        } else if order.def.persist && falls_short(row, &aim, order.acceptance(), movers) {
+            if is_at_end(row, &aim, order.acceptance(), movers) || self.joins_waiting(row, movers) {
+                self.wait_for_opening(row, &aim, movers);
+            }
         } else if is_at_end(row, &aim, order.acceptance(), movers) {
             return self.land(row, &aim, true, movers, events);
-        } else if self.joins_pack(row, &aim, movers) {
+        } else if self.joins_pack(row, &aim, movers) || (is_stalled && hems_in_friend(row, &aim, movers, attitudes)) {
             return self.land(row, &aim, false, movers, events);
         }
-        if patience > 0 && stalled_for >= patience {
-            self.end_move(
-                row,
-                if aim.is_unreachable { EventKind::Unreachable } else { EventKind::Stuck },
-                movers,
-                events,
-            );
-            self.assignments[row].aftermath = Aftermath::Coasting;
+        if is_alone && patience > 0 && (stalled_for >= patience || self.is_behind_blockage(row, movers)) {
+            self.give_up(row, movers, events);
         }
+    }
+
+    /// Ends a move that has found no way through.
+    pub(super) fn give_up(&mut self, row: usize, movers: &mut Movers, events: &mut Events) {
+        self.note_blockage(row, movers);
+        let is_unreachable = movers.aim(row).is_unreachable && movers.walk(row).pause != Pause::Diverted;
+        self.end_move(row, if is_unreachable { EventKind::Unreachable } else { EventKind::Stuck }, movers, events);
+        self.assignments[row].aftermath = Aftermath::Coasting;
     }
 
     fn pass_waypoint(&mut self, row: usize, movers: &mut Movers) {
@@ -61,11 +73,11 @@ impl Orders {
     /// Ends a move at the end of its way, or in the pack around that.
     fn land(&mut self, row: usize, aim: &Aim, is_at_end: bool, movers: &mut Movers, events: &mut Events) {
         let order = &self.orders[self.assignments[row].order];
-        // A goal just inside a wall is as good as reached.
-        let has_arrived = length(aim.end - movers.walk(row).goal) <= order.acceptance() || !aim.is_unreachable;
+        let has_arrived = !falls_short(row, aim, order.acceptance(), movers);
         let is_own = order.shared_goal.is_none() && has_arrived && is_at_end;
         let (facing, has_company) = (order.def.facing, order.users > 1);
         self.end_move(row, if has_arrived { EventKind::Arrived } else { EventKind::Unreachable }, movers, events);
+        self.orders[self.assignments[row].order].blockage = None;
         movers.mover(row).face(facing);
         if is_own {
             movers.mover(row).set_post(aim.end);
@@ -82,6 +94,7 @@ impl Orders {
             self.release(leg.order);
         }
         self.assignments[row].has_waypoints = false;
+        self.stop_waiting(row);
         let order = &mut self.orders[self.assignments[row].order];
         order.walking -= 1;
         order.finish_tick = movers.clock.tick;
@@ -92,35 +105,32 @@ impl Orders {
     }
 }
 
+/// Whether the route ends too far from the goal. One just inside a wall is as good as reached.
+pub(super) fn falls_short(row: usize, aim: &Aim, acceptance: f32, movers: &Movers) -> bool {
+    aim.is_unreachable && length(aim.end - movers.walk(row).goal) > acceptance
+}
+
+/// Whether the agent, nearly at a blocked goal, presses on a friend who is leaving. Workers who all insisted on
+/// touching a building would pin each other to it.
+fn hems_in_friend(row: usize, aim: &Aim, movers: &Movers, attitudes: &Attitudes) -> bool {
+    let is_leaving = |other: usize| {
+        movers.body(other).activity == Activity::Moving
+            && movers.walk(other).pause == Pause::None
+            && !movers.profile(other).def.stopped
+            && movers.walk(other).way > 2.0 * DOORSTEP_RADII * movers.profile(row).def.radius
+            && heading(row, movers).dot(heading(other, movers)) < 0.0
+            && !attitudes.agents_block(movers.body(row).party(), movers.body(other).party())
+    };
+    aim.is_unreachable
+        && movers.walk(row).way < DOORSTEP_RADII * movers.profile(row).def.radius
+        && movers.locomotion.contacts(row).any(is_leaving)
+}
+
 fn is_at_end(row: usize, aim: &Aim, acceptance: f32, movers: &Movers) -> bool {
     let (z, profile, way) = (movers.body(row).z, movers.profile(row), movers.walk(row).way);
     let reach = if aim.is_unreachable { min(acceptance, profile.def.radius) } else { acceptance };
     let climb = if profile.def.flying { altitude(profile, movers.terrain, aim.target, z) - z } else { 0.0 };
     way * way + climb * climb <= reach * reach
-}
-
-/// Waiting in a queue that moves is progress, and the news travels back from neighbour to neighbour.
-fn share_progress(row: usize, movers: &mut Movers, attitudes: &Attitudes) {
-    let is_ally_walking = |&other: &usize| {
-        movers.body(other).activity == Activity::Moving
-            && !movers.profile(other).def.stopped
-            && !attitudes.agents_block(movers.body(row).party(), movers.body(other).party())
-    };
-    let heading = |row: usize| movers.aim(row).target - movers.body(row).position;
-    let walk = movers.walk(row);
-    let is_far_back = walk.way > walk.best_way + CARRIED_BACK * movers.profile(row).def.radius;
-    let (mut latest, mut is_carried_back) = (walk.progress_tick, false);
-    for other in movers.locomotion.contacts(row).filter(is_ally_walking) {
-        if movers.walk(other).progress_tick > latest {
-            latest = movers.walk(other).progress_tick;
-            is_carried_back |= is_far_back && heading(row).dot(heading(other)) < 0.0;
-        }
-    }
-    let mut mover = movers.mover(row);
-    mover.share_progress(latest);
-    if is_carried_back {
-        mover.forgive_setback();
-    }
 }
 
 /// A crowd can carry an agent past a bend of its route. It must then look for the next one, not turn back.

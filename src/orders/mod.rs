@@ -10,7 +10,10 @@ mod move_def;
 mod moves;
 mod order;
 mod pack;
+mod passages;
+mod persist;
 mod post;
+mod progress;
 mod return_state;
 mod returning;
 mod saved;
@@ -22,6 +25,7 @@ pub use assignment::{Aftermath, Assignment, NO_ORDER};
 pub use move_def::MoveDef;
 pub use moves::GroupShape;
 use order::Order;
+use passages::Passages;
 pub use return_state::{ReturnPhase, ReturnState};
 use returning::Return;
 pub use saved::ASSIGNMENTS;
@@ -44,6 +48,9 @@ pub struct Orders {
     assignments: Column<Assignment>,
     waypoints: Waypoints,
     returns: Column<Return>,
+    /// For an agent that waits for a way to open: how far from its goal its route ended. Otherwise 0.
+    shortfalls: Column<f32>,
+    passages: Passages,
 }
 
 fn report(row: usize, kind: EventKind, movers: &Movers, events: &mut Events) {
@@ -62,6 +69,9 @@ impl Orders {
             }
             next = row + 1;
         }
+        self.review_blockages(movers);
+        self.watch_for_openings(movers);
+        self.direct_traffic(movers, attitudes, index, events);
         self.match_speeds(movers);
     }
 
@@ -100,6 +110,7 @@ impl Orders {
     pub fn suspend(&mut self, row: usize, activity: Activity) {
         if activity == Activity::Moving {
             self.assignments[row].is_suspended = true;
+            self.stop_waiting(row);
             self.orders[self.assignments[row].order].walking -= 1;
         }
         self.set_aftermath(row, Aftermath::None);
@@ -148,6 +159,8 @@ impl Orders {
     pub fn reorder(&mut self, order: &Reorder) {
         self.assignments.reorder(order);
         self.returns.reorder(order);
+        self.shortfalls.reorder(order);
+        self.passages.reorder(order);
     }
 
     /// The agent's present or last order.
@@ -163,6 +176,12 @@ impl Orders {
                 self.orders.remove(index);
             }
         }
+    }
+
+    /// Forgets whatever the agent waited for on a leg of its move that is over.
+    fn stop_waiting(&mut self, row: usize) {
+        self.shortfalls.take(row);
+        self.passages.leave(row);
     }
 
     fn reset_return(&mut self, row: usize) {

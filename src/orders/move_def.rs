@@ -22,6 +22,9 @@ pub struct MoveDef {
     pub stuck_time: f32,
     /// Makes it an attack-move: the agent chases the hostiles that it senses, and then goes on. Default false.
     pub attack: bool,
+    /// The move never ends as unreachable or stuck: the agent waits, and goes on when a way opens. Default false.
+    #[serde(default)]
+    pub persist: bool,
 }
 
 impl Default for MoveDef {
@@ -33,6 +36,7 @@ impl Default for MoveDef {
             match_speed: false,
             stuck_time: 10.0,
             attack: false,
+            persist: false,
         }
     }
 }

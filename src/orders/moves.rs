@@ -8,7 +8,7 @@ use crate::base::id::AgentId;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{centroid, length, max, min, within_limits};
 use crate::events::Events;
-use crate::locomotion::{Mover, Movers};
+use crate::locomotion::{Mover, Movers, Pause};
 use crate::settings::AgentDef;
 use crate::terrain::space::Space;
 
@@ -115,6 +115,7 @@ impl Orders {
 
     /// Makes `leg` the present one of a moving agent, which holds no other order.
     pub(super) fn start_leg(&mut self, row: usize, leg: Leg, movers: &mut Movers) {
+        self.shortfalls.take(row);
         let assignment = &mut self.assignments[row];
         assignment.order = leg.order;
         assignment.asked = leg.asked;
@@ -159,7 +160,10 @@ impl Orders {
             let Some(order) = self.orders.get_mut(self.assignments[row].order).filter(is_matched) else { continue };
             let mut mover = movers.mover(row);
             let def = &mover.profile.def;
-            if def.speed > 0.0 && !def.stopped {
+            if mover.walk().pause != Pause::None {
+                // Others wait for it to be out of their way.
+                mover.set_pace(1.0);
+            } else if def.speed > 0.0 && !def.stopped {
                 let way = max(mover.walk().way - order.acceptance(), 0.0) + MATCH_MARGIN;
                 visit(order, way / max(def.speed, 1.0), &mut mover);
             }

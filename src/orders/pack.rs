@@ -11,7 +11,7 @@ use crate::locomotion::{Aim, Movers, REVIEW_PERIOD};
 use crate::terrain::space::Space;
 
 /// A pack of circles is about this much wider than one circle of their area.
-const LOOSENESS: f32 = 1.12;
+pub const LOOSENESS: f32 = 1.12;
 /// The most that walls stretch a pack.
 const MAX_STRETCH: f32 = 3.0;
 /// Directions in which the room around a goal is measured.

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::waypoints::Queues;
-use super::{Aftermath, Assignment, NO_ORDER, Order, Orders, Waypoints};
+use super::{Aftermath, Assignment, NO_ORDER, Order, Orders, Passages, Waypoints};
 use crate::agents::{Activity, Agents, Body, Column};
 use crate::base::error::{Result, check_point, check_range};
 use crate::base::hash::hash;
 use crate::base::limits::MAX_COORDINATE;
-use crate::base::math::are_within;
+use crate::base::math::{HUGE, are_within};
 use crate::base::slab::Slab;
 use crate::exec::Executor;
 use crate::serial::{Sections, Tag, Writer, damaged, digest_all, record, require};
@@ -18,6 +18,7 @@ use crate::serial::{Sections, Tag, Writer, damaged, digest_all, record, require}
 const ORDERS: Tag = b"ORDR";
 pub const ASSIGNMENTS: Tag = b"ASGN";
 const RETURNS: Tag = b"RTRN";
+const SHORTFALLS: Tag = b"SHRT";
 
 record!(Assignment { order, asked, aftermath, has_waypoints, is_suspended, is_giving_way });
 record!(enum Aftermath);
@@ -61,10 +62,14 @@ impl Tally {
 
 impl Orders {
     pub fn save(&self, out: &mut Writer) {
-        let Self { orders, assignments, waypoints, returns } = self;
+        let Self { orders, assignments, waypoints, returns, shortfalls, passages } = self;
         out.value(ORDERS, &Saved { orders: orders.entries().into(), queues: Cow::Borrowed(waypoints.queues()) });
         out.table(ASSIGNMENTS, &**assignments);
         out.table(RETURNS, &**returns);
+        if !shortfalls.is_empty() {
+            out.table(SHORTFALLS, &**shortfalls);
+        }
+        passages.save(out);
     }
 
     /// Reads the orders of `agents`, and checks that the two agree.
@@ -75,6 +80,11 @@ impl Orders {
             assignments: Column::load(from, ASSIGNMENTS, agents.bodies().len())?,
             waypoints: Waypoints::new(saved.queues.into_owned()),
             returns: Column::load(from, RETURNS, agents.bodies().len())?,
+            shortfalls: match from.optional(SHORTFALLS) {
+                Some(_) => Column::load(from, SHORTFALLS, agents.bodies().len())?,
+                None => Column::default(),
+            },
+            passages: Passages::load(from, agents)?,
         };
         loaded.check(agents).map(|()| loaded)
     }
@@ -85,6 +95,8 @@ impl Orders {
         for (row, body) in agents.bodies().iter().enumerate() {
             let is_blank = || self.assignments.is_blank(row) && self.returns.is_blank(row);
             require(body.exists() || is_blank(), "an empty row has an order or a return")?;
+            let may_wait = body.exists() && body.activity == Activity::Moving;
+            require(may_wait || self.shortfalls.is_blank(row), "an agent without a move waits for a way to open")?;
             tally.add(body, &self.assignments[row], queues)?;
         }
         let queued = self.assignments.iter().filter(|assignment| assignment.has_waypoints).count();
@@ -98,21 +110,28 @@ impl Orders {
     }
 
     pub fn digest(&self, exec: &Executor) -> u64 {
-        let Self { orders, assignments, waypoints, returns } = self;
+        let Self { orders, assignments, waypoints, returns, shortfalls, passages } = self;
         let orders = digest_all(orders.iter().map(|(index, order)| order.words(index)));
-        hash(bytemuck::bytes_of(&[orders, assignments.digest(exec), waypoints.digest(), returns.digest(exec)]))
+        let columns = [assignments.digest(exec), returns.digest(exec), shortfalls.digest(exec)];
+        hash(bytemuck::bytes_of(&[[orders, waypoints.digest(), passages.digest(exec)], columns]))
     }
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        self.orders.memory() + self.assignments.memory() + self.waypoints.memory() + self.returns.memory()
+        let columns = self.assignments.memory() + self.returns.memory() + self.shortfalls.memory();
+        columns + self.orders.memory() + self.waypoints.memory() + self.passages.memory()
     }
 
     /// An agent's records, for a diff.
     #[cfg(feature = "cli")]
     pub fn records(&self, row: usize) -> impl serde::Serialize {
         use crate::serial::named;
-        (named("assignment", self.assignments[row]), named("return", self.returns[row]))
+        (
+            named("assignment", self.assignments[row]),
+            named("return", self.returns[row]),
+            named("shortfall", self.shortfalls[row]),
+            named("ticket", self.passages.ticket(row)),
+        )
     }
 
     /// What agents share, for a diff.
@@ -121,7 +140,8 @@ impl Orders {
         serde_json::json!({
             "orders": self.orders.entries(),
             "waypoints": self.waypoints.queues(),
-            "rows_with_orders": [self.assignments.len(), self.returns.len()],
+            "rows_with_orders": [self.assignments.len(), self.returns.len(), self.shortfalls.len()],
+            "passages": self.passages.describe(),
         })
     }
 }
@@ -131,5 +151,7 @@ fn check_order(order: &Order) -> Result<()> {
     check_point("an order's goal", order.shared_goal.unwrap_or_default().extend(0.0))?;
     check_range("an order's landed area", order.landed_area, 0.0, f32::MAX)?;
     check_range("an order's pack reach", order.pack_reach, 0.0, f32::MAX)?;
+    check_range("an order's waiting area", order.waiting_area, 0.0, f32::MAX)?;
+    check_range("an order's blockage", order.blockage.map_or(0.0, |blockage| blockage.way), -HUGE, HUGE)?;
     check_range("an order's time left", order.time_left, 0.0, f32::MAX)
 }

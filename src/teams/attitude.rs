@@ -163,7 +163,7 @@ impl Attitudes {
     }
 
     /// Whether agents of these teams refuse to be shoved by each other.
-    fn block(&self, a: Team, b: Team) -> bool {
+    pub fn block(&self, a: Team, b: Team) -> bool {
         (self.between(a, b) == Attitude::Hostile) | (self.between(b, a) == Attitude::Hostile)
     }
 

@@ -123,6 +123,7 @@ impl Dice {
         let def = with(|def: &mut MoveDef| {
             (def.queue, def.match_speed, def.stuck_time) = (self.one_in(3), self.one_in(3), 1.0);
             def.attack = self.one_in(3);
+            def.persist = self.one_in(4);
             def.facing = if self.one_in(2) { Vec2::Y } else { Vec2::ZERO };
         });
         let goals = if self.one_in(3) { agents.len() } else { 1 };

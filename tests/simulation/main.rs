@@ -11,6 +11,8 @@ mod formation_ground;
 mod formations;
 mod ground;
 mod orders;
+mod passages;
+mod persist;
 mod placement;
 mod pushing;
 mod queries;

@@ -146,6 +146,13 @@ impl Sim {
         sim
     }
 
+    /// A new world from a snapshot of this one.
+    pub fn restored(&self) -> Self {
+        let mut twin = Self { events: self.events.clone(), obstacles: self.obstacles, ..Self::new() };
+        twin.world.restore(&self.world.save(&[]).unwrap()).unwrap();
+        twin
+    }
+
     #[track_caller]
     pub fn apply(&mut self, command: Command) -> Applied {
         let applied = self.world.apply(&command).unwrap();

@@ -178,6 +178,7 @@ pub(super) fn move_def(table: &mut Table<'_>, mut def: MoveDef) -> Result<MoveDe
     table.set("match_speed", &mut def.match_speed)?;
     table.set("stuck_time", &mut def.stuck_time)?;
     table.set("attack", &mut def.attack)?;
+    table.set("persist", &mut def.persist)?;
     def.validate().map_err(|error| table.blame(error))?;
     Ok(def)
 }

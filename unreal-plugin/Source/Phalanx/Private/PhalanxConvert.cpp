@@ -257,6 +257,7 @@ PhxMoveDef ToDef(const FPhalanxMoveSettings& Settings)
 	Def.match_speed = Settings.bMatchSpeed;
 	Def.stuck_time = Settings.StuckTime;
 	Def.attack = Settings.bAttack;
+	Def.persist = Settings.bPersist;
 	return Def;
 }
 

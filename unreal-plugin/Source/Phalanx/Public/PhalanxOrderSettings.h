@@ -28,6 +28,10 @@ struct PHALANX_API FPhalanxMoveSettings
 	/** Agents chase the hostiles that they sense on the way, and then go on. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
 	bool bAttack = false;
+
+	/** The move never ends as unreachable or stuck. Agents wait at the wall that they came to, and go on when a way opens. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	bool bPersist = false;
 };
 
 /** How a patrol is walked. */

@@ -1,0 +1,162 @@
+//! One passage: who is on the way through it, and what each of those should do.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::signal::{Queue, STALL_TIME, Signal};
+use super::survey::{Outline, Spot, project};
+use crate::agents::Activity;
+use crate::base::math::{length, max, within_limits};
+use crate::locomotion::{Movers, Pause};
+use crate::teams::{Attitudes, Team};
+use crate::terrain::shape::Line;
+use crate::terrain::space::Space;
+use crate::terrain::{MoveFilter, Terrain};
+
+/// The ground within this many radii of a mouth's edge is kept free for those who come out.
+const APRON_RADII: f32 = 4.0;
+/// Agents join a queue this many radii before its end, which gives them room to brake.
+const APPROACH_RADII: f32 = 8.0;
+/// A queue in front of a wall reaches this many times the root of its agents' squared radii.
+const QUEUE_REACH: f32 = 2.0;
+/// Headings are opposed, or along a passage, if the cosine between them is beyond this.
+pub const ALIGNED: f32 = 0.5;
+/// [`Passage::frontiers`] when nobody has come yet.
+pub const NOBODY: f32 = -1e9;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Passage {
+    pub outline: Outline,
+    /// Where it was found. It is given up when the walls there are gone.
+    pub origin: Vec2,
+    /// Those of the agent that found it. Only its friends take turns, and only if they collide with it.
+    pub team: u16,
+    pub layers: u16,
+    pub movement_kind: u8,
+    pub radius: f32,
+    pub signal: Signal,
+    /// For each side: the [area](Queue::area) of its queue.
+    pub areas: [f32; 2],
+    /// For each side: the farthest past its mouth that anybody has come since somebody last got through.
+    pub frontiers: [f32; 2],
+    /// When a frontier last advanced.
+    pub progress_tick: u32,
+}
+
+impl Passage {
+    /// The walls that make it.
+    pub fn walls<'a>(&self, terrain: &'a Terrain) -> Space<'a> {
+        terrain.space_for(MoveFilter::new(self.movement_kind, self.team))
+    }
+
+    fn apron(&self) -> f32 {
+        0.5 * self.outline.width + APRON_RADII * self.radius
+    }
+
+    /// How far from its mouth the queue of a side reaches.
+    pub fn reach(&self, side: usize) -> f32 {
+        self.apron() + APPROACH_RADII * self.radius + QUEUE_REACH * self.areas[side].sqrt()
+    }
+
+    pub fn concerns(&self, row: usize, movers: &Movers, attitudes: &Attitudes) -> bool {
+        let (body, def) = (movers.body(row), &movers.profile(row).def);
+        body.activity == Activity::Moving
+            && !(def.flying || def.stopped)
+            && def.mask & self.layers != 0
+            && !attitudes.block(body.team, Team(self.team))
+    }
+
+    /// The side from which an agent at `spot` goes through, if its route shows that it does.
+    pub fn entrance(&self, row: usize, spot: Spot, movers: &Movers) -> Option<usize> {
+        let aim = movers.aim(row);
+        let leg = Line::new(movers.body(row).position, aim.target);
+        match spot {
+            _ if aim.is_pending => None,
+            Spot::Inside { axis, .. } => {
+                let onward = leg.direction.dot(axis);
+                (onward.abs() > ALIGNED).then_some(usize::from(onward < 0.0))
+            }
+            Spot::Outside { side, distance } => {
+                (distance <= self.reach(side) && self.leads_in(side, &leg, aim.beyond)).then_some(side)
+            }
+        }
+    }
+
+    /// Whether a route that starts with `leg`, and goes on for `beyond`, enters by the mouth of `side`.
+    fn leads_in(&self, side: usize, leg: &Line, beyond: f32) -> bool {
+        let (mouth, margin) = (self.outline.mouth(side), 0.5 * self.outline.width + 2.0 * self.radius);
+        let is_toward = leg.direction.dot(mouth - leg.from) > 0.0;
+        match self.outline.locate(leg.to) {
+            Spot::Inside { .. } => true,
+            Spot::Outside { side: other, .. } if other != side => is_toward && project(mouth, leg).1 < margin,
+            Spot::Outside { distance, .. } => is_toward && distance < self.apron() && beyond > distance,
+        }
+    }
+
+    /// Whether an agent that queued on `side` has got through, or has turned elsewhere.
+    pub fn is_done_with(&self, row: usize, side: usize, spot: Spot, movers: &Movers) -> bool {
+        let is_on_route = movers.walk(row).pause == Pause::None && !movers.aim(row).is_pending;
+        match spot {
+            Spot::Inside { .. } => is_on_route && self.entrance(row, spot, movers) == Some(1 - side),
+            Spot::Outside { side: nearer, .. } if nearer != side => true,
+            Spot::Outside { distance, .. } => {
+                is_on_route && distance > self.apron() && self.entrance(row, spot, movers).is_none()
+            }
+        }
+    }
+
+    /// Counts an agent in the `queue` of its `side`, and notes how far it has come.
+    pub fn count(&mut self, row: usize, side: usize, spot: Spot, queue: &mut Queue, movers: &Movers) {
+        let (walk, def, clock) = (movers.walk(row), &movers.profile(row).def, movers.clock);
+        let is_moving = walk.pause != Pause::Waiting && clock.since(walk.progress_tick) < clock.ticks(STALL_TIME);
+        let past_mouth = match spot {
+            Spot::Inside { along, .. } => {
+                queue.inside += 1;
+                queue.is_crossing |= is_moving;
+                if side == 0 { along } else { self.outline.length() - along }
+            }
+            Spot::Outside { distance, .. } => {
+                queue.outside += 1;
+                queue.area += def.radius * def.radius;
+                queue.is_approaching |= is_moving;
+                -distance
+            }
+        };
+        if walk.pause == Pause::None && past_mouth > self.frontiers[side] + 0.5 * def.radius.min(def.speed) {
+            self.frontiers[side] = past_mouth;
+            self.progress_tick = clock.tick;
+        }
+    }
+
+    /// Tells an agent from `side` to go, to wait or to back out.
+    pub fn direct(&self, row: usize, side: usize, spot: Spot, movers: &mut Movers) {
+        let is_green = side == usize::from(self.signal.green);
+        let (is_inside, distance) = match spot {
+            Spot::Inside { .. } => (true, 0.0),
+            Spot::Outside { distance, .. } => (false, distance),
+        };
+        if is_green && (is_inside || !self.signal.is_closing) {
+            return movers.mover(row).go_on();
+        }
+        if is_green || distance > self.apron() {
+            return movers.mover(row).wait();
+        }
+        if movers.walk(row).pause != Pause::Diverted {
+            let refuge = self.refuge(row, side, movers);
+            let is_there = !is_inside && length(refuge - movers.body(row).position) < 2.0 * self.radius;
+            if is_there { movers.mover(row).wait() } else { movers.mover(row).divert(refuge) }
+        } else if !is_inside && movers.aim(row).way_from(movers.body(row).position) < self.radius {
+            movers.mover(row).wait();
+        }
+    }
+
+    /// A place beyond the apron, to the side of those who come out.
+    fn refuge(&self, row: usize, side: usize, movers: &Movers) -> Vec2 {
+        let (mouth, outward) = (self.outline.mouth(side), self.outline.outward(side));
+        let is_left = outward.perp_dot(movers.body(row).position - mouth) > 0.0;
+        let aside = if is_left { outward.perp() } else { -outward.perp() };
+        let radius = movers.profile(row).def.radius;
+        let out = movers.walls(row).slide(mouth, within_limits(mouth + outward * self.apron()), radius);
+        movers.walls(row).slide(out, within_limits(out + aside * max(self.apron(), 2.0 * radius)), radius)
+    }
+}
