@@ -64,6 +64,11 @@ static PhxResult lay_out(void) {
     return phx_formation_lattice(&def, ARMY, places);
 }
 
+static PhxResult spawn(void) {
+    const PhxAgentDef soldier = default_agent();
+    return phx_agents_spawn(world, &soldier, places, ARMY, army);
+}
+
 static PhxResult form(void) {
     const PhxFormationDef def = default_formation();
     PhxFormationHandle handle = 0;
@@ -84,8 +89,7 @@ int main(void) {
     memset(costs, 1, sizeof costs);
     fails_cleanly_until_it_works(set_map);
     fails_cleanly_until_it_works(lay_out);
-    const PhxAgentDef soldier = default_agent();
-    OK(phx_agents_spawn(world, &soldier, places, ARMY, army));
+    fails_cleanly_until_it_works(spawn);
     fails_cleanly_until_it_works(form);
 
     fails_cleanly_until_it_works(save);

@@ -1,6 +1,8 @@
 //! The rows of the benchmark, each with its targets. A world has one thread unless its row says otherwise.
 
-use phalanx::{AgentDef, Command, Vec2, World};
+use std::time::Instant;
+
+use phalanx::{AgentDef, Attitude, AttitudeSet, Command, Filter, Observer, Team, Vec2, World};
 
 use crate::city::{PLAZA, city, free_points};
 use crate::crowds::Crowd;
@@ -38,6 +40,7 @@ pub const ROWS: &[Row] = &[
     row("giants", "a clash of 50,000, without and with 10 giants of radius 400", giants),
     row("idle", "100,000 at their posts with return enabled, and the same marching as one block", idle),
     row("order", "one order across a city of 1,024 by 1,024 cells, and the 10 s after it", far_order),
+    row("nearest", "the one nearest enemy, asked from behind 50,000 friends", nearest_enemy),
     row("one-point", "the first 2 s of agents spawned on one point", one_point),
     row("own-goals", "the first 5 s of agents all over the city, each ordered to a goal of its own", own_goals),
 ];
@@ -177,6 +180,24 @@ fn far_order(bench: &Bench) {
             time_order(world, &order(&agents, &[-PLAZA]), 300)
         });
         verdict("worst step, in ordinary steps of 10,000", timing.worst().milliseconds / ordinary, AtMost(3.0));
+    }
+}
+
+fn nearest_enemy(_: &Bench) {
+    const CALLS: u32 = 10_000;
+    let (mut world, mut filter) = (world(1), Filter::default());
+    for (team, side) in [(0, -1.0), (1, 1.0)] {
+        let mut def = AgentDef::default();
+        def.team = Team(team);
+        spawn(&mut world, def, &block(50_000, SPACING, Vec2::X * 20_000.0 * side));
+    }
+    filter.observer = Some(Observer::Team(Team(0)));
+    filter.attitudes = AttitudeSet::of(&[Attitude::Hostile]);
+    let ask = || assert_eq!(world.nearest_agents(Vec2::X * -30_000.0, 1, 1e6, &filter).map(|it| it.len()), Ok(1));
+    for (label, calls) in [("the first call, which builds the index", 1), ("each later call", CALLS)] {
+        let start = Instant::now();
+        (0..calls).for_each(|_| ask());
+        println!("  {label}: {:.2?}", start.elapsed() / calls);
     }
 }
 

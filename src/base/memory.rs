@@ -29,7 +29,7 @@ pub fn out_of_memory(what: &str) -> Error {
 
 /// Refuses a large request unless the system has `bytes` to give, since an allocation that fails later would abort.
 ///
-/// The answer differs between peers, so this must never decide whether a packet's command applies.
+/// The answer differs between peers. So a packet's command may only ask for what it could not do without anyway.
 pub fn check_available(what: &str, bytes: usize) -> Result<()> {
     /// Below this, a process that has run out is lost anyway.
     const LARGE: usize = 1 << 20;

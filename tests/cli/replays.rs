@@ -70,6 +70,11 @@ fn a_replay_is_verified_sought_and_drawn() {
     folder.write("cut", &file[..file.len() / 2]);
     let (status, text) = outcome(&folder, &["replay", "cut"]);
     assert!(status == 0 && text.contains("cut short") && text.contains("verified yes"), "{text}");
+    let mut damaged = file.clone();
+    damaged[file.len() / 2] ^= 1;
+    folder.write("damaged", damaged);
+    let played = replayed(&folder, &["damaged"]);
+    assert!(played["damage"].is_string() && played["verified"] == true && played["complete"] == false, "{played}");
     let (status, text) = outcome(&folder, &["replay", "match", "--to", "31"]);
     assert!(status == 2 && text.contains("holds ticks 0 to 30"), "{text}");
 }

@@ -1,4 +1,4 @@
-//! Files of format version 1, which every later release must open.
+//! Files of each format version, which every later release must open.
 
 use std::path::PathBuf;
 
@@ -10,8 +10,8 @@ use crate::replays::{played, recorded, serial};
 const TICK: u32 = 80;
 const HOST: &[u8] = b"the host's own";
 
-fn path(kind: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", &format!("v1.{kind}")].iter().collect()
+fn path(version: u16, kind: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests", "fixtures", &format!("v{version}.{kind}")].iter().collect()
 }
 
 /// What the snapshot says of its world, in terms that no later release changes.
@@ -27,7 +27,6 @@ fn census(world: &World) -> String {
 #[test]
 #[ignore = "`cargo xtask bless --fixtures` runs it"]
 fn write() {
-    assert_eq!(FORMAT_VERSION, 1, "add files for the new version, and keep those of version 1");
     let (mut world, mut dice) = (battle_at(0, TICK), Dice::new(0));
     let mut commands: Vec<_> = (0..KINDS).filter_map(|kind| dice.command(kind, &mut world)).collect();
     commands.iter().for_each(|command| drop(world.apply(command)));
@@ -40,30 +39,41 @@ fn write() {
         ("replay", recorded(50, |world| drop(play_until(world, 0, TICK)))),
     ];
     for (kind, bytes) in files {
-        assert!(!path(kind).exists(), "v1.{kind} is what a release stored, and must stay as it is");
-        std::fs::write(path(kind), bytes).unwrap();
+        let path = path(FORMAT_VERSION, kind);
+        assert!(!path.exists(), "{} is what a release stored, and must stay as it is", path.display());
+        std::fs::write(path, bytes).unwrap();
     }
 }
 
 #[test]
-fn the_snapshot_opens_and_takes_the_packet() {
-    let [snapshot, expected, packet] = ["snapshot", "census", "packet"].map(|kind| std::fs::read(path(kind)).unwrap());
-    let mut world = new_world(|_| {});
-    let info = world.restore(&snapshot).unwrap();
-    assert_eq!((info.tick, info.host, census(&world).into_bytes()), (TICK, HOST, expected));
+fn each_snapshot_opens_and_takes_its_packet() {
+    for version in 1..=FORMAT_VERSION {
+        let read = |kind| std::fs::read(path(version, kind)).unwrap();
+        let [snapshot, expected, packet] = ["snapshot", "census", "packet"].map(read);
+        let mut world = new_world(|_| {});
+        let info = world.restore(&snapshot).unwrap();
+        assert_eq!((info.tick, info.host, census(&world).into_bytes()), (TICK, HOST, expected));
 
-    let decoded = Packet::decode(&packet).unwrap();
-    assert_eq!(decoded.address, Address { tick: TICK + 1, peer: 1, sequence: 7 });
-    assert!(matches!(decoded.commands[..], [Command::SetMap(_), .., Command::RemovePeer { peer: 2, tick: 99 }]));
-    world.submit(&packet).unwrap();
-    (0..10).for_each(|_| step(&mut world));
-    assert_eq!(world.drain_events(usize::MAX).filter(|event| event.kind == EventKind::Spawned).count(), 16);
+        let decoded = Packet::decode(&packet).unwrap();
+        assert_eq!(decoded.address, Address { tick: TICK + 1, peer: 1, sequence: 7 });
+        assert!(matches!(decoded.commands[..], [Command::SetMap(_), .., Command::RemovePeer { peer: 2, tick: 99 }]));
+        let spawns = decoded.commands.iter().map(|command| match command {
+            Command::Spawn { positions, .. } => positions.len(),
+            _ => 0,
+        });
+        world.submit(&packet).unwrap();
+        (0..10).for_each(|_| step(&mut world));
+        let spawned = world.drain_events(usize::MAX).filter(|event| event.kind == EventKind::Spawned).count();
+        assert!(spawned > 0 && spawned == spawns.sum(), "version {version} spawned {spawned}");
+    }
 }
 
 #[test]
-fn the_replay_opens_and_verifies_under_its_own_simulation_version() {
-    let file = std::fs::read(path("replay")).unwrap();
-    let is_ours = Replay::open(&file, &serial()).unwrap().simulation_version() == SIMULATION_VERSION;
-    let expected = [if is_ours { Played::Verified } else { Played::Unverified }; TICK as usize];
-    assert!(played(&file) == expected, "results have changed: see \"When results change\" in docs/determinism.md");
+fn each_replay_opens_and_verifies_under_its_own_simulation_version() {
+    for version in 1..=FORMAT_VERSION {
+        let file = std::fs::read(path(version, "replay")).unwrap();
+        let is_ours = Replay::open(&file, &serial()).unwrap().simulation_version() == SIMULATION_VERSION;
+        let expected = [if is_ours { Played::Verified } else { Played::Unverified }; TICK as usize];
+        assert!(played(&file) == expected, "results have changed: see \"When results change\" in docs/determinism.md");
+    }
 }

@@ -41,6 +41,11 @@ fn allocations(thread_count: u32, has_walls: bool) -> usize {
         let army = sim.spawn(def!(AgentDef { team: Team(team), sight }), &block(at(2700 * side, 0), [16, 50], 130.0));
         sim.send(&army, at(-6000 * side, 0));
     }
+    // The passes that only copy are shared out from 8,000 agents on.
+    if thread_count > 1 && !has_walls {
+        let column = sim.soldiers(&block(at(-20_000, 30_000), [80, 85], 130.0));
+        sim.advance(&column, at(20_000, 0));
+    }
     let scouts = sim.spawn(def!(AgentDef { radius: 90.0, avoidance: at(150, 90) }), &block(at(0, 6000), [3, 3], 400.0));
     sim.send(&scouts, at(2500, 6000));
     sim.run(3 * SECOND);

@@ -262,7 +262,7 @@ fn every_thread_count_and_simd_level_gives_the_same_hashes() {
     }
 }
 
-/// Sorting, copying and gliding are shared out only in large worlds.
+/// Sorting and copying are shared out only in large worlds.
 #[test]
 fn a_large_world_gives_the_same_hash_on_any_threads() {
     let hashes = [1, 2, 7].map(|thread_count| {
