@@ -56,7 +56,7 @@ impl Buckets {
         let (groups, shift) = (&self.groups[..], INDEX_BITS + self.bucket_bits);
         let mut entries = scratch(&mut self.entries, self.len, room);
         let mut starts =
-            scratch(&mut self.starts, buckets + 1, (2 * buckets).min(most_buckets(room)) + MOST_GROUPS + 1);
+            scratch(&mut self.starts, buckets + 1, (buckets * 5 / 4).min(most_buckets(room)) + MOST_GROUPS + 1);
         starts[buckets] = self.len as u32;
         let chunks = (0..groups.len() - 1).step_by(CHUNK).map(|first| {
             let groups = &groups[first..groups.len().min(first + CHUNK + 1)];

@@ -88,13 +88,6 @@ impl Contacts {
         self.count > 0 && movable.any_true()
     }
 
-    /// Says that all of it will soon be read.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        let lines: &[[u8; 64]] = bytemuck::cast_slice(bytemuck::bytes_of(self));
-        (0..lines.len()).for_each(|line| prefetch(lines, line));
-    }
-
     #[inline(always)]
     pub fn prefetch_start(&self) {
         (0..2).for_each(|axis| prefetch(&self.start, axis));

@@ -11,11 +11,13 @@ use super::outcome::Draft;
 use super::record::Intent;
 use super::simd::LANES;
 use crate::base::clock::Clock;
-use crate::exec::Executor;
+use crate::exec::{Executor, prefetch_run};
 
 const CHUNK_BLOCKS: usize = CHUNK / LANES;
 /// Only bottlenecks need this many collision passes.
 const MOST_PASSES: usize = 8;
+/// Neighbours in the next strip are read in no order that a CPU can guess. They mostly lie within so many ranks.
+const NEXT_STRIP: usize = 2048;
 
 /// What a block needs of the next collision pass.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -102,6 +104,11 @@ fn conclude_at(level: Level, clock: Clock, ends: &[Vec2], chunk: Chunk) {
 #[inline(always)]
 fn avoid_chunk<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], chunk: Chunk) {
     for (at, need) in chunk.needs.iter_mut().enumerate() {
+        let far = (chunk.first_block + at) * LANES + NEXT_STRIP;
+        prefetch_run(crowd.discs, far, LANES);
+        prefetch_run(starts, far, LANES);
+        prefetch_run(chunk.intents, at + 2, 1);
+        prefetch_run(chunk.contacts, at + 2, 1);
         let out = Written {
             intents: &mut chunk.intents[at],
             contacts: &mut chunk.contacts[at],
@@ -117,7 +124,7 @@ fn collide_chunk<S: Simd>(simd: S, crowd: &Sorted, before: &[Vec2], chunk: Chunk
     for at in 0..chunk.needs.len() {
         // Few blocks are pushed, so the CPU cannot guess which contacts come next.
         if chunk.needs.get(at + 2) == Some(&Need::Push) {
-            chunk.contacts[at + 2].prefetch();
+            prefetch_run(chunk.contacts, at + 2, 1);
         }
         let (block, need, end) = (chunk.first_block + at, &mut chunk.needs[at], &mut chunk.ends[at]);
         if *need != Need::Nothing {

@@ -16,3 +16,10 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     }
     let _ = address;
 }
+
+/// The same for every cache line of `count` items.
+#[inline(always)]
+pub fn prefetch_run<T: bytemuck::Pod>(items: &[T], first: usize, count: usize) {
+    let bytes: &[u8] = bytemuck::cast_slice(items);
+    (0..count * size_of::<T>()).step_by(64).for_each(|byte| prefetch(bytes, first * size_of::<T>() + byte));
+}
