@@ -35,12 +35,12 @@ impl Navigation {
 
         // A height decides its neighbours' slopes, and they decide the corners and the edges of cost beside them.
         let surroundings = (first - 3, last + 3);
+        let mut damage = self.ground.begin_change();
         let mut detail = DetailChange::default();
         self.ground.note_cells(&mut detail, surroundings, -1);
         if let Some(changed) = self.ground.terrain.patch(patch) {
             self.ground.note_cells(&mut detail, surroundings, 1);
             let area = frame.area_of(changed);
-            let mut damage = Damage::new(self.ground.largest_blocker);
             damage.add(area, Change::WallCame);
             damage.add(area, Change::WallWent);
             // The work of a line counts the blocks of 8 cells that it passes, so that changes farther out.
@@ -56,21 +56,22 @@ impl Navigation {
 
     /// Adds a convex obstacle, of either winding, under an id that is not in use. Gives the area that changed.
     pub fn add_obstacle(&mut self, id: u64, polygon: &[Vec2], def: ObstacleDef) -> Result<Area> {
+        let damage = self.ground.begin_change();
         let corners = self.ground.terrain.add_obstacle(id, polygon, def)?;
-        Ok(self.obstacle_changed(&corners, Change::WallCame))
+        Ok(self.obstacle_changed(damage, &corners, Change::WallCame))
     }
 
     /// Removes an obstacle. Gives the area that changed.
     pub fn remove_obstacle(&mut self, id: u64) -> Result<Area> {
+        let damage = self.ground.begin_change();
         let corners = self.ground.terrain.remove_obstacle(id)?;
-        Ok(self.obstacle_changed(&corners, Change::WallWent))
+        Ok(self.obstacle_changed(damage, &corners, Change::WallWent))
     }
 
-    fn obstacle_changed(&mut self, corners: &[Corner], change: Change) -> Area {
+    fn obstacle_changed(&mut self, mut damage: Damage, corners: &[Corner], change: Change) -> Area {
         let sign = if change == Change::WallCame { 1 } else { -1 };
         let mut detail = DetailChange::default();
         corners.iter().for_each(|corner| self.ground.quadtree.note(&mut detail, corner.at, sign));
-        let mut damage = Damage::new(self.ground.largest_blocker);
         damage.add(bounds(corners), change);
         self.walls_changed(damage, detail);
         bounds(corners)

@@ -108,6 +108,7 @@ impl Navigation {
             self.count_users(tick);
         }
         self.table.expire(tick);
+        self.cache.age();
         self.trim_cache();
     }
 

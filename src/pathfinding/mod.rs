@@ -115,7 +115,7 @@ impl Navigation {
     }
 
     fn trim_cache(&mut self) {
-        self.cache.trim(|id| {
+        self.cache.trim(&self.ground, |id| {
             let search = self.table.routes[self.table.find(id)?].search;
             (search.progress > 0 || search.awaited_ticks > 0).then_some(search.last_read)
         });

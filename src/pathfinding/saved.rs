@@ -201,6 +201,7 @@ impl Navigation {
             let damage = self.ground.replace_blockers(routes.blockers.clone());
             self.cache.forget(&damage, &self.ground);
         }
+        self.cache.reinstate(&self.ground);
         self.table = table;
         self.pacing = routes.pacing;
         self.blocker_digests = blocker_digests;

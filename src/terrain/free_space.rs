@@ -20,8 +20,10 @@ const MOST_TREES: usize = 64;
 const MOST_SQUARES: usize = 1 << 21;
 /// The least side of a leaf, in cm, unless the map's cells are smaller.
 const LEAST_LEAF: f32 = 32.0;
+/// A point must be this many times nearer to beat another. A distant wall is about equally near along a great length.
+const SLACK: f32 = 1.01;
 /// The cosine of half the angle of the cone that a search toward one side keeps to.
-const CONE: f32 = 0.866;
+const CONE: f32 = 0.985;
 
 #[derive(Clone, Copy)]
 enum Square {
@@ -60,7 +62,7 @@ struct Known {
 pub struct FreeSpace(Mutex<Known>);
 
 impl FreeSpace {
-    /// A free point that is within about a radius of being the nearest.
+    /// A free point that is within about a radius, and a hundredth of its distance, of being the nearest.
     pub fn nearest(&self, space: &Space, mut question: Question) -> Option<Vec2> {
         // The two zeros compare as equal, so they must have one answer.
         question.point += 0.0;
@@ -161,7 +163,8 @@ impl Search<'_> {
         let farthest_along = |toward: Vec2| {
             ((area.0 + area.1) * 0.5 - self.point).dot(toward) + ((area.1 - area.0) * 0.5).dot(toward.abs())
         };
-        distance < self.best_distance && self.toward.is_none_or(|toward| farthest_along(toward) >= CONE * distance)
+        distance * SLACK < self.best_distance
+            && self.toward.is_none_or(|toward| farthest_along(toward) >= CONE * distance)
     }
 
     fn examine(&mut self, area: Area) -> Square {

@@ -10,6 +10,9 @@ use super::tile::Tile;
 use super::tile_map::{KeyMap, TileKey, TileMap};
 use crate::exec::Executor;
 
+/// The ticks for which a dropped field is kept, which is longer than games roll back.
+const RETIRED_TICKS: u32 = 32;
+
 struct CachedTile {
     tile: Box<Tile>,
     /// Whether it was read since eviction last passed it over.
@@ -94,7 +97,17 @@ impl Fields {
     }
 }
 
+/// A field that was dropped lately. A rollback may want it again.
+struct Retired {
+    route: u64,
+    field: Field,
+    /// The digest of the ground that it belongs to.
+    ground: u64,
+    ticks_left: u32,
+}
+
 pub struct Cache {
+    retired: Vec<Retired>,
     pub tiles: Tiles,
     pub fields: Fields,
     pub regions: Regions,
@@ -104,7 +117,7 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(cap: usize) -> Self {
-        Self { tiles: Tiles::default(), fields: Fields::default(), regions: Regions::default(), cap }
+        Self { retired: vec![], tiles: Tiles::default(), fields: Fields::default(), regions: Regions::default(), cap }
     }
 
     pub fn clear(&mut self) {
@@ -114,14 +127,45 @@ impl Cache {
     pub fn forget(&mut self, damage: &Damage, ground: &Ground) {
         let Tiles { tiles, bytes, .. } = &mut self.tiles;
         tiles.remove_touched(damage, &ground.quadtree, |_, cached| *bytes -= cached.tile.memory());
-        self.fields.0.retain(|_, field| !field.is_touched(damage, ground));
+        self.retire(damage.before, |_, field| field.is_touched(damage, ground));
         self.regions.0.retain(|field| !field.is_touched(damage, ground));
+    }
+
+    fn retire(&mut self, ground: u64, is_due: impl Fn(u32, &Field) -> bool) {
+        let due = self.fields.0.extract_if(|&route, field| is_due(route as u32, field));
+        // A field without steps is quick to make again.
+        let worth_keeping = due.filter(|(_, field)| !field.steps.is_empty());
+        self.retired.extend(worth_keeping.map(|(route, field)| Retired {
+            route,
+            field,
+            ground,
+            ticks_left: RETIRED_TICKS,
+        }));
+    }
+
+    /// Takes back the fields that were dropped from the very ground that a rollback has returned to.
+    pub fn reinstate(&mut self, ground: &Ground) {
+        // The one that was dropped first is the one from the time of the snapshot, and it is inserted last.
+        let fitting: Vec<_> = self.retired.extract_if(.., |it| it.ground == ground.digest()).collect();
+        self.fields.0.extend(fitting.into_iter().rev().map(|it| (it.route, it.field)));
+    }
+
+    /// Ends a tick.
+    pub fn age(&mut self) {
+        self.retired.retain_mut(|it| {
+            it.ticks_left -= 1;
+            it.ticks_left > 0
+        });
     }
 
     /// Drops the fields that are not wanted, then whatever else the cap demands. `last_read` gives the tick on which a
     /// route last read its field, or `None` if it has no more use for one.
-    pub fn trim(&mut self, last_read: impl Fn(u32) -> Option<u32>) {
-        self.fields.0.retain(|&route, _| last_read(route as u32).is_some());
+    pub fn trim(&mut self, ground: &Ground, last_read: impl Fn(u32) -> Option<u32>) {
+        self.retire(ground.digest(), |route, _| last_read(route).is_none());
+        if self.memory() <= self.cap {
+            return self.tiles.shrink_to(self.cap);
+        }
+        self.retired.clear();
         // A lost field is searched again in one go, but lost tiles are built one at a time. So fields are kept first.
         let share = self.cap - self.cap / 8;
         let mut bytes = self.fields.memory();
@@ -139,6 +183,7 @@ impl Cache {
     }
 
     pub fn memory(&self) -> usize {
-        self.tiles.bytes + self.regions.memory() + self.fields.memory()
+        let retired: usize = self.retired.iter().map(|it| it.field.memory()).sum();
+        self.tiles.bytes + self.regions.memory() + self.fields.memory() + retired
     }
 }

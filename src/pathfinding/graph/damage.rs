@@ -21,14 +21,16 @@ impl Change {
 }
 
 pub struct Damage {
+    /// The digest of the ground before it.
+    pub before: u64,
     pub areas: Vec<Area>,
     changes: BoxTree<(Area, Change)>,
     largest_blocker: f32,
 }
 
 impl Damage {
-    pub fn new(largest_blocker: f32) -> Self {
-        Self { areas: vec![], changes: BoxTree::default(), largest_blocker }
+    pub fn new(before: u64, largest_blocker: f32) -> Self {
+        Self { before, areas: vec![], changes: BoxTree::default(), largest_blocker }
     }
 
     pub fn add(&mut self, area: Area, change: Change) {

@@ -41,14 +41,21 @@ pub struct Ground {
     pub quadtree: Quadtree,
     pub blockers: Vec<Blocker>,
     blocker_shapes: ShapeSet,
-    pub largest_blocker: f32,
+    blocker_digest: u64,
+    largest_blocker: f32,
 }
 
 impl Ground {
     pub fn new(terrain: Terrain, blockers: Vec<Blocker>) -> Self {
         let quadtree = Quadtree::new(terrain.grid.as_ref().map(|grid| grid.frame));
-        let mut ground =
-            Self { terrain, quadtree, blockers: vec![], blocker_shapes: ShapeSet::default(), largest_blocker: 0.0 };
+        let mut ground = Self {
+            terrain,
+            quadtree,
+            blockers: vec![],
+            blocker_shapes: ShapeSet::default(),
+            blocker_digest: 0,
+            largest_blocker: 0.0,
+        };
         let mut detail = DetailChange::default();
         if let Some(grid) = &ground.terrain.grid {
             ground.note_cells(&mut detail, grid.frame.all_cells(), 1);
@@ -59,6 +66,16 @@ impl Ground {
         ground.quadtree.apply(detail);
         ground.replace_blockers(blockers);
         ground
+    }
+
+    /// Equal for two grounds that have the same tiles and fields.
+    pub fn digest(&self) -> u64 {
+        self.terrain.digest() ^ self.blocker_digest
+    }
+
+    /// An empty record of damage, for a change of the walls that is about to be made.
+    pub fn begin_change(&self) -> Damage {
+        Damage::new(self.digest(), self.largest_blocker)
     }
 
     #[inline]
@@ -97,13 +114,14 @@ impl Ground {
 
     pub fn replace_blockers(&mut self, blockers: Vec<Blocker>) -> Damage {
         let largest = blockers.iter().fold(0.0, |largest, blocker| max(largest, blocker.1));
-        let mut damage = Damage::new(max(self.largest_blocker, largest));
+        let mut damage = Damage::new(self.digest(), max(self.largest_blocker, largest));
         let mut detail = DetailChange::default();
         for (bits, is_new) in differences(&self.blockers, &blockers) {
             let [x, y, radius] = bits.map(f32::from_bits);
             let at = Vec2::new(x, y);
             let area = grown((at, at), radius);
             let id = hash(bytemuck::bytes_of(&bits));
+            self.blocker_digest ^= id;
             if is_new {
                 self.blocker_shapes.insert_disc(id, at, radius);
             } else {

@@ -77,8 +77,9 @@ fn a_patch_that_changes_no_wall_leaves_the_routes_alone() {
 }
 
 #[test]
-fn a_rollback_over_one_building_keeps_the_other_tiles() {
+fn a_rollback_over_one_building_keeps_the_fields_and_the_other_tiles() {
     let mut world = rubble(true);
+    ticks_to_route(&mut world, |_| {});
     world.navigation.table.prepared.clear();
     let navigation = &mut world.navigation;
     let saved = (navigation.save_terrain(), navigation.save_routes());
@@ -90,6 +91,8 @@ fn a_rollback_over_one_building_keeps_the_other_tiles() {
     navigation.restore_serially(Some(&saved.0), &saved.1).unwrap();
     assert_eq!(navigation.digest(), digest);
     assert!(navigation.cache.memory() > cached * 95 / 100);
+    let route = navigation.table.routes[0];
+    assert!(navigation.cache.fields.peek(route.id, route.field_key()).is_some());
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn deep_inside_a_wall_the_answer_is_the_same_whatever_was_asked_before() {
         assert_eq!(fresh().terrain().space().nearest_free(point, 40.0), Some(found));
         let depth = min(5040.0 - point.y.abs(), min(5040.0 + point.x, 7040.0 - point.x));
         assert!(
-            used.terrain().space().is_free(found, 40.0) && length(found - point) < depth + 50.0,
+            used.terrain().space().is_free(found, 40.0) && length(found - point) < 1.01 * depth + 50.0,
             "{point} to {found}"
         );
     }
