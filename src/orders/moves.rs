@@ -195,7 +195,14 @@ impl GroupShape {
     /// The point at `offset` from a waypoint. Going out from the waypoint keeps it on the same side of any wall.
     pub fn beside(waypoint: Vec2, offset: Vec2, def: &AgentDef, walls: &Space) -> Vec2 {
         let beside = within_limits(waypoint + offset);
-        let from = (!def.flying).then(|| walls.nearest_free(waypoint, def.radius)).flatten();
-        from.map_or(beside, |from| walls.slide(from, beside, def.radius))
+        if def.flying {
+            return beside;
+        }
+        match walls.nudge(waypoint, def.radius) {
+            Some(from) => walls.slide(from, beside, def.radius),
+            // A point inside the wall is left to the route, which ends on whichever side the walker comes from.
+            None if walls.is_free(beside, def.radius) => waypoint,
+            None => beside,
+        }
     }
 }

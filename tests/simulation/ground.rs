@@ -180,23 +180,26 @@ fn bad_kinds_and_surfaces_are_refused() {
 }
 
 #[test]
-fn sixty_workers_keep_shuttling_between_two_buildings() {
-    let mut sim = Sim::on(def!(MapDef { size: [80, 40] }));
-    let depots = [at(2000, 2000), at(6000, 2000)];
-    depots.iter().for_each(|&center| _ = sim.build(rectangle(center - 400.0, center + 400.0)));
-    let workers = sim.soldiers(&block(at(4000, 2000), [10, 6], 150.0));
-    let mut trips = [0; 60];
-    let set_out =
-        |sim: &mut Sim, worker: usize, trips: usize| sim.send(&[workers[worker]], depots[(worker + trips) % 2]);
-    (0..60).for_each(|worker| set_out(&mut sim, worker, 0));
-    for _ in 0..90 * SECOND {
-        sim.step();
-        assert!(sim.positions(&workers).iter().all(|position| (1500.0..6500.0).contains(&position.x)));
-        for event in std::mem::take(&mut sim.events).into_iter().filter(|event| event.kind == Unreachable) {
-            let worker = workers.iter().position(|&worker| worker == event.agent).unwrap();
-            trips[worker] += 1;
-            set_out(&mut sim, worker, trips[worker]);
+fn waypoints_inside_buildings_are_passed_on_ones_own_side() {
+    for is_patrol in [false, true] {
+        let mut sim = Sim::on(def!(MapDef { size: [80, 40] }));
+        let depots = [at(2000, 2000), at(6000, 2000)];
+        // Each depot's centre is nearest to its back.
+        sim.build(rectangle(at(1700, 1600), at(2400, 2400)));
+        sim.build(rectangle(at(5600, 1600), at(6300, 2400)));
+        let workers = sim.soldiers(&block(at(4000, 2000), [2, 3], 150.0));
+        if is_patrol {
+            let def = PatrolDef::default();
+            sim.apply(Command::Patrol { agents: workers.clone(), waypoints: on_ground(&depots), def });
+        } else {
+            (0..6).for_each(|trip| sim.order(&workers, &[depots[trip % 2]], def!(MoveDef { queue: true })));
         }
+        let mut reach = [0.0; 2];
+        for _ in 0..25 * SECOND {
+            sim.step();
+            let offsets = sim.positions(&workers).into_iter().map(|position| position.x - 4000.0);
+            offsets.for_each(|offset| reach = [f32::max(reach[0], -offset), f32::max(reach[1], offset)]);
+        }
+        assert!(reach.iter().all(|reach| (1300.0..1700.0).contains(reach)), "{reach:?}, on patrol: {is_patrol}");
     }
-    assert!(trips.iter().all(|&trips| trips >= 9), "{trips:?}");
 }
