@@ -25,6 +25,7 @@ impl Navigation {
                 self.cache.forget(&damage, &self.ground);
             }
         }
+        self.cache.reinstate(&self.ground);
     }
 
     /// Gives `None` if it has that outline already.
@@ -32,11 +33,11 @@ impl Navigation {
         if self.terrain().buildings.outline(id).unwrap_or_default() == outline {
             return None;
         }
+        let mut damage = self.ground.begin_change();
         let old = self.ground.terrain.remove_building(id).unwrap_or_default();
         if !outline.is_empty() {
             self.ground.terrain.add_building(id, outline);
         }
-        let mut damage = Damage::new(self.ground.largest_blocker);
         let mut detail = DetailChange::default();
         for (corners, change, sign) in [(&old[..], Change::WallWent, -1), (outline, Change::WallCame, 1)] {
             corners.iter().for_each(|corner| self.ground.quadtree.note(&mut detail, corner.at, sign));

@@ -19,6 +19,7 @@ mod query;
 mod queue;
 mod routes;
 mod saved;
+mod taut;
 mod walker;
 
 use bytemuck::NoUninit;

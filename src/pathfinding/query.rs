@@ -10,6 +10,7 @@ use super::guide::SEARCH_BUDGET;
 use super::planner::aim::{LONE_SLACK, farthest_in_sight};
 use super::planner::{Planner, Scratch};
 use super::routes::RouteTable;
+use super::taut::tighten;
 use super::walker::{Spaces, Walker};
 use crate::base::math::length;
 use crate::terrain::MoveFilter;
@@ -67,6 +68,7 @@ fn whole_path(mut planner: Planner, walker: Walker, goal: Vec2) -> Vec<Vec2> {
     if path.len() == 1 || path.last() != Some(&course.end) {
         path.push(course.end);
     }
+    tighten(&planner.spaces.walls, &mut path, walker.radius);
     path
 }
 

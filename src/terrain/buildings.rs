@@ -8,13 +8,15 @@ use std::collections::BTreeMap;
 use super::box_tree::BoxTree;
 use super::shape::{Area, Corner, bounds, overlap};
 use super::{ObstacleDef, Terrain};
-use crate::base::hash::hash;
+use crate::base::hash::{hash, hash_seeded};
 use crate::base::id::AgentId;
 
 #[derive(Default)]
 pub struct Buildings {
     outlines: BTreeMap<AgentId, Vec<Corner>>,
     boxes: BoxTree<AgentId>,
+    /// A hash of the outlines, for caches.
+    pub digest: u64,
 }
 
 impl Buildings {
@@ -52,11 +54,16 @@ fn shape_id(id: AgentId) -> u64 {
     hash(&id.0.to_le_bytes())
 }
 
+fn digest_outline(id: AgentId, outline: &[Corner]) -> u64 {
+    outline.iter().fold(id.0, |digest, corner| hash_seeded(bytemuck::bytes_of(&corner.at), digest))
+}
+
 impl Terrain {
     /// The agent has no building yet.
     pub fn add_building(&mut self, id: AgentId, outline: &[Corner]) {
         let area = self.shapes.insert_polygon(shape_id(id), outline, ObstacleDef::default());
         self.buildings.boxes.insert(area, id.0, id);
+        self.buildings.digest ^= digest_outline(id, outline);
         self.buildings.outlines.insert(id, outline.to_vec());
         self.forget_near(area);
     }
@@ -64,6 +71,7 @@ impl Terrain {
     /// Gives the outline that the building had, if there was one.
     pub fn remove_building(&mut self, id: AgentId) -> Option<Vec<Corner>> {
         let outline = self.buildings.outlines.remove(&id)?;
+        self.buildings.digest ^= digest_outline(id, &outline);
         let area = bounds(&outline);
         self.shapes.remove(shape_id(id), area);
         self.buildings.boxes.remove(area, id.0);

@@ -248,3 +248,11 @@ fn a_hut_is_rounded_by_the_shorter_side_without_a_route() {
 fn the_search_budget_never_falls_as_the_army_grows() {
     assert!([0, 5000, 10_000, 20_000].map(crate::pathfinding::guide::search_budget).is_sorted());
 }
+
+#[test]
+fn a_queried_path_is_taut_where_its_corridor_bends_in_the_open() {
+    let mut navigation = Ghosts::new(None, &[rectangle(0.0, -1000.0, 200.0, 1000.0)]).navigation;
+    let path = navigation.find_path(vec2(-500.0, 0.0), vec2(700.0, 0.0), 40.0, MoveFilter::default());
+    let walked: f32 = path.windows(2).map(|leg| length(leg[1] - leg[0])).sum();
+    assert!((2500.0..2600.0).contains(&walked), "{walked} by {path:?}");
+}
