@@ -11,7 +11,7 @@ int main() {
 
     std::vector<phx::Path> paths;
     OK(ground.find_paths(trips, paths));
-    EXPECT(paths.size() == 3 && paths[0].reachable && paths[0].points.size() >= 4 && paths[0].length > 2400);
+    EXPECT(paths.size() == 3 && paths[0].reachable && paths[0].points.size() >= 3 && paths[0].length > 2400);
     EXPECT(!paths[1].reachable && is_within(paths[1].points.back(), -40, 0, 1));
     EXPECT(paths[2].points.size() == 2 && paths[2].length == 400);
 

@@ -30,7 +30,7 @@ class Ground {
         : world_(world), walker_(walker) {}
 
     PhxResult find_paths(const std::vector<Trip> &trips, std::vector<Path> &paths) const {
-        const Ends ends(trips);
+        const Ends ends = ends_of(trips);
         std::vector<PhxPath> found(trips.size());
         std::vector<PhxVec3> points;
         // A buffer that is too short would mean searching twice.
@@ -50,14 +50,14 @@ class Ground {
     }
 
     PhxResult can_reach(const std::vector<Trip> &trips, std::vector<PhxBool> &reachable) const {
-        const Ends ends(trips);
+        const Ends ends = ends_of(trips);
         return ask(trips.size(), reachable, [&](PhxBool *answers) {
             return phx_ground_can_reach(world_, &walker_, ends.from.data(), ends.to.data(), trips.size(), answers);
         });
     }
 
     PhxResult lines_of_sight(const std::vector<Trip> &lines, std::vector<PhxBool> &visible) const {
-        const Ends ends(lines);
+        const Ends ends = ends_of(lines);
         return ask(lines.size(), visible, [&](PhxBool *answers) {
             return phx_ground_lines_of_sight(world_, ends.from.data(), ends.to.data(), lines.size(), answers);
         });
@@ -78,15 +78,17 @@ class Ground {
     static constexpr size_t usual_corners = 128;
 
     struct Ends {
-        explicit Ends(const std::vector<Trip> &trips) {
-            for (const Trip &trip : trips) {
-                from.push_back(trip.from);
-                to.push_back(trip.to);
-            }
-        }
-
         std::vector<PhxVec2> from, to;
     };
+
+    static Ends ends_of(const std::vector<Trip> &trips) {
+        Ends ends;
+        for (const Trip &trip : trips) {
+            ends.from.push_back(trip.from);
+            ends.to.push_back(trip.to);
+        }
+        return ends;
+    }
 
     template <class Answer, class Call> static PhxResult ask(size_t count, std::vector<Answer> &answers, Call call) {
         answers.resize(count);
