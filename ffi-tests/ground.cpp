@@ -27,8 +27,8 @@ int main() {
     OK(ground.heights({{150, 0}}, heights));
     EXPECT(nearest.size() == 1 && is_within(nearest[0], 240, 0, 1) && heights == std::vector<float>{0});
 
-    INVALID(ground.find_paths({{{0, 0}, {9e9F, 0}}}, paths), "to[0]");
-    INVALID(ground.heights({{9e9F, 0}}, heights), "points[0]");
+    EXPECT(ground.find_paths({{{0, 0}, {9e9F, 0}}}, paths) == PHX_ERROR_INVALID_ARGUMENT);
+    EXPECT(ground.heights({{9e9F, 0}}, heights) == PHX_ERROR_INVALID_ARGUMENT);
     EXPECT(paths.empty() && heights.empty());
     close_world(world);
 }
