@@ -7,10 +7,12 @@
     each(arguments)  \
     each(attitudes)  \
     each(chase)      \
+    each(combat)     \
     each(debug)      \
     each(events)     \
     each(executor)   \
     each(float_mode) \
+    each(fog)        \
     each(formations) \
     each(ground)     \
     each(growth)     \

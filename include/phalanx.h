@@ -49,6 +49,9 @@
 // The least room that phx_session_take_message can use, in bytes.
 #define PHX_MIN_MESSAGE_BYTES 64
 
+// The most corners of a footprint.
+#define PHX_MAX_FOOTPRINT_CORNERS 32
+
 // One peer's end of a match. Always give it the same world, which must be in network mode.
 // One thread at a time uses it.
 typedef struct PhxSession PhxSession;
@@ -209,6 +212,14 @@ typedef struct PhxWeapons {
     struct PhxWeapon items[PHX_MAX_WEAPONS];
 } PhxWeapons;
 
+// A convex polygon of either winding in an agent's frame, with X along its facing.
+typedef struct PhxFootprint {
+    // How many of `corners` are in use: 0, or 3 and more.
+    uint32_t count;
+    // In cm, each within 10,000 of the agent along both axes.
+    struct PhxVec2 corners[PHX_MAX_FOOTPRINT_CORNERS];
+} PhxFootprint;
+
 // The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 typedef struct PhxAgentDef {
     // In bytes. Set by phx_agent_def_init.
@@ -368,6 +379,28 @@ typedef struct PhxAgentDef {
     struct PhxWeapons weapons;
     // How far it lifts its team's fog, in cm, 0 to 50,000. Default 0.
     float vision;
+    // Makes it a building, unless it flies or is host-driven. Default none.
+    struct PhxFootprint footprint;
+    // Whether walkable slopes block its sight and its shots, as cliffs always do. Default 0.
+    PhxBool hills_hide;
+    // Its own kind as a target, 0 to 15. Default 0.
+    uint32_t targeting_kind;
+    // Attackers take it before any target of a lower priority, 0 to 255. Default 100.
+    uint32_t targeting_priority;
+    // The kinds that it takes before all others, whatever their priority, one bit each. Default 0.
+    uint16_t targeting_prefer;
+    // The kinds that it takes only on an order, one bit each. Default 0.
+    uint16_t targeting_ignore;
+    // Attackers spread over targets that are up to this share farther than the nearest, 0 to 10. Default 0.3.
+    float targeting_spread;
+    // Whether it goes to where a noise was, instead of after whoever made it. Default 0.
+    PhxBool targeting_investigate;
+    // It knows of the nearest hostile within its weapons' range that its team sees, without senses. Default 0.
+    PhxBool uses_spotters;
+    // For a building: attack-moves break through it rather than take a detour of more cm, 0 to 1e9. Default 0: never.
+    float breach_cost;
+    // Must be 0, the default.
+    uint32_t reserved;
 } PhxAgentDef;
 
 // PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
@@ -881,6 +914,18 @@ typedef struct PhxFormationState {
     struct PhxVec2 facing;
 } PhxFormationState;
 
+// How agents escort another, their ward.
+typedef struct PhxGuardDef {
+    // In bytes. Set by phx_guard_def_init.
+    uint32_t struct_size;
+    // The gap that they keep to it in cm, 0 to 2,000,000. A large group forms further ranks beyond that. Default 200.
+    float distance;
+    // Whether they take on the hostiles that they or the ward sense. If not, they only follow. Default 1.
+    PhxBool attack;
+    // How many cm beyond their distance they go from the ward to fight, 0 (no limit) to 2,000,000. Default 1,500.
+    float leash;
+} PhxGuardDef;
+
 // Which agents a query finds. Wherever a filter is asked for, null stands for the default: all living agents.
 typedef struct PhxFilterDef {
     // In bytes. Set by phx_filter_def_init.
@@ -1185,6 +1230,17 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 #define PHX_FIELD_VISION (1ull << 36)
 
+#define PHX_FIELD_FOOTPRINT (1ull << 37)
+
+#define PHX_FIELD_HILLS_HIDE (1ull << 38)
+
+// All the fields that start with `targeting_`, together.
+#define PHX_FIELD_TARGETING (1ull << 39)
+
+#define PHX_FIELD_USES_SPOTTERS (1ull << 40)
+
+#define PHX_FIELD_BREACH_COST (1ull << 41)
+
 // There is no such agent: the record belongs to a stale id.
 #define PHX_ACTIVITY_NONE 0
 
@@ -1211,6 +1267,9 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // It walks back to its post after a chase.
 #define PHX_ACTIVITY_WITHDRAWING 8
+
+// It escorts another agent.
+#define PHX_ACTIVITY_GUARDING 9
 
 // No attempt is under way.
 #define PHX_RETURN_RESTING 0
@@ -1515,6 +1574,9 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // phx_fog_reveal.
 #define PHX_COMMAND_REVEAL 34
+
+// phx_agents_guard.
+#define PHX_COMMAND_GUARD 35
 
 // Names the map and the obstacles by their digest, for rollback. Only a world that has the same can restore it.
 #define PHX_SNAPSHOT_WITHOUT_TERRAIN (1u << 0)
@@ -2062,6 +2124,18 @@ PhxResult phx_formation_march(struct PhxWorld *world, PhxFormationHandle handle)
 
 // Drops a request, whether it is pending or ready.
 PhxResult phx_formation_cancel(struct PhxWorld *world, PhxFormationHandle handle);
+
+// Fills `def` with the defaults.
+PhxResult phx_guard_def_init(struct PhxGuardDef *def, size_t size);
+
+// Orders agents to escort one ward for all, or one each, until their next order or until the ward dies.
+// Dying, immovable and host-driven agents are skipped, and so is one whose ward is stale, dying or itself.
+PhxResult phx_agents_guard(struct PhxWorld *world,
+                           const struct PhxGuardDef *def,
+                           const PhxAgentId *agents,
+                           size_t count,
+                           const PhxAgentId *wards,
+                           size_t ward_count);
 
 // Fills `def` with the defaults.
 PhxResult phx_filter_def_init(struct PhxFilterDef *def, size_t size);

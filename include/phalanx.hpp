@@ -5,6 +5,7 @@
 #define PHALANX_HPP
 
 #include "phalanx/channel.hpp"
+#include "phalanx/combat.hpp"
 #include "phalanx/ground.hpp"
 #include "phalanx/mirrors.hpp"
 #include "phalanx/requests.hpp"

@@ -188,6 +188,32 @@ static void formations(void) {
                                     SIZE(ROOM), OUTPUT(1)));
 }
 
+static void combat(void) {
+    const uint32_t amounts[] = {10, 20};
+    PhxHitDef def;
+    OK(phx_hit_def_init(&def, sizeof def));
+    SWEEP(phx_hit_def_init(OUTPUT(0), SIZE(sizeof(PhxHitDef))));
+    SWEEP(phx_agents_hit(WORLD(), DEF(def, damage_type), AGENTS(), SIZE(2), NEEDED(amounts), SIZE(2)));
+    SWEEP(phx_area_hit(WORLD(), DEF(def, falloff), VEC2(high), LENGTH(900.0f), RANGED(10)));
+    SWEEP(phx_world_set_damage_table(WORLD(), RANGED(1), NEEDED(amounts), SIZE(2)));
+    SWEEP(phx_agents_read_combat(WORLD(), AGENTS(), SIZE(2), OUTPUT(0), SIZE(sizeof(PhxCombatState))));
+    SWEEP(phx_projectiles_read(WORLD(), OUTPUT(0), SIZE(sizeof(PhxProjectile)), SIZE(ROOM), OUTPUT(1)));
+}
+
+static void fog(void) {
+    PhxFogDef def;
+    OK(phx_fog_def_init(&def, sizeof def));
+    SWEEP(phx_fog_def_init(OUTPUT(0), SIZE(sizeof(PhxFogDef))));
+    SWEEP(phx_fog_set(WORLD(), DEF(def, cell_size)));
+    SWEEP(phx_fog_clear(WORLD()));
+    SWEEP_AFTER(OK(phx_fog_set(stage.world, &def)), phx_fog_share(WORLD(), RANGED(0), RANGED(1), RANGED(1)));
+    SWEEP_AFTER(OK(phx_fog_set(stage.world, &def)),
+                phx_fog_reveal(WORLD(), RANGED(0), VEC2(high), LENGTH(900.0f), LENGTH(1.0f)));
+    SWEEP(phx_fog_read(WORLD(), RANGED(0), VEC2(high), RANGED(2), RANGED(2), OUTPUT(0), SIZE(ROOM), OUTPUT(1)));
+    SWEEP(phx_fog_read_points(WORLD(), RANGED(0), POINTS(corners), SIZE(3), OUTPUT(0)));
+    SWEEP(phx_fog_read_agents(WORLD(), RANGED(0), AGENTS(), SIZE(2), OUTPUT(0)));
+}
+
 static void queries(void) {
     PhxFilterDef all, stale;
     OK(phx_filter_def_init(&all, sizeof all));
@@ -293,6 +319,8 @@ void test_arguments(void) {
     ground();
     ground_queries();
     formations();
+    combat();
+    fog();
     queries();
     packets();
     snapshots();

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::Patrols;
 use super::guard::Guard;
+use super::intelligence::Intelligence;
 use crate::agents::{Agents, Column};
 use crate::base::clock::Clock;
 use crate::base::math::max;
@@ -28,6 +29,8 @@ pub(super) struct Situation<'a> {
     pub guards: &'a Column<Guard>,
     pub terrain: &'a Terrain,
     pub clock: Clock,
+    /// `None` for an order between two steps, which chooses no target.
+    pub intelligence: Option<Intelligence<'a>>,
     /// If false, all targets have the same rank.
     pub has_ranks: bool,
 }
@@ -51,7 +54,10 @@ impl Situation<'_> {
     #[inline(always)]
     pub fn may_take(&self, row: usize, other: usize) -> bool {
         let [own_def, other_def] = [row, other].map(|row| &self.agents.profile(row).def.targeting);
-        self.is_hostile(row, other) && !own_def.ignores(other_def) && can_engage(self.agents, row, other)
+        self.is_hostile(row, other)
+            && !own_def.ignores(other_def)
+            && can_engage(self.agents, row, other)
+            && !self.is_ruled_out(row, other)
     }
 
     #[inline(always)]

@@ -171,7 +171,8 @@ impl Chaser<'_> {
             return present;
         }
         let mut best = None;
-        for other in fresh().filter_map(|memory| agents.living_row(memory.other)) {
+        let sensed = fresh().filter_map(|memory| agents.living_row(memory.other));
+        for other in sensed.chain(self.situation.spotted(self.row)) {
             best = self.weigh(other, present, best).or(best);
         }
         best.map(|best| best.row)

@@ -2,7 +2,7 @@
 
 use super::approach::Quarry;
 use super::places::{Claim, Reason, Request, Requests};
-use super::{Ai, Chase, Situation, Stance};
+use super::{Ai, Chase, Intelligence, Situation, Stance};
 use crate::base::memory::held;
 use crate::events::{EventKind, Events, Packed};
 use crate::exec::{Executor, prefetch};
@@ -96,6 +96,7 @@ macro_rules! situation {
             guards: &$ai.guards,
             terrain: $movers.terrain,
             clock: $movers.clock,
+            intelligence: None,
             has_ranks: $ai.has_ranks,
         }
     };
@@ -110,11 +111,13 @@ impl Ai {
         orders: &mut Orders,
         perception: &Perception,
         attitudes: &Attitudes,
+        intelligence: Intelligence,
         index: &mut Index,
         events: &mut Events,
         exec: &Executor,
     ) {
         let situation = situation!(self, movers, orders, perception, attitudes);
+        let situation = &Situation { intelligence: Some(intelligence), ..*situation };
         let (chases, outboxes) = (&mut self.chases, &mut self.outboxes);
         let (agents, clock, exec) = (situation.agents, situation.clock, exec.for_agents(chases.len()));
         outboxes.resize_with(outboxes.len().max(chases.len().div_ceil(CHUNK)), Outbox::default);
@@ -229,7 +232,8 @@ impl Chaser<'_> {
             return;
         }
         let is_guard = situation.guards[self.row].has_ward();
-        let may_know_of_any = || is_guard || !situation.perception.memories(self.row).is_empty();
+        let may_know_of_any =
+            || is_guard || !situation.perception.memories(self.row).is_empty() || situation.spotted(self.row).is_some();
         if thinks && self.chase.ignore_until <= situation.clock.tick && may_know_of_any() {
             self.look_for_trouble();
         }

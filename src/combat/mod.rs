@@ -4,6 +4,7 @@
 //! rows gives nobody the first blow. Combat moves and kills nobody itself: it lists [`Consequences`] for the world.
 
 mod attack;
+mod breach;
 mod damage;
 mod damage_table;
 mod effects;
@@ -14,7 +15,9 @@ mod payload;
 mod projectiles;
 mod reach;
 mod saved;
+mod spotting;
 
+pub use breach::Breaches;
 pub use damage::Consequences;
 pub use damage_table::DamageTable;
 pub use fighter::{Action, CombatState};
@@ -66,6 +69,8 @@ pub struct Combat {
     effects: Column<Effects>,
     /// The damage of the projectiles that are aimed at each agent and avoid overkill.
     incoming: Column<u32>,
+    /// It reaches every agent that uses spotters.
+    spotted: Column<AgentId>,
     projectiles: Projectiles,
     table: DamageTable,
 
@@ -92,6 +97,11 @@ impl Combat {
 
     /// Follows a spawn, or a change of the agent's settings. Its wounds stay, but never kill it.
     pub fn enlist(&mut self, row: usize, def: &AgentDef) {
+        if def.uses_spotters {
+            self.spotted.extend_to(row + 1);
+        } else {
+            self.spotted.take(row);
+        }
         if def.health == 0 && def.weapons.is_empty() && row >= self.fighters.len() {
             return;
         }
@@ -123,6 +133,7 @@ impl Combat {
         self.fighters.take(row);
         self.effects.take(row);
         self.incoming.take(row);
+        self.spotted.take(row);
         for column in &mut self.cooldowns {
             column.take(row);
         }
@@ -132,6 +143,7 @@ impl Combat {
         self.fighters.reorder(order);
         self.effects.reorder(order);
         self.incoming.reorder(order);
+        self.spotted.reorder(order);
         self.cooldowns.iter_mut().for_each(|column| column.reorder(order));
     }
 
@@ -139,6 +151,7 @@ impl Combat {
     pub fn memory(&self) -> usize {
         let cooldowns: usize = self.cooldowns.iter().map(Column::memory).sum();
         let columns = self.fighters.memory() + cooldowns + self.effects.memory() + self.incoming.memory();
+        let columns = columns + self.spotted.memory();
         let outboxes: usize = self.outboxes.iter().map(Outbox::memory).sum();
         columns + self.projectiles.memory() + self.table.memory() + outboxes + held(&self.hits) + held(&self.bystanders)
     }

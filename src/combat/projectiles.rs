@@ -21,6 +21,8 @@ use crate::teams::{Party, Team};
 
 /// The top of a lob, as a share of its length. That is a launch at 45 degrees.
 const LOB_HEIGHT: f32 = 0.25;
+/// In cm. A shot at a building is aimed just short of its wall.
+const LEAST_RADIUS: f32 = 5.0;
 
 /// A projectile in flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,7 +159,7 @@ impl Projectile {
             archetype: agents.profile(row).def.archetype,
             launch_tick: clock.tick,
             landing_tick: clock.tick.saturating_add(flight_ticks(body.position, aim, def, clock)),
-            radius: def.radius,
+            radius: max(def.radius, LEAST_RADIUS),
             promised: 0,
             team: body.team,
             weapon: index,
@@ -218,6 +220,15 @@ impl Combat {
     pub(super) fn would_be_wasted(&self, weapon: &WeaponDef, agents: &Agents, other: usize) -> bool {
         let is_doomed = || (1..=self.incoming[other]).contains(&self.health(agents, other));
         weapon.projectile.enable && weapon.projectile.avoid_overkill && is_doomed()
+    }
+
+    /// Whether all the weapons of the agent in `row` hold their fire at the agent in `other`.
+    #[inline]
+    pub fn spares(&self, agents: &Agents, row: usize, other: usize) -> bool {
+        let weapons = || &agents.profile(row).def.weapons;
+        self.incoming[other] > 0
+            && !weapons().is_empty()
+            && weapons().iter().all(|weapon| self.would_be_wasted(weapon, agents, other))
     }
 
     pub(super) fn launch(&mut self, mut projectile: Projectile, weapon: &WeaponDef, field: Battlefield, other: usize) {

@@ -19,6 +19,7 @@ const SHARED: Tag = b"CMBT";
 const FIGHTERS: Tag = b"FGHT";
 const EFFECTS: Tag = b"EFCT";
 const INCOMING: Tag = b"INCM";
+const SPOTTED: Tag = b"SPOT";
 const COOLDOWNS: [Tag; MAX_WEAPONS] = [b"CLD0", b"CLD1", b"CLD2", b"CLD3", b"CLD4", b"CLD5", b"CLD6", b"CLD7"];
 
 record!(enum Action);
@@ -55,7 +56,10 @@ impl Combat {
     }
 
     fn is_unused(&self) -> bool {
-        self.fighters.is_empty() && self.effects.is_empty() && self.table == DamageTable::default()
+        self.fighters.is_empty()
+            && self.effects.is_empty()
+            && self.spotted.is_empty()
+            && self.table == DamageTable::default()
     }
 
     pub fn save(&self, out: &mut Writer) {
@@ -66,6 +70,7 @@ impl Combat {
         out.table(FIGHTERS, &*self.fighters);
         out.table(EFFECTS, &*self.effects);
         out.table(INCOMING, &*self.incoming);
+        out.table(SPOTTED, &*self.spotted);
         COOLDOWNS.into_iter().zip(&self.cooldowns).for_each(|(tag, column)| out.table(tag, &**column));
     }
 
@@ -85,6 +90,7 @@ impl Combat {
             fighters: Column::load(from, FIGHTERS, rows)?,
             effects: Column::load(from, EFFECTS, rows)?,
             incoming: Column::load(from, INCOMING, rows)?,
+            spotted: Column::load(from, SPOTTED, rows)?,
             projectiles: Projectiles::new(projectiles.into_owned(), next_projectile),
             table: damage_table.into_owned(),
             ..Self::default()
@@ -118,6 +124,7 @@ impl Combat {
             self.fighters.digest(exec),
             self.effects.digest(exec),
             self.incoming.digest(exec),
+            self.spotted.digest(exec),
             digest_long(&cooldowns, 0),
             digest_long(&self.projectiles.flying, self.projectiles.next_id.into()),
             self.table.digest(),
@@ -133,6 +140,7 @@ impl Combat {
             named("cooldowns", self.cooldowns.each_ref().map(|column| column[row])),
             named("effects", self.effects[row]),
             named("incoming_damage", self.incoming[row]),
+            named("spotted", self.spotted[row]),
         )
     }
 
@@ -141,7 +149,7 @@ impl Combat {
     pub fn describe_shared(&self) -> serde_json::Value {
         serde_json::json!({
             "combat": self.shared(),
-            "rows_that_fight": [self.fighters.len(), self.effects.len(), self.incoming.len()],
+            "rows_that_fight": [self.fighters.len(), self.effects.len(), self.incoming.len(), self.spotted.len()],
             "rows_with_cooldowns": self.cooldowns.each_ref().map(|column| column.len()),
         })
     }

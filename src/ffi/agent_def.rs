@@ -64,6 +64,8 @@ pub const PHX_FIELD_FOOTPRINT: PhxAgentFields = 1u64 << 37;
 pub const PHX_FIELD_HILLS_HIDE: PhxAgentFields = 1u64 << 38;
 /// All the fields that start with `targeting_`, together.
 pub const PHX_FIELD_TARGETING: PhxAgentFields = 1u64 << 39;
+pub const PHX_FIELD_USES_SPOTTERS: PhxAgentFields = 1u64 << 40;
+pub const PHX_FIELD_BREACH_COST: PhxAgentFields = 1u64 << 41;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -242,6 +244,10 @@ pub struct PhxAgentDef {
     pub targeting_spread: f32,
     /// Whether it goes to where a noise was, instead of after whoever made it. Default 0.
     pub targeting_investigate: PhxBool,
+    /// It knows of the nearest hostile within its weapons' range that its team sees, without senses. Default 0.
+    pub uses_spotters: PhxBool,
+    /// For a building: attack-moves break through it rather than take a detour of more cm, 0 to 1e9. Default 0: never.
+    pub breach_cost: f32,
     /// Must be 0, the default.
     pub reserved: u32,
 }

@@ -8,8 +8,12 @@ use super::FogDef;
 use super::tiles::tile_of;
 use crate::agents::Agents;
 use crate::base::limits::{MAX_COORDINATE, MAX_VISION};
+use crate::base::math::length;
 use crate::teams::Team;
 use crate::terrain::Terrain;
+
+/// A building sees from this many cm outside its walls.
+const OUTSIDE: f32 = 5.0;
 
 /// The agents of one team that look from one cell. It has no padding, so its bytes can be hashed as they lie.
 #[derive(Clone, Copy, Debug, Default, NoUninit, Serialize)]
@@ -77,7 +81,15 @@ pub fn each_cell_of(agents: &Agents, row: usize, def: &FogDef, terrain: &Terrain
     if profile.def.flying {
         return found(def.cell_at(body.position));
     }
-    found(cell_for(body.position, def, terrain));
+    if !profile.is_building() {
+        return found(cell_for(body.position, def, terrain));
+    }
+    let corners = || profile.corners(body);
+    for (start, end) in corners().zip(corners().skip(1).chain(corners())) {
+        let pieces = (length(end.at - start.at) / def.cell_size) as u32 + 1;
+        let along = |piece: u32| start.at + (end.at - start.at) * ((piece as f32 + 0.5) / pieces as f32);
+        (0..pieces).for_each(|piece| found(cell_for(along(piece) + start.normal * OUTSIDE, def, terrain)));
+    }
 }
 
 /// Lists the observers among some `rows`, merged by cell.

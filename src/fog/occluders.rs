@@ -4,11 +4,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 use super::FogDef;
 use super::canvas::Window;
 use super::tiles::{Plane, SIDE, within_tile};
+use crate::base::math::HUGE;
 use crate::base::memory::held;
 use crate::exec::Executor;
 use crate::terrain::Terrain;
@@ -69,10 +70,10 @@ impl Patch {
     }
 }
 
-/// The edge of the map hides nothing.
-fn is_walled_off(terrain: &Terrain, from: glam::Vec2, to: glam::Vec2) -> bool {
+/// The edge of the map hides nothing. A cliff hides by its height, so the line is put above any.
+fn is_walled_off(terrain: &Terrain, from: Vec2, to: Vec2) -> bool {
     let sight = terrain.sight();
-    sight.is_on_map(from) && sight.is_on_map(to) && !sight.is_clear(from, to, 0.0)
+    sight.is_on_map(from) && sight.is_on_map(to) && terrain.hides(from.extend(HUGE), to.extend(HUGE), false)
 }
 
 impl Occluders {

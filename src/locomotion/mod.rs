@@ -145,6 +145,11 @@ impl Locomotion {
         self.active.awake()
     }
 
+    /// Whether this step has left the agent in need of a decision.
+    pub fn is_reported(&self, row: usize) -> bool {
+        self.reported.get(row / 64).is_some_and(|bits| bits >> (row % 64) & 1 != 0)
+    }
+
     /// The first row from `from` on that this step has left in need of a decision.
     pub fn next_reported(&self, from: usize) -> Option<usize> {
         let mut words = self.reported.iter().enumerate().skip(from / 64);

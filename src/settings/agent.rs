@@ -102,6 +102,10 @@ settings! {
         hills_hide: bool = false;
         /// What kind of target it is, and how it chooses its own.
         targeting: TargetingDef;
+        /// It knows of the nearest hostile within its weapons' range that its team sees, without senses of its own.
+        uses_spotters: bool = false;
+        /// For a building: attack-moves break through it rather than take a detour of more than this. 0 is never.
+        breach_cost: f32 = 0.0, unit "cm", range 0.0..=1e9;
     }
 }
 

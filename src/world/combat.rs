@@ -54,6 +54,18 @@ impl World {
         self.combat.advance_effects(battlefield!(self), &mut self.consequences);
         self.combat.fight(battlefield!(self), &self.ai, unlocked(&mut self.index), &mut self.events, &self.exec);
         self.apply_hits();
+        let field = battlefield!(self);
+        let is_seen_by = |team, row| self.fog.shows(team, row, field.agents, field.terrain);
+        self.combat.spot(field, unlocked(&mut self.index), self.simd, is_seen_by, &self.exec);
+    }
+
+    /// Sends attack-moves at the walls in their way. It comes before a move can end for want of a route.
+    pub(super) fn breach_walls(&mut self) {
+        let attacks = |row| self.orders.is_attack_move(row);
+        self.breaches.find(battlefield!(self), &self.locomotion, attacks, &self.exec);
+        while let Some((row, wall)) = self.breaches.pop() {
+            self.chase(row, Some(wall));
+        }
     }
 
     pub(super) fn hit(&mut self, ids: &[AgentId], amounts: &[u32], def: &HitDef) -> Result<()> {

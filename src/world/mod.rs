@@ -64,7 +64,7 @@ use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::hash::hash;
 use crate::base::stopwatch::{PassTime, Stopwatch};
-use crate::combat::{Combat, Consequences};
+use crate::combat::{Breaches, Combat, Consequences};
 use crate::events::{Event, EventKind, Events};
 use crate::exec::{Executor, FloatMode, ParallelFor};
 use crate::fog::Fog;
@@ -123,6 +123,7 @@ pub struct World {
     // Scratch space and the machine, which never affect results.
     reorder: Reorder,
     consequences: Consequences,
+    breaches: Breaches,
     index: Mutex<Index>,
     exec: Executor,
     simd: Level,
@@ -159,6 +160,7 @@ impl World {
             watch: Stopwatch::default(),
             reorder: Reorder::default(),
             consequences: Consequences::default(),
+            breaches: Breaches::default(),
             index: Mutex::default(),
         })
     }

@@ -67,7 +67,7 @@ impl World {
         Ok(())
     }
 
-    fn chase(&mut self, row: usize, target: Option<usize>) {
+    pub(super) fn chase(&mut self, row: usize, target: Option<usize>) {
         let activity = self.agents.body(row).activity;
         if activity == Activity::Dying || target == Some(row) {
             return;

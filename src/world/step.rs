@@ -1,6 +1,7 @@
 //! One tick, as a list of passes.
 
 use super::{World, unlocked};
+use crate::ai::Intelligence;
 use crate::base::error::Result;
 use crate::base::id::AgentId;
 use crate::events::EventKind;
@@ -62,6 +63,7 @@ impl World {
         self.locomotion.find_routes(&mut self.agents, &self.orders, &mut self.navigation, self.clock, &self.exec);
         self.watch.lap("routes");
         self.move_agents();
+        self.breach_walls();
         self.orders.attend(movers!(self), &self.attitudes, unlocked(&mut self.index), &mut self.events);
         self.remove_the_dead();
         self.watch.lap("orders");
@@ -116,7 +118,16 @@ impl World {
 
     fn think(&mut self) {
         let (index, events) = (unlocked(&mut self.index), &mut self.events);
-        self.ai.think(movers!(self), &mut self.orders, &self.perception, &self.attitudes, index, events, &self.exec);
+        self.ai.think(
+            movers!(self),
+            &mut self.orders,
+            &self.perception,
+            &self.attitudes,
+            Intelligence { combat: &self.combat, fog: &self.fog },
+            index,
+            events,
+            &self.exec,
+        );
     }
 
     fn finish_tick(&mut self) {

@@ -90,12 +90,64 @@ impl Dice {
         })
     }
 
+    fn effect(&mut self) -> EffectDef {
+        with(|def: &mut EffectDef| {
+            def.duration = self.below(3) as f32 * 0.6;
+            def.speed_mult = self.number(0.0..2.0);
+            def.stun = self.one_in(4);
+            def.damage_per_second = self.below(9) as u32;
+        })
+    }
+
+    fn weapon(&mut self) -> WeaponDef {
+        with(|def: &mut WeaponDef| {
+            def.range = self.number(0.0..900.0);
+            def.windup = self.below(3) as f32 * 0.1;
+            def.period = self.number(0.0..1.0);
+            def.knockback = self.below(2) as f32 * 30.0;
+            def.projectile.enable = self.one_in(2);
+            def.projectile.lobbed = self.one_in(2);
+            def.projectile.homing = self.one_in(2);
+            def.projectile.avoid_overkill = self.one_in(2);
+            def.projectile.scatter = self.number(0.0..100.0);
+            def.splash.radius = self.below(2) as f32 * 150.0;
+            def.effect = self.effect();
+        })
+    }
+
+    fn arm(&mut self, def: &mut AgentDef) {
+        def.health = self.below(4) as u32 * 60;
+        def.regeneration = self.below(2) as f32 * 4.5;
+        def.weapons = (0..self.below(3)).map(|_| self.weapon()).collect();
+        def.uses_spotters = self.one_in(3);
+        def.vision = self.below(3) as f32 * 500.0;
+    }
+
+    /// A command of combat or of the fog.
+    fn warfare(&mut self, kind: usize, agents: Vec<AgentId>, center: Vec2) -> Command {
+        let def = with(|def: &mut HitDef| {
+            def.heals = self.one_in(3);
+            def.effect = self.effect();
+        });
+        match kind {
+            0 => Command::Hit { agents, amounts: vec![40], def },
+            1 => Command::HitArea { center, radius: 700.0, amount: 70, def },
+            2 => Command::SetDamageTable(DamageTable::new(1, vec![self.below(200) as u32]).unwrap()),
+            3 => Command::SetFog(Some(with(|def: &mut FogDef| def.limits_targets = self.one_in(2)))),
+            4 => Command::ShareVision { from: self.team(), to: self.team(), shared: !self.one_in(3) },
+            _ => Command::Reveal { team: self.team(), center, radius: 600.0, seconds: self.below(2) as f32 },
+        }
+    }
+
     fn spawn(&mut self) -> Command {
         let def = with(|def: &mut AgentDef| {
             if self.one_in(2) {
                 *def = self.listener();
             }
             (def.team, def.radius, def.return_to_goal) = (self.team(), self.number(20.0..70.0), self.returning());
+            if self.one_in(2) {
+                self.arm(def);
+            }
             match self.below(14) {
                 0 => def.flying = true,
                 1 => def.host_driven = true,
@@ -217,13 +269,14 @@ impl Dice {
                 let other = self.selection(world).first().copied().unwrap_or_default();
                 self.combat(kind - 20, agents, other)
             }
+            37..=42 => self.warfare(kind - 37, agents, at),
             _ => self.walk(agents),
         })
     }
 }
 
 /// The last few are all moves, to make them common.
-pub const KINDS: usize = 40;
+pub const KINDS: usize = 46;
 
 /// The commands for the world's present tick. Some will be refused.
 pub fn commands(world: &mut World, seed: u64) -> Vec<Command> {

@@ -59,9 +59,12 @@ fn read_everything(world: &mut World, dice: &mut Dice) {
     for &agent in &agents {
         let position = world.agent(agent).unwrap().position.truncate();
         assert!(world.agent_def(agent).is_ok() && world.return_state(agent).is_ok());
+        assert!(world.combat_state(agent).is_ok() && world.visibility(Team(1), &[position]).is_ok());
         assert!(world.memories(agent).is_ok() && world.target(agent).is_ok());
         assert!(world.is_free(position, 40.0).is_ok() && world.ground_height(position).is_ok());
     }
+    assert!(world.projectiles().iter().all(|projectile| projectile.position.is_finite()));
+    assert!(world.sees_agents(Team(1), &agents).is_ok() && world.fog_texture(Team(1), Vec2::ZERO, [9, 9]).is_ok());
     let kinds = [DebugKind::Goal, DebugKind::Route, DebugKind::Field, DebugKind::Neighbour, DebugKind::Wall];
     assert!(world.debug_lines(&agents, &kinds).iter().all(|line| line.from.is_finite()));
     let formation = with(|def: &mut FormationDef| def.center = dice.point(2000.0).extend(0.0));

@@ -5,8 +5,10 @@ mod support;
 
 mod agents;
 mod allocation;
+mod combat;
 mod crowd;
 mod debug_lines;
+mod fog;
 mod formation_ground;
 mod formations;
 mod ground;

@@ -233,6 +233,8 @@ PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 	Def.lock_z = Settings.bLockZ;
 	Def.movement_kind = static_cast<uint32>(Settings.MovementKind);
 	Def.vision = Settings.Vision;
+	Def.uses_spotters = Settings.bUsesSpotters;
+	Def.breach_cost = Settings.BreachCost;
 	Def.health = static_cast<uint32>(Settings.Health);
 	Def.regeneration = Settings.Regeneration;
 	Def.dying_time = Settings.DyingTime;

@@ -193,4 +193,12 @@ struct PHALANX_API FPhalanxAgentSettings
 	/** What it attacks its target with, up to 8. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat")
 	TArray<FPhalanxWeaponSettings> Weapons;
+
+	/** It knows of the nearest hostile within its weapons' range that its team sees, without senses of its own. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat")
+	bool bUsesSpotters = false;
+
+	/** For a building: attack-moves break through it rather than take a detour of more than this. 0 is never. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat", meta = (ClampMin = "0", ClampMax = "1000000000", ForceUnits = "cm"))
+	float BreachCost = 0.f;
 };

@@ -1,0 +1,230 @@
+//! Health, weapons, projectiles and effects.
+
+use phalanx::*;
+
+use crate::support::*;
+
+/// One of team 1 that sees all round, and takes on whom it sees.
+pub fn soldier(weapon: WeaponDef) -> AgentDef {
+    let sight = def!(SightDef { enable: true, half_angle: 180.0 });
+    def!(AgentDef { team: Team(1), health: 100, weapons: vec![weapon], sight, chase: def!(ChaseDef { enable: true }) })
+}
+
+pub fn dummy(health: u32) -> AgentDef {
+    def!(AgentDef { team: Team(2), health })
+}
+
+pub fn bow(mut projectile: ProjectileDef) -> WeaponDef {
+    projectile.enable = true;
+    def!(WeaponDef { range: 2500.0, projectile })
+}
+
+fn health(sim: &Sim, agent: AgentId) -> u32 {
+    sim.world.combat_state(agent).unwrap().health
+}
+
+fn amounts(sim: &Sim, kind: EventKind) -> Vec<u32> {
+    sim.events.iter().filter(|event| event.kind == kind).map(|event| event.amount).collect()
+}
+
+fn hit(agent: AgentId, amount: u32, def: HitDef) -> Command {
+    Command::Hit { agents: vec![agent], amounts: vec![amount], def }
+}
+
+fn chase(agent: AgentId, target: AgentId) -> Command {
+    Command::Chase { agents: vec![agent], targets: vec![target] }
+}
+
+#[test]
+fn a_mirrored_duel_kills_both_once_however_often_it_is_ordered() {
+    let mut sim = Sim::new();
+    let left = sim.spawn_one(soldier(WeaponDef::default()), at(0, 0));
+    let mut mirrored = soldier(WeaponDef::default());
+    mirrored.team = Team(2);
+    mirrored.facing = -Vec2::X;
+    let right = sim.spawn_one(mirrored, at(100, 0));
+    for _ in 0..11 * SECOND {
+        sim.apply(chase(left, right));
+        sim.apply(chase(right, left));
+        sim.step();
+    }
+    let beats: Vec<u32> = (0..10).flat_map(|blow| [9 + blow * SECOND; 2]).collect();
+    assert_eq!(sim.ticks(EventKind::Damaged), beats);
+    let deaths = sim.events.iter().filter(|event| event.kind == EventKind::Died);
+    assert!(deaths.map(|event| (event.tick, event.agent, event.other)).eq([(279, left, right), (279, right, left)]));
+    assert_eq!(sim.world.agent_count(), 0);
+}
+
+#[test]
+fn actions_follow_a_blow() {
+    let mut sim = Sim::new();
+    let (one, other) = (sim.spawn_one(soldier(WeaponDef::default()), at(0, 0)), sim.spawn_one(dummy(20), at(100, 0)));
+    sim.apply(chase(one, other));
+    let action = |sim: &Sim, agent| sim.world.combat_state(agent).map(|it| (it.action, it.action_tick)).unwrap();
+    sim.run(5);
+    assert_eq!([action(&sim, one), action(&sim, other)], [(Action::WindUp, 0), (Action::None, 0)]);
+    sim.run(10);
+    assert_eq!([action(&sim, one), action(&sim, other)], [(Action::Release, 9), (Action::Hit, 9)]);
+    sim.run(SECOND);
+    assert_eq!(action(&sim, other), (Action::Dying, 39));
+}
+
+#[test]
+fn the_table_counts_before_flat_armour_and_names_what_it_lacks() {
+    let mut sim = Sim::new();
+    let agent = sim.spawn_one(def!(AgentDef { health: 500, armor: def!(ArmorDef { flat: 3, class: 1 }) }), at(0, 0));
+    sim.apply(Command::SetDamageTable(DamageTable::new(2, vec![100, 50, 100, 200]).unwrap()));
+    sim.apply(hit(agent, 20, HitDef::default()));
+    sim.apply(hit(agent, 20, def!(HitDef { damage_type: 1 })));
+    sim.apply(hit(agent, 2, HitDef::default()));
+    sim.apply(hit(agent, 20, def!(HitDef { ignores_armor: true })));
+    assert_eq!(amounts(&sim, EventKind::Damaged), [7, 37, 0, 20]);
+
+    let spawn = |def| Command::Spawn { def, positions: vec![Vec3::ZERO], users: Vec::new() };
+    sim.refuses(hit(agent, 1, def!(HitDef { damage_type: 2 })), "damage_type is 2");
+    sim.refuses(hit(agent, u32::MAX, def!(HitDef { heals: true })), "amount");
+    sim.refuses(spawn(soldier(def!(WeaponDef { damage_type: 2 }))), "weapons[0].damage_type");
+    sim.refuses(spawn(soldier(def!(WeaponDef { period: -1.0 }))), "weapons[0].period");
+    sim.refuses(spawn(dummy(u32::MAX)), "health");
+    sim.refuses(spawn(def!(AgentDef { weapons: vec![WeaponDef::default(); 9] })), "weapons");
+    sim.refuses(Command::SetDamageTable(DamageTable::new(1, vec![100]).unwrap()), "armor.class is 1");
+}
+
+#[test]
+fn healing_and_regeneration_stop_at_full_health() {
+    let mut sim = Sim::new();
+    let agent = sim.spawn_one(def!(AgentDef { health: 100, regeneration: 2.5 }), at(0, 0));
+    sim.apply(hit(agent, 50, HitDef::default()));
+    sim.run(4 * SECOND);
+    assert_eq!(health(&sim, agent), 60);
+    sim.apply(hit(agent, 1000, def!(HitDef { heals: true })));
+    sim.run(SECOND);
+    assert_eq!((health(&sim, agent), amounts(&sim, EventKind::Healed)), (100, vec![40]));
+}
+
+#[test]
+fn only_a_bow_that_may_hits_a_high_flyer() {
+    let mut grounded = bow(ProjectileDef::default());
+    grounded.hits_air = false;
+    for (weapon, hurts) in [(WeaponDef::default(), false), (grounded, false), (bow(ProjectileDef::default()), true)] {
+        let mut sim = Sim::new();
+        let one = sim.spawn_one(soldier(weapon), at(0, 0));
+        let flyer = sim.spawn_one(def!(AgentDef { team: Team(2), health: 100, flying: true }), at(60, 0));
+        sim.apply(chase(one, flyer));
+        sim.run(3 * SECOND);
+        assert_eq!(health(&sim, flyer) < 100, hurts);
+    }
+}
+
+#[test]
+fn only_a_lob_passes_a_wall() {
+    for lobbed in [false, true] {
+        let mut sim = Sim::new();
+        sim.build(rectangle(at(900, -3000), at(1000, 3000)));
+        let mut turret = soldier(bow(def!(ProjectileDef { lobbed })));
+        turret.movable = false;
+        let (one, other) = (sim.spawn_one(turret, at(0, 0)), sim.spawn_one(dummy(100), at(2000, 0)));
+        sim.apply(chase(one, other));
+        sim.run(24);
+        assert_eq!(sim.world.projectiles().iter().map(|it| it.position.z.round()).eq([540.0]), lobbed);
+        sim.run(SECOND);
+        assert_eq!(health(&sim, other), if lobbed { 90 } else { 100 });
+    }
+}
+
+#[test]
+fn only_a_homing_arrow_follows_one_who_dodges_though_its_shooter_is_gone() {
+    for homing in [false, true] {
+        let mut sim = Sim::new();
+        let one = sim.spawn_one(soldier(bow(def!(ProjectileDef { homing }))), at(0, 0));
+        let other = sim.spawn_one(dummy(100), at(2000, 0));
+        sim.until(2, |sim| !sim.world.projectiles().is_empty());
+        sim.apply(Command::Remove { agents: vec![one] });
+        sim.shove(other, at(0, 300));
+        sim.run(2 * SECOND);
+        assert_eq!(health(&sim, other), if homing { 90 } else { 100 });
+    }
+}
+
+#[test]
+fn no_arrow_is_wasted_on_the_doomed() {
+    let mut sim = Sim::new();
+    sim.spawn(soldier(bow(def!(ProjectileDef { avoid_overkill: true }))), &block(at(0, 0), [1, 10], 100.0));
+    sim.spawn_one(dummy(30), at(2000, 0));
+    sim.run(4 * SECOND);
+    assert_eq!([EventKind::Attacked, EventKind::Died].map(|kind| sim.ticks(kind).len()), [3, 1]);
+}
+
+#[test]
+fn an_area_fades_throws_and_spares_friends() {
+    let mut sim = Sim::new();
+    let enemies = sim.spawn(dummy(200), &[at(0, 0), at(240, 0), at(0, 500)]);
+    let friend = sim.spawn_one(def!(AgentDef { team: Team(1), health: 200 }), at(-200, 0));
+    let def =
+        def!(HitDef { team: Team(1), affects: AttitudeSet::of(&[Attitude::Hostile]), falloff: 1.0, knockback: 100.0 });
+    sim.apply(Command::HitArea { center: at(0, 0), radius: 400.0, amount: 100, def });
+    assert_eq!([enemies[0], enemies[1], enemies[2], friend].map(|agent| health(&sim, agent)), [100, 150, 200, 200]);
+    assert_in!(sim.position(enemies[1]).x, 289.0..291.0);
+}
+
+#[test]
+fn effects_scale_a_walk_for_their_time_and_leave_the_settings_alone() {
+    for (speed_mult, stun, speed) in [(0.5, false, 300.0), (2.0, false, 1200.0), (1.0, true, 0.0)] {
+        let mut sim = Sim::new();
+        let agent = sim.soldier(at(0, 0));
+        sim.send(&[agent], at(20_000, 0));
+        sim.apply(hit(agent, 0, def!(HitDef { effect: def!(EffectDef { duration: 8.0, speed_mult, stun }) })));
+        sim.run(7 * SECOND);
+        assert_in!(sim.speed(agent), speed - 5.0..speed + 5.0);
+        assert_eq!(sim.world.agent_def(agent).unwrap().speed, 600.0);
+        sim.run(2 * SECOND);
+        assert_in!(sim.speed(agent), 595.0..605.0);
+    }
+}
+
+#[test]
+fn poison_comes_each_second_and_for_the_rest_at_its_end() {
+    let mut sim = Sim::new();
+    let agent = sim.spawn_one(def!(AgentDef { health: 100, armor: def!(ArmorDef { flat: 5 }) }), at(0, 0));
+    sim.apply(hit(agent, 0, def!(HitDef { effect: def!(EffectDef { duration: 2.5, damage_per_second: 8 }) })));
+    sim.run(5 * SECOND);
+    assert_eq!((sim.ticks(EventKind::Damaged), amounts(&sim, EventKind::Damaged)), (vec![30, 60, 75], vec![8, 8, 4]));
+}
+
+#[test]
+fn an_armed_battle_in_fog_is_the_same_on_any_number_of_threads() {
+    let play = |thread_count| {
+        let mut sim = Sim::of(def!(WorldDef { thread_count }));
+        sim.apply(Command::SetFog(Some(FogDef::default())));
+        for (team, side) in [(1, -1), (2, 1)] {
+            let mut def = soldier(bow(def!(ProjectileDef { scatter: 100.0 })));
+            def.team = Team(team);
+            def.vision = 2000.0;
+            sim.spawn(def, &block(at(1500 * side, 0), [10, 420], 120.0));
+        }
+        sim.run(2 * SECOND);
+        assert!(!sim.ticks(EventKind::Died).is_empty());
+        (sim.world.hash(), sim.events)
+    };
+    assert!(play(1) == play(3));
+}
+
+/// Sends twenty at a goal behind a wall whose middle can be broken, and says whether they broke it.
+fn breaks_the_gate(breach_cost: f32, half_length: i32) -> bool {
+    let mut sim = Sim::on(def!(MapDef { origin: at(-4000, -4000), size: [80, 80] }));
+    sim.build(rectangle(at(-100, -half_length), at(100, -300)));
+    sim.build(rectangle(at(-100, 300), at(100, half_length)));
+    let footprint = rectangle(at(-100, -300), at(100, 300));
+    let gate = sim.spawn_one(def!(AgentDef { team: Team(2), health: 100, breach_cost, footprint }), at(0, 0));
+    let horde = sim.spawn(soldier(WeaponDef::default()), &block(at(-1500, 700), [4, 5], 100.0));
+    sim.order(&horde, &[at(2000, 700)], def!(MoveDef { attack: true }));
+    sim.until(40, |sim| sim.positions(&horde).iter().all(|position| position.x > 1000.0));
+    !sim.world.combat_state(gate).is_ok_and(|state| state.health == 100)
+}
+
+#[test]
+fn a_gate_is_broken_only_if_the_way_round_costs_more() {
+    assert!(breaks_the_gate(500.0, 3500));
+    assert!(!breaks_the_gate(9000.0, 3500));
+    assert!(breaks_the_gate(9000.0, 4000));
+}
