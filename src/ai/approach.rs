@@ -56,7 +56,9 @@ impl Chaser<'_> {
             let is_due = thought == Thought::Review || (thought == Thought::Glance && self.has_moved(quarry.row));
             excess <= self.margin() && (!is_due || has_shot())
         } else {
-            excess <= 0.0 && (thought != Thought::None || self.mover.walk().is_walking) && has_shot()
+            // An order does not wait for the agent's turn, or its row would decide who strikes first.
+            let is_due = thought != Thought::None || self.mover.walk().is_walking || self.chase.is_ordered;
+            excess <= 0.0 && is_due && has_shot()
         };
         if in_range != self.chase.in_range {
             self.chase.in_range = in_range;
