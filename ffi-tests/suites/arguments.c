@@ -43,6 +43,7 @@ static void definitions(void) {
     SWEEP(phx_move_def_init(OUTPUT(0), SIZE(sizeof(PhxMoveDef))));
     SWEEP(phx_stimulus_def_init(OUTPUT(0), SIZE(sizeof(PhxStimulusDef))));
     SWEEP(phx_patrol_def_init(OUTPUT(0), SIZE(sizeof(PhxPatrolDef))));
+    SWEEP(phx_guard_def_init(OUTPUT(0), SIZE(sizeof(PhxGuardDef))));
     SWEEP(phx_map_def_init(OUTPUT(0), SIZE(sizeof(PhxMapDef))));
     SWEEP(phx_patch_def_init(OUTPUT(0), SIZE(sizeof(PhxPatchDef))));
     SWEEP(phx_surface_def_init(OUTPUT(0), SIZE(sizeof(PhxSurfaceDef))));
@@ -94,6 +95,8 @@ static void orders(void) {
     PhxMoveDef move = default_move();
     PhxPatrolDef patrol;
     OK(phx_patrol_def_init(&patrol, sizeof patrol));
+    PhxGuardDef guard;
+    OK(phx_guard_def_init(&guard, sizeof guard));
     SWEEP(phx_agents_move(WORLD(), DEF(move, queue), AGENTS(), SIZE(2), POINTS(points), SIZE(2)));
     SWEEP(phx_agents_stop(WORLD(), AGENTS(), SIZE(2)));
     SWEEP(phx_agents_hold(WORLD(), AGENTS(), SIZE(2)));
@@ -102,6 +105,7 @@ static void orders(void) {
     SWEEP(phx_agents_drive(WORLD(), AGENTS(), SIZE(2), POINTS(points), NULLABLE(COORDINATES(corners))));
     SWEEP(phx_agents_chase(WORLD(), AGENTS(), SIZE(2), AGENTS(), SIZE(1)));
     SWEEP(phx_agents_patrol(WORLD(), DEF(patrol, radius), AGENTS(), SIZE(2), POINTS(points), SIZE(2)));
+    SWEEP(phx_agents_guard(WORLD(), DEF(guard, distance), AGENTS(), SIZE(2), AGENTS(), SIZE(1)));
 }
 
 static void attitudes(void) {

@@ -1,4 +1,4 @@
-// Chases, attack-moves and patrols.
+// Chases, attack-moves, patrols, guards and buildings.
 #include "check.h"
 #include "suites.h"
 
@@ -58,8 +58,42 @@ static void a_patrol_goes_round(void) {
     close_world(world);
 }
 
+static void a_guard_goes_to_its_ward(void) {
+    PhxWorld *world = open_world();
+    const PhxAgentDef def = default_agent();
+    const PhxAgentId agents[] = {spawn_at(world, &def, 0, 0), spawn_at(world, &def, 1500, 0)};
+    PhxGuardDef guard;
+    OK(phx_guard_def_init(&guard, sizeof guard));
+    OK(phx_agents_guard(world, &guard, agents, 1, &agents[1], 1));
+    run_steps(world, 120);
+    EXPECT(agent_state(world, agents[0]).activity == PHX_ACTIVITY_GUARDING);
+    EXPECT(is_within(agent_state(world, agents[0]).position, 1220, 0, 60));
+
+    INVALID(phx_agents_guard(world, &guard, agents, 1, agents, 2), "wards has 2 entries");
+    guard.distance = -1;
+    INVALID(phx_agents_guard(world, &guard, agents, 1, &agents[1], 1), "distance is -1");
+    close_world(world);
+}
+
+static void a_building_is_struck_at_its_outline(void) {
+    PhxWorld *world = open_world();
+    PhxAgentDef def = default_agent();
+    const PhxAgentId soldier = spawn_at(world, &def, -1500, 500);
+    def.footprint = (PhxFootprint){4, {{-300, -800}, {300, -800}, {300, 800}, {-300, 800}}};
+    PhxAgentId hall = spawn_at(world, &def, 0, 0);
+    OK(phx_agents_chase(world, &soldier, 1, &hall, 1));
+    run_until(world, PHX_EVENT_IN_RANGE);
+    EXPECT(is_within(agent_state(world, soldier).position, -375, 500, 30));
+
+    def.footprint.count = PHX_MAX_FOOTPRINT_CORNERS + 1;
+    INVALID(phx_agents_spawn(world, &def, &(PhxVec3){0, 0, 0}, 1, &hall), "footprint.count is 33");
+    close_world(world);
+}
+
 void test_chase(void) {
     an_ordered_chase_ends_back_at_the_post();
     an_attack_move_fights_and_goes_on();
     a_patrol_goes_round();
+    a_guard_goes_to_its_ward();
+    a_building_is_struck_at_its_outline();
 }

@@ -155,6 +155,10 @@ impl Dice {
                 3 => def.lock_z = true,
                 4 => def.avoidance = Vec2::new(150.0, 60.0),
                 5 => (def.layers, def.mask) = (0, 0),
+                6 => def.footprint = vec![Vec2::splat(-70.0), Vec2::X * 120.0, Vec2::Y * 90.0],
+                7 => def.targeting.investigate = true,
+                8 => def.targeting.priority = 150,
+                9 => def.hills_hide = true,
                 _ => {}
             }
         });
@@ -209,6 +213,7 @@ impl Dice {
                 Command::Report(hits.chain(signs).collect())
             }
             4 => Command::Chase { agents, targets: vec![other; self.below(2)] },
+            _ if self.one_in(2) => Command::Guard { agents, wards: vec![other], def: Default::default() },
             _ => {
                 let def = with(|def: &mut PatrolDef| {
                     (def.radius, def.pause) = (300.0, [0.0, self.below(2) as f32 * 0.5]);

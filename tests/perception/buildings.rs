@@ -1,9 +1,9 @@
 //! Agents with a footprint, and lines of sight and fire.
 
 use phalanx::EventKind::{Arrived, InRange, Sensed};
-use phalanx::{AgentId, CellPatch, Command, MapDef, MoveDef, ObstacleDef, Vec2, Vec3};
+use phalanx::{AgentId, CellPatch, Command, MoveDef, ObstacleDef, Vec2, Vec3};
 
-use crate::support::{Field, building, plain, rectangle, soldier, story, watcher};
+use crate::support::{Field, building, flat_map, plain, rectangle, soldier, story, watcher};
 
 impl Field {
     fn sees(&mut self, agent: AgentId, other: AgentId) -> bool {
@@ -11,11 +11,9 @@ impl Field {
         self.world.memories(agent).unwrap().iter().any(|memory| memory.other == other && memory.is_current)
     }
 
-    /// A map of 60 by 60 m about the origin, whose height depends on X.
+    /// A map whose height depends on X.
     fn relief(&mut self, height: impl Fn(f32) -> f32) {
-        let mut map = MapDef::default();
-        map.origin = Vec2::splat(-3000.0);
-        map.size = [60, 60];
+        let mut map = flat_map();
         map.heights = (0..3600).map(|cell| height((cell % 60) as f32 * 100.0 - 2950.0)).collect();
         self.apply(Command::SetMap(Some(map)));
     }

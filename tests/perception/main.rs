@@ -4,6 +4,8 @@ mod armies;
 mod attitudes;
 mod buildings;
 mod chase;
+mod fighting;
+mod guards;
 mod reference;
 mod senses;
 mod support;

@@ -1,6 +1,8 @@
 //! A world with short ways to set it up and watch it.
 
-use phalanx::{AgentChange, AgentDef, AgentId, Applied, Command, Event, EventKind, Team, Vec2, World, WorldDef};
+use phalanx::{
+    AgentChange, AgentDef, AgentId, Applied, Command, Event, EventKind, MapDef, Team, Vec2, World, WorldDef,
+};
 
 pub struct Field {
     pub world: World,
@@ -24,6 +26,21 @@ pub fn rectangle(x: f32, y: f32) -> Vec<Vec2> {
 
 pub fn building(team: u16, half_x: f32, half_y: f32) -> AgentDef {
     soldier(team, |def| def.footprint = rectangle(half_x, half_y))
+}
+
+/// Ranks along X and files along Y, about a point on the X axis.
+pub fn block(ranks: usize, files: usize, spacing: f32, x: f32) -> Vec<Vec2> {
+    let middle = 0.5 * Vec2::new(ranks as f32 - 1.0, files as f32 - 1.0);
+    let place = |index| (Vec2::new((index / files) as f32, (index % files) as f32) - middle) * spacing + Vec2::X * x;
+    (0..ranks * files).map(place).collect()
+}
+
+/// A map of 60 by 60 m about the origin.
+pub fn flat_map() -> MapDef {
+    let mut map = MapDef::default();
+    map.origin = Vec2::splat(-3000.0);
+    map.size = [60, 60];
+    map
 }
 
 /// It looks all round on every tick.
@@ -92,6 +109,19 @@ impl Field {
     pub fn run(&mut self, ticks: u32) -> Vec<Event> {
         (0..ticks).for_each(|_| assert_eq!(self.world.step().unwrap(), phalanx::Step::Done));
         self.world.drain_events(usize::MAX).collect()
+    }
+
+    /// How far each of `agents` moves in the next `ticks`.
+    pub fn walked(&mut self, agents: &[AgentId], ticks: u32) -> Vec<f32> {
+        let mut ways = vec![0.0; agents.len()];
+        for _ in 0..ticks {
+            self.run(1);
+            for (way, &agent) in ways.iter_mut().zip(agents) {
+                let state = self.world.agent(agent).unwrap();
+                *way += state.position.distance(state.previous_position);
+            }
+        }
+        ways
     }
 
     /// What the agent senses, loses and forgets in the next `ticks`.
