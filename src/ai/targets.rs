@@ -9,6 +9,7 @@ use crate::base::id::AgentId;
 use crate::base::math::{length, max};
 use crate::events::EventKind;
 use crate::perception::Memory;
+use crate::settings::Sense;
 
 /// Another hostile must be nearer by this many cm to draw a chaser away from one that is not yet in range.
 const LOYALTY: f32 = 100.0;
@@ -170,12 +171,22 @@ impl Chaser<'_> {
         if is_content && fresh().any(|memory| memory.other == self.chase.target) {
             return present;
         }
-        let mut best = None;
+        let crowded_out = present.filter(|&other| self.chase.in_range && self.may_be_crowded_out(other));
+        let mut best = crowded_out.and_then(|other| self.weigh(other, present, None));
         let sensed = fresh().filter_map(|memory| agents.living_row(memory.other));
         for other in sensed.chain(self.situation.spotted(self.row)) {
             best = self.weigh(other, present, best).or(best);
         }
         best.map(|best| best.row)
+    }
+
+    /// Whether the agent may have lost sight of `other` only because it sees as many as it can. A step aside is enough.
+    fn may_be_crowded_out(&self, other: usize) -> bool {
+        let (situation, sight) = (self.situation, &self.mover.profile.def.sight);
+        let is_seen = |memory: &&Memory| memory.is_current && memory.sense == Sense::SIGHT;
+        situation.perception.memories(self.row).iter().filter(is_seen).count() >= sight.max_seen as usize
+            && situation.agents.profile(other).def.sources.contains(Sense::SIGHT)
+            && situation.agents.gap(self.row, other).width <= max(sight.radius, sight.lose_radius)
     }
 
     /// The drawbacks of a target, if the agent may take it and it beats the `best` so far.

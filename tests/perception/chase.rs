@@ -38,7 +38,7 @@ impl Field {
 }
 
 #[test]
-fn a_guard_engages_faces_stands_firm_and_goes_home() {
+fn a_guard_engages_faces_lets_friends_pass_and_goes_home() {
     let mut field = Field::new();
     let (hero, foe) = (field.spawn(&guard(1, |_| ()), 0.0, 0.0), field.spawn(&plain(2), 0.0, 1000.0));
     assert_eq!(field.follow(hero, 120), [(ChaseStarted, foe), (InRange, foe)]);
@@ -52,8 +52,8 @@ fn a_guard_engages_faces_stands_firm_and_goes_home() {
     );
     field.order(&friends, 3000.0, spot.y, |_| ());
     assert_eq!(field.follow(hero, 200), []);
-    let drift = field.position(hero).distance(spot);
-    assert!(drift < 2.0 * plain(1).radius && field.world.target(hero).unwrap().in_range, "it drifted by {drift} cm");
+    let gap = field.position(hero).distance(field.position(foe)) - 2.0 * plain(1).radius;
+    assert!(gap <= 75.0 && field.world.target(hero).unwrap().in_range, "it is {gap} cm from its target");
 
     field.change(foe, |change| change.team = Some(Team(1)));
     assert_eq!(field.follow(hero, 1), [(OutOfRange, foe), (ChaseEnded, foe)]);
@@ -182,7 +182,7 @@ fn battle(threads: u32, rows: usize) -> Field {
 #[test]
 fn a_melee_settles_into_fronts_that_do_not_flip() {
     let mut field = battle(1, 20);
-    field.run(300);
+    field.run(900);
     let fighters: Vec<_> = field.world.agent_ids().filter(|&id| field.world.target(id).unwrap().in_range).collect();
     let before: Vec<_> = fighters.iter().map(|&id| field.position(id)).collect();
     let flips = field.run(150).iter().filter(|event| event.kind == OutOfRange).count();

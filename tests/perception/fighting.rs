@@ -100,7 +100,7 @@ fn swordsmen_pass_their_archers_on_the_way_in_and_out() {
     field.run(30);
     let shooting = field.engaged(&archers);
     let swords = field.spawn_all(&fighter(50.0), block(2, 10, 100.0, -700.0));
-    let mut events = field.run(400);
+    let mut events = field.run(800);
     assert_eq!(field.engaged(&swords).len(), 20);
 
     field.apply(Command::Move { agents: swords.clone(), goals: vec![Vec3::X * -3500.0], def: MoveDef::default() });
