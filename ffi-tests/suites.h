@@ -27,6 +27,7 @@
     each(shapes)     \
     each(shorter)    \
     each(snapshots)  \
+    each(squads)     \
     each(terrain)    \
     each(trace)      \
     each(world)

@@ -43,6 +43,15 @@
 // The most weapons of one agent.
 #define PHX_MAX_WEAPONS 8
 
+// Squads in one world.
+#define PHX_MAX_SQUADS 65536
+
+// Members of one squad.
+#define PHX_MAX_SQUAD_MEMBERS 10000
+
+// Waypoints that one squad has queued.
+#define PHX_MAX_SQUAD_WAYPOINTS 4096
+
 // The `tick` of a packet that waits until its sender has joined. It applies on that peer's first tick.
 #define PHX_FIRST_TICK 4294967295u
 
@@ -399,8 +408,24 @@ typedef struct PhxAgentDef {
     PhxBool uses_spotters;
     // For a building: attack-moves break through it rather than take a detour of more cm, 0 to 1e9. Default 0: never.
     float breach_cost;
-    // Must be 0, the default.
-    uint32_t reserved;
+    // Above 0 it is a vehicle, which moves only along its facing and turns no tighter, in cm, to 2,000,000. Default 0.
+    float steering_turn_radius;
+    // The part of its speed at which a vehicle reverses, 0 (never) to 1. Default 0.5.
+    float steering_reverse;
+    // Whether a vehicle may turn on the spot, at its turn rate. Default 0.
+    PhxBool steering_pivot;
+    // At speed it does not swerve from enemies, and throws lighter ones aside. Default 0.
+    PhxBool charge_enable;
+    // The part of its speed from which it charges, 0.05 to 1. Default 0.5.
+    float charge_threshold;
+    // How fast it gains speed beyond that, in cm/s^2, 1 to 1e9. Default 300.
+    float charge_acceleration;
+    // Scales the speed at which it throws those it hits, 0 to 10. Default 1.
+    float charge_knockback;
+    // The health that an impact at its full speed takes, before armour, 0 to 1e9. Default 0.
+    uint32_t charge_damage;
+    // The row of that in the damage table, 0 to 63. Default 0.
+    uint32_t charge_damage_type;
 } PhxAgentDef;
 
 // PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
@@ -914,6 +939,16 @@ typedef struct PhxFormationState {
     struct PhxVec2 facing;
 } PhxFormationState;
 
+// Where a slot lies in its formation. Rows and files are straight lines across and along the facing.
+typedef struct PhxSlotNumber {
+    // From 0, row by row and within each by file.
+    uint32_t index;
+    // From 0 at the front.
+    uint32_t row;
+    // From 0 at the side where the formation's own Y is least.
+    uint32_t file;
+} PhxSlotNumber;
+
 // How agents escort another, their ward.
 typedef struct PhxGuardDef {
     // In bytes. Set by phx_guard_def_init.
@@ -925,6 +960,69 @@ typedef struct PhxGuardDef {
     // How many cm beyond their distance they go from the ward to fight, 0 (no limit) to 2,000,000. Default 1,500.
     float leash;
 } PhxGuardDef;
+
+// How a squad's march is carried out.
+typedef struct PhxMarchDef {
+    // In bytes. Set by phx_march_def_init.
+    uint32_t struct_size;
+    // Any direction to face at the end. Default (0, 0): the one that it arrives in.
+    struct PhxVec2 facing;
+    // The cm between the outermost files of a grid or a triangle from now on, 0 to 2,000,000. Default 0: as it is.
+    float width;
+    // The most speed in cm/s, 0 to 100,000. Default 0: that of the slowest member.
+    float speed;
+    // Seconds without a way through after which the march ends as stuck, 0 (never) to 1e6. Default 10.
+    float stuck_time;
+    // Adds a waypoint after the present march, instead of replacing it. Default 0.
+    PhxBool queue;
+    // The squad fights the hostiles that come into its reach, and then goes on. Default 0.
+    PhxBool attack;
+} PhxMarchDef;
+
+// Names one squad on every peer, also after a restore. Zero is null. It turns stale when the squad is disbanded or
+// has lost its last member. A call about several squads skips the stale ones, and fails only if all are.
+typedef uint64_t PhxSquadHandle;
+
+// One of the PHX_SQUAD_ constants. Later releases may add more.
+typedef uint32_t PhxSquadActivity;
+
+// A squad as it is now.
+typedef struct PhxSquadState {
+    // The squad, or 0 if the handle asked for is stale.
+    PhxSquadHandle handle;
+    // The centre of its shape, on the ground, in cm.
+    struct PhxVec3 center;
+    // Where its present leg ends, or its centre without a march.
+    struct PhxVec3 goal;
+    // Where its front looks, as a unit vector.
+    struct PhxVec2 facing;
+    // Its depth and its width between the outermost places, in cm.
+    struct PhxVec2 size;
+    // How fast its centre moves, in cm/s.
+    struct PhxVec2 velocity;
+    // What it is doing.
+    PhxSquadActivity activity;
+    // Whether it has dropped files for a gap.
+    PhxBool is_column;
+    // Its members, up to PHX_MAX_SQUAD_MEMBERS.
+    uint32_t member_count;
+    // The legs that are queued after the present one.
+    uint32_t queued;
+    // The mean distance by which its members trail their places, in cm.
+    float lag;
+    // Always 0.
+    uint32_t reserved;
+} PhxSquadState;
+
+// An agent's part in a squad.
+typedef struct PhxSquadPlace {
+    // The agent, or 0 if the id asked for is stale.
+    PhxAgentId id;
+    // Its squad, or 0.
+    PhxSquadHandle squad;
+    // Its place from the squad's centre, in cm, with X along the facing.
+    struct PhxVec2 offset;
+} PhxSquadPlace;
 
 // Which agents a query finds. Wherever a filter is asked for, null stands for the default: all living agents.
 typedef struct PhxFilterDef {
@@ -1241,6 +1339,12 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 #define PHX_FIELD_BREACH_COST (1ull << 41)
 
+// All the fields that start with `steering_`, together.
+#define PHX_FIELD_STEERING (1ull << 42)
+
+// All the fields that start with `charge_`, together.
+#define PHX_FIELD_CHARGE (1ull << 43)
+
 // There is no such agent: the record belongs to a stale id.
 #define PHX_ACTIVITY_NONE 0
 
@@ -1270,6 +1374,9 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // It escorts another agent.
 #define PHX_ACTIVITY_GUARDING 9
+
+// It keeps its place in a squad, on the march or at rest.
+#define PHX_ACTIVITY_IN_RANK 10
 
 // No attempt is under way.
 #define PHX_RETURN_RESTING 0
@@ -1358,6 +1465,27 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // The agent lost the last of its health, to `other` if to anybody, and is dying.
 #define PHX_EVENT_DIED 25
 
+// A packet formed a squad, or split one off. `value` is its handle.
+#define PHX_EVENT_SQUAD_FORMED 26
+
+// A squad was disbanded or has lost its last member, and its handle is stale. `value` is its handle.
+#define PHX_EVENT_SQUAD_DISBANDED 27
+
+// A march ended at its goal. `value` is the squad's handle.
+#define PHX_EVENT_SQUAD_ARRIVED 28
+
+// A march ended at the nearest point to its goal that can be reached. `value` is the squad's handle.
+#define PHX_EVENT_SQUAD_UNREACHABLE 29
+
+// A march ended because there was no way through for its `stuck_time`. `value` is the squad's handle.
+#define PHX_EVENT_SQUAD_STUCK 30
+
+// A march ended because of another order, or with its squad. `value` is the squad's handle.
+#define PHX_EVENT_SQUAD_INTERRUPTED 31
+
+// The agent charged into `other`. `amount` is its speed, in cm/s.
+#define PHX_EVENT_IMPACT 32
+
 // An ally.
 #define PHX_ATTITUDE_FRIENDLY 0
 
@@ -1439,6 +1567,21 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // The long axis of its avoidance ellipse.
 #define PHX_SIZE_FROM_AVOIDANCE 1
+
+// It has no march, and its members stand in their places, or as near as they can get.
+#define PHX_SQUAD_STANDING 1
+
+// It has no march, and members are on the way to their places.
+#define PHX_SQUAD_FORMING 2
+
+// It follows a march.
+#define PHX_SQUAD_MARCHING 3
+
+// It has a march, and lets another squad pass.
+#define PHX_SQUAD_WAITING 4
+
+// Some of its members have an enemy in reach.
+#define PHX_SQUAD_FIGHTING 5
 
 // In a filter: no team in particular.
 #define PHX_TEAM_ANY 65535
@@ -1577,6 +1720,36 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // phx_agents_guard.
 #define PHX_COMMAND_GUARD 35
+
+// phx_squad_form.
+#define PHX_COMMAND_FORM_SQUAD 36
+
+// phx_squads_disband.
+#define PHX_COMMAND_DISBAND_SQUADS 37
+
+// phx_squads_march.
+#define PHX_COMMAND_MARCH_SQUADS 38
+
+// phx_squads_halt.
+#define PHX_COMMAND_HALT_SQUADS 39
+
+// phx_squad_reshape.
+#define PHX_COMMAND_RESHAPE_SQUAD 40
+
+// phx_squad_add.
+#define PHX_COMMAND_JOIN_SQUAD 41
+
+// phx_agents_leave_squad.
+#define PHX_COMMAND_LEAVE_SQUAD 42
+
+// phx_squad_split.
+#define PHX_COMMAND_SPLIT_SQUAD 43
+
+// phx_squad_merge.
+#define PHX_COMMAND_MERGE_SQUADS 44
+
+// phx_squads_attack.
+#define PHX_COMMAND_ATTACK_WITH_SQUADS 45
 
 // Names the map and the obstacles by their digest, for rollback. Only a world that has the same can restore it.
 #define PHX_SNAPSHOT_WITHOUT_TERRAIN (1u << 0)
@@ -2119,6 +2292,14 @@ PhxResult phx_formation_take(struct PhxWorld *world,
                              size_t capacity,
                              size_t *count);
 
+// Numbers the slots of a result that is ready, in the order of phx_formation_take, and leaves it to be taken.
+PhxResult phx_formation_read_slots(struct PhxWorld *world,
+                                   PhxFormationHandle handle,
+                                   struct PhxSlotNumber *slots,
+                                   size_t stride,
+                                   size_t capacity,
+                                   size_t *count);
+
 // Takes a result and orders its agents to their slots, with an acceptance radius of 20 cm and the formation's facing.
 PhxResult phx_formation_march(struct PhxWorld *world, PhxFormationHandle handle);
 
@@ -2136,6 +2317,86 @@ PhxResult phx_agents_guard(struct PhxWorld *world,
                            size_t count,
                            const PhxAgentId *wards,
                            size_t ward_count);
+
+// Fills `def` with the defaults.
+PhxResult phx_march_def_init(struct PhxMarchDef *def, size_t size);
+
+// Makes agents a squad, which forms about their centroid with the shape, direction and ranks of `def`. They drop
+// their orders and leave any other squad. Dying, immovable and host-driven agents are skipped, but somebody must be
+// left. Within a packet `squad` becomes 0, and PHX_EVENT_SQUAD_FORMED brings the handle.
+PhxResult phx_squad_form(struct PhxWorld *world,
+                         const struct PhxFormationDef *def,
+                         const PhxAgentId *agents,
+                         size_t count,
+                         PhxSquadHandle *squad);
+
+// Ends squads, and leaves their members idle.
+PhxResult phx_squads_disband(struct PhxWorld *world, const PhxSquadHandle *squads, size_t count);
+
+// Orders a march, to one centre for each squad, or to that of one line in which all draw up side by side. For each
+// squad it ends in exactly one event: arrived, unreachable, stuck or interrupted. A goal's Z is ignored.
+PhxResult phx_squads_march(struct PhxWorld *world,
+                           const struct PhxMarchDef *def,
+                           const PhxSquadHandle *squads,
+                           size_t count,
+                           const struct PhxVec3 *goals,
+                           size_t goal_count);
+
+// Orders squads to attack `target` as a body, and with it any squad that it is in. It ends as a march does, with
+// PHX_EVENT_SQUAD_ARRIVED once they are gone. A stale `target` gives PHX_ERROR_STALE.
+PhxResult phx_squads_attack(struct PhxWorld *world, const PhxSquadHandle *squads, size_t count, PhxAgentId target);
+
+// Ends any march. The squads keep their ranks.
+PhxResult phx_squads_halt(struct PhxWorld *world, const PhxSquadHandle *squads, size_t count);
+
+// Gives a squad the shape of `def`. Its centre, its facing, its members' ranks and any march stay.
+PhxResult phx_squad_reshape(struct PhxWorld *world, PhxSquadHandle squad, const struct PhxFormationDef *def);
+
+// Adds members to a squad, on the terms of phx_squad_form. `ranks` holds one for each agent, or is null for rank 0.
+PhxResult phx_squad_add(struct PhxWorld *world,
+                        PhxSquadHandle squad,
+                        const PhxAgentId *agents,
+                        size_t count,
+                        const uint8_t *ranks);
+
+// Takes agents out of their squads, and leaves them idle. Any order to a member takes it out too.
+PhxResult phx_agents_leave_squad(struct PhxWorld *world, const PhxAgentId *agents, size_t count);
+
+// Makes those of `agents` who are in `squad` a new squad of the same shape. Each part keeps the width that it has.
+// Within a packet `part` becomes 0, and PHX_EVENT_SQUAD_FORMED brings the handle.
+PhxResult phx_squad_split(struct PhxWorld *world,
+                          PhxSquadHandle squad,
+                          const PhxAgentId *agents,
+                          size_t count,
+                          PhxSquadHandle *part);
+
+// Adds all members of `from` to `into`, which keeps its shape and its march, and disbands `from`.
+PhxResult phx_squad_merge(struct PhxWorld *world, PhxSquadHandle into, PhxSquadHandle from);
+
+// Gives the handles of all squads, in an order that is equal on all peers.
+PhxResult phx_squads_list(struct PhxWorld *world, PhxSquadHandle *squads, size_t capacity, size_t *count);
+
+// Writes one state for each handle, in the same order. The state of a stale handle is all zeros, and the result is
+// then PHX_SOME_STALE, which is not an error.
+PhxResult phx_squads_read(struct PhxWorld *world,
+                          const PhxSquadHandle *squads,
+                          size_t count,
+                          struct PhxSquadState *states,
+                          size_t stride);
+
+// Gives a squad's members, in an order that is equal on all peers.
+PhxResult phx_squad_list_members(struct PhxWorld *world,
+                                 PhxSquadHandle squad,
+                                 PhxAgentId *agents,
+                                 size_t capacity,
+                                 size_t *count);
+
+// As phx_agents_read, for each agent's squad and its place there.
+PhxResult phx_agents_read_squads(struct PhxWorld *world,
+                                 const PhxAgentId *agents,
+                                 size_t count,
+                                 struct PhxSquadPlace *states,
+                                 size_t stride);
 
 // Fills `def` with the defaults.
 PhxResult phx_filter_def_init(struct PhxFilterDef *def, size_t size);

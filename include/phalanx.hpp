@@ -10,6 +10,7 @@
 #include "phalanx/mirrors.hpp"
 #include "phalanx/requests.hpp"
 #include "phalanx/session.hpp"
+#include "phalanx/squads.hpp"
 #include "phalanx/view.hpp"
 #include "phalanx/world.hpp"
 

@@ -5,6 +5,7 @@
 mod agents;
 mod ai;
 mod base;
+mod charges;
 mod combat;
 mod crowd;
 mod events;
@@ -22,6 +23,7 @@ mod replay;
 mod serial;
 mod settings;
 mod spatial;
+mod squads;
 mod teams;
 mod terrain;
 mod world;
@@ -41,7 +43,7 @@ pub use fog::{FogDef, Visibility};
 pub use formation::solvers as assignment_solvers;
 pub use formation::{
     Assignment, FormationDef, FormationHandle, FormationJob, FormationResult, GroundSample, Shape, SizeFrom,
-    formation_lattice,
+    SlotNumber, formation_lattice,
 };
 pub use glam::{Vec2, Vec3};
 pub use lockstep::{Address, Submitted};
@@ -57,6 +59,7 @@ pub use serial::AtomicFile;
 pub use serial::FORMAT_VERSION;
 pub use settings::*;
 pub use spatial::{Area, Filter, Observer, RayHit};
+pub use squads::{MarchDef, SquadActivity, SquadHandle, SquadPlace, SquadState};
 pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};
 pub use terrain::{CellPatch, MapDef, ObstacleDef, SurfaceDef};
 pub use world::{

@@ -111,4 +111,37 @@ static PhxResult follow_up(Game *game) {
     return pick == 3 ? look_at(game, handle) : phx_formation_march(game->world, handle);
 }
 
-const Move order_moves[] = {walk, walk, stand, jump, drive, chase, patrol, request, lattice, follow_up, NULL};
+static PhxSquadHandle draw_squad(Game *game) {
+    PhxSquadHandle all[256] = {0};
+    size_t count = 0;
+    phx_squads_list(game->world, all, COUNT(all), &count);
+    return all[below(game, count < COUNT(all) ? (uint32_t)count + 1 : 1)];
+}
+
+static PhxResult organise(Game *game) {
+    const Selection them = draw_selection(game);
+    PhxSquadHandle squad = draw_squad(game);
+    switch (below(game, 8)) {
+    case 0: return phx_squad_add(game->world, squad, them.agents, them.count, NULL);
+    case 1: return phx_agents_leave_squad(game->world, them.agents, them.count);
+    case 2: return phx_squad_split(game->world, squad, them.agents, them.count, &squad);
+    case 3: return phx_squad_merge(game->world, squad, draw_squad(game));
+    case 4: return phx_squad_reshape(game->world, squad, draw_formation(game, 0));
+    default: return phx_squad_form(game->world, draw_formation(game, them.count), them.agents, them.count, &squad);
+    }
+}
+
+static PhxResult march(Game *game) {
+    PhxSquadHandle squads[2];
+    for (size_t i = 0; i < COUNT(squads); ++i) squads[i] = draw_squad(game);
+    const uint32_t pick = below(game, 6);
+    if (pick < 2) return (pick ? phx_squads_halt : phx_squads_disband)(game->world, squads, COUNT(squads));
+    if (pick == 2) return phx_squads_attack(game->world, squads, COUNT(squads), draw_agent(game));
+    const PhxVec3 *goal = draw_points(game, 1);
+    PhxMarchDef def;
+    OK(phx_march_def_init(&def, sizeof def));
+    return phx_squads_march(game->world, DRAW_DEF(game, def), squads, COUNT(squads), goal, 1);
+}
+
+const Move order_moves[] = {walk, walk, stand, jump, drive, chase, patrol, request, lattice, follow_up,
+                            organise, march, NULL};

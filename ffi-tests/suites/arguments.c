@@ -186,6 +186,7 @@ static void formations(void) {
     SWEEP(phx_formation_wait(WORLD(), HANDLE()));
     SWEEP(phx_formation_read(WORLD(), HANDLE(), OUTPUT(0), SIZE(sizeof(PhxFormationState))));
     SWEEP(phx_formation_take(WORLD(), HANDLE(), OUTPUT(0), OUTPUT(1), SIZE(ROOM), OUTPUT(2)));
+    SWEEP(phx_formation_read_slots(WORLD(), HANDLE(), OUTPUT(0), SIZE(sizeof(PhxSlotNumber)), SIZE(ROOM), OUTPUT(1)));
     SWEEP(phx_formation_march(WORLD(), HANDLE()));
     SWEEP(phx_formation_cancel(WORLD(), HANDLE()));
     SWEEP(phx_formation_debug_lines(WORLD(), HANDLE(), RANGED(PHX_DEBUG_SLOT), OUTPUT(0), SIZE(sizeof(PhxDebugLine)),
@@ -313,6 +314,45 @@ static void sessions(void) {
     OK(phx_session_destroy(session));
 }
 
+static PhxSquadHandle pair[2];
+
+static void form_two_squads(void) {
+    const PhxFormationDef def = default_formation();
+    for (size_t i = 0; i < 2; ++i) OK(phx_squad_form(stage.world, &def, &stage.agents[i], 1, &pair[i]));
+}
+
+// A list in which somebody must be alive.
+#define SOME_AGENTS() NEEDED(OR_INVALID(stage.stale_agents, stage.agents))
+#define SQUAD(index) ID(pair[index], pair[index] + 64, PHX_ERROR_STALE)
+
+static void squads(void) {
+    PhxFormationDef shape = default_formation();
+    PhxMarchDef march;
+    const uint8_t ranks[] = {0, 1};
+    OK(phx_march_def_init(&march, sizeof march));
+    SWEEP(phx_march_def_init(OUTPUT(0), SIZE(sizeof(PhxMarchDef))));
+    SWEEP(phx_squad_form(WORLD(), DEF(shape, shape), SOME_AGENTS(), SIZE(2),
+                         OUTPUT(0)));
+    SWEEP_AFTER(form_two_squads(), phx_squads_disband(WORLD(), NEEDED(pair), SIZE(2)));
+    SWEEP_AFTER(form_two_squads(),
+                phx_squads_march(WORLD(), DEF(march, queue), NEEDED(pair), SIZE(2), POINTS(points), SIZE(2)));
+    SWEEP_AFTER(form_two_squads(), phx_squads_attack(WORLD(), NEEDED(pair), SIZE(2), AGENT(PHX_ERROR_STALE)));
+    SWEEP_AFTER(form_two_squads(), phx_squads_halt(WORLD(), NEEDED(pair), SIZE(2)));
+    SWEEP_AFTER(form_two_squads(), phx_squad_reshape(WORLD(), SQUAD(0), DEF(shape, shape)));
+    SWEEP_AFTER(form_two_squads(), phx_squad_add(WORLD(), SQUAD(0), AGENTS(), SIZE(2), NULLABLE(ranks)));
+    SWEEP_AFTER(form_two_squads(), phx_agents_leave_squad(WORLD(), AGENTS(), SIZE(2)));
+    SWEEP_AFTER(form_two_squads(),
+                phx_squad_split(WORLD(), SQUAD(0), SOME_AGENTS(), SIZE(2),
+                                OUTPUT(0)));
+    SWEEP_AFTER(form_two_squads(), phx_squad_merge(WORLD(), SQUAD(0), SQUAD(1)));
+    SWEEP_AFTER(form_two_squads(), phx_squads_list(WORLD(), OUTPUT(0), SIZE(ROOM), OUTPUT(1)));
+    SWEEP_AFTER(form_two_squads(),
+                phx_squads_read(WORLD(), NEEDED(pair), SIZE(2), OUTPUT(0), SIZE(sizeof(PhxSquadState))));
+    SWEEP_AFTER(form_two_squads(), phx_squad_list_members(WORLD(), SQUAD(0), OUTPUT(0), SIZE(ROOM), OUTPUT(1)));
+    SWEEP(phx_agents_read_squads(WORLD(), AGENTS(), SIZE(2), OUTPUT(0),
+                                 SIZE(sizeof(PhxSquadPlace))));
+}
+
 void test_arguments(void) {
     definitions();
     worlds();
@@ -325,6 +365,7 @@ void test_arguments(void) {
     formations();
     combat();
     fog();
+    squads();
     queries();
     packets();
     snapshots();

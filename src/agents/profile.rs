@@ -30,6 +30,8 @@ pub struct Profile {
     pub extent: f32,
     pub half_height: f32,
     pub inverse_mass: f32,
+    /// It has a turn radius, and moves by itself.
+    pub is_vehicle: bool,
     /// The gap within which it wants to know its neighbours, in cm.
     pub look: f32,
     /// The most speed that it gains and loses in a tick.
@@ -60,6 +62,7 @@ impl Profile {
             axes,
             extent,
             half_height: max(def.half_height, def.radius),
+            is_vehicle: def.steering.turn_radius > 0.0 && def.movable && !def.host_driven,
             inverse_mass: 1.0 / if def.mass == 0.0 { MASS_PER_CM * def.radius } else { max(def.mass, 0.001) },
             look,
             speed_up: def.acceleration * dt,

@@ -32,6 +32,8 @@ pub enum Activity {
     Withdrawing,
     /// It escorts another agent.
     Guarding,
+    /// It keeps its place in a squad, on the march or at rest.
+    InRank,
 }
 
 impl Activity {
@@ -47,6 +49,7 @@ impl Activity {
             Self::Patrolling => "patrolling",
             Self::Withdrawing => "withdrawing",
             Self::Guarding => "guarding",
+            Self::InRank => "in_rank",
         }
     }
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::places::Reason;
 use super::think::Thought;
 use super::{Chaser, Stance};
-use crate::agents::Gap;
+use crate::agents::{Activity, Gap};
 use crate::base::math::{length, max, min};
 use crate::events::EventKind;
 use crate::locomotion::Deference;
@@ -219,6 +219,10 @@ impl Chaser<'_> {
     /// Stands, and faces `toward` its target.
     #[inline(always)]
     fn stand_by(&mut self, toward: Vec2) {
+        // A squad moves its members, and they keep its facing until they can strike.
+        if self.mover.body.activity == Activity::InRank && (self.mover.walk().is_walking || !self.chase.in_range) {
+            return;
+        }
         if self.mover.walk().is_walking {
             self.mover.halt();
         }

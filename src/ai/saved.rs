@@ -84,7 +84,8 @@ impl Ai {
             return self.chases.is_blank(row) && self.patrols.members.is_blank(row) && self.guards.is_blank(row);
         }
         let is_chasing = body.activity == Activity::Chasing;
-        let is_mobile = body.activity != Activity::Holding && agents.profile(row).takes_orders();
+        let is_mobile =
+            !matches!(body.activity, Activity::Holding | Activity::InRank) && agents.profile(row).takes_orders();
         let is_on_patrol = [body.activity, chase.resume].contains(&Activity::Patrolling);
         let may_resume =
             is_chasing && matches!(chase.resume, Activity::Moving | Activity::Patrolling | Activity::Guarding);

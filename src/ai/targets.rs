@@ -122,10 +122,10 @@ impl Chaser<'_> {
         self.report(EventKind::ChaseStarted);
     }
 
-    /// Whether it goes to its target. A holder or a turret only turns to it.
+    /// Whether it goes to its target. A holder, a turret or a member of a squad only turns to it.
     #[inline(always)]
     pub fn is_mobile(&self) -> bool {
-        self.mover.body.activity != Activity::Holding && self.mover.profile.takes_orders()
+        !matches!(self.mover.body.activity, Activity::Holding | Activity::InRank) && self.mover.profile.takes_orders()
     }
 
     /// Notes what the agent comes back to after the chase, and stops it doing that.

@@ -40,6 +40,12 @@ pub const MAX_MEMORY: u32 = 256;
 pub const TARGET_KINDS: u8 = 16;
 /// Waypoints of one patrol.
 pub const MAX_PATROL_WAYPOINTS: usize = 4096;
+/// Squads in one world.
+pub const MAX_SQUADS: usize = 65_536;
+/// Members of one squad.
+pub const MAX_SQUAD_MEMBERS: usize = 10_000;
+/// Waypoints that one squad has queued.
+pub const MAX_SQUAD_WAYPOINTS: usize = 4096;
 /// Peers in a match, counting those that have yet to join or to leave.
 pub const MAX_PEERS: usize = 1024;
 /// Commands in one packet.

@@ -28,6 +28,16 @@ impl<T> Slab<T> {
         &self.entries
     }
 
+    /// For changing the values. An entry must not be filled or emptied through this.
+    pub fn entries_mut(&mut self) -> &mut [Option<T>] {
+        &mut self.entries
+    }
+
+    /// The number of values.
+    pub fn len(&self) -> usize {
+        self.entries.len() - self.free.len()
+    }
+
     pub fn memory(&self) -> usize {
         crate::base::memory::held(&self.entries) + self.free.capacity() * size_of::<u32>()
     }

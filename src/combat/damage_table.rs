@@ -60,6 +60,7 @@ impl DamageTable {
             let message = format!("armor.class is {class}, but the damage table has only {classes} armour classes");
             return Err(Error::invalid(message));
         }
+        self.check_type("charge.damage_type", def.charge.damage_type)?;
         let mut weapons = def.weapons.iter().enumerate();
         weapons
             .try_for_each(|(index, it)| self.check_type(format_args!("weapons[{index}].damage_type"), it.damage_type))

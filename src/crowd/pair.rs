@@ -82,8 +82,12 @@ impl<S: Simd> Pair<S> {
             share += plain_share * (whole - plain_share) * lag * (2.0 * LAGGARD_SHARE);
             diligence += only(!blocks, lag) * LAGGARD_DUTY;
         }
+        let mut minds = self.is_there;
         if blocks.any_true() {
-            share = blocks.select(self.blocked_share(simd, block), share);
+            let (charges, is_charged) = (has(block.tag, tag::CHARGING), has(self.other.tag, tag::CHARGING));
+            let blocked_share = (charges ^ is_charged).select(only(is_charged, whole), self.blocked_share(simd, block));
+            share = blocks.select(blocked_share, share);
+            minds &= !(blocks & charges);
         }
         let share = only(!has(block.tag, tag::FIXED), is_firm.select(whole, share));
 
@@ -92,7 +96,7 @@ impl<S: Simd> Pair<S> {
         Terms {
             share,
             duty: other_walks.select((share.max(0.25) * diligence).min(1.0), whole),
-            avoids: self.is_there & has(block.tag, tag::WALKING) & (blocks | is_firm | plain_share.simd_gt(enough)),
+            avoids: minds & has(block.tag, tag::WALKING) & (blocks | is_firm | plain_share.simd_gt(enough)),
             makes_way: self.is_there & ((has(block.tag, tag::YIELDING) & is_under_orders) | lets_pass) & !blocks,
         }
     }

@@ -31,6 +31,8 @@ pub mod tag {
     /// Two bits. One that stands steps aside for a friend who walks with a lower number here.
     pub const DEFERENCE: u32 = 3 << DEFERENCE_SHIFT;
     pub const DEFERENCE_SHIFT: u32 = 18;
+    /// It runs at enemies instead of avoiding them, and shoves those who are not fixed.
+    pub const CHARGING: u32 = 1 << 20;
     /// The team and all of the above.
     pub const FLAGS: u32 = (1 << WAY_SHIFT) - 1;
     /// The bits from here up hold a walker's way left, in units of `WAY_UNIT` cm, wrapped.

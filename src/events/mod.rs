@@ -61,6 +61,20 @@ pub enum EventKind {
     Healed,
     /// The agent lost the last of its health, to `other` if to anybody, and is dying.
     Died,
+    /// A packet formed a squad, or split one off. `value` is its handle.
+    SquadFormed,
+    /// A squad was disbanded or has lost its last member, and its handle is stale. `value` is its handle.
+    SquadDisbanded,
+    /// A march ended at its goal. `value` is the squad's handle.
+    SquadArrived,
+    /// A march ended at the nearest point to its goal that can be reached. `value` is the squad's handle.
+    SquadUnreachable,
+    /// A march ended because there was no way through for its `stuck_time`. `value` is the squad's handle.
+    SquadStuck,
+    /// A march ended because of another order, or with its squad. `value` is the squad's handle.
+    SquadInterrupted,
+    /// The agent charged into `other`. `amount` is its speed, in cm/s.
+    Impact,
 }
 
 impl EventKind {
@@ -97,6 +111,13 @@ impl EventKind {
             Self::Struck => "struck",
             Self::Healed => "healed",
             Self::Died => "died",
+            Self::SquadFormed => "squad_formed",
+            Self::SquadDisbanded => "squad_disbanded",
+            Self::SquadArrived => "squad_arrived",
+            Self::SquadUnreachable => "squad_unreachable",
+            Self::SquadStuck => "squad_stuck",
+            Self::SquadInterrupted => "squad_interrupted",
+            Self::Impact => "impact",
         }
     }
 }

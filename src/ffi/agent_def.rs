@@ -66,6 +66,10 @@ pub const PHX_FIELD_HILLS_HIDE: PhxAgentFields = 1u64 << 38;
 pub const PHX_FIELD_TARGETING: PhxAgentFields = 1u64 << 39;
 pub const PHX_FIELD_USES_SPOTTERS: PhxAgentFields = 1u64 << 40;
 pub const PHX_FIELD_BREACH_COST: PhxAgentFields = 1u64 << 41;
+/// All the fields that start with `steering_`, together.
+pub const PHX_FIELD_STEERING: PhxAgentFields = 1u64 << 42;
+/// All the fields that start with `charge_`, together.
+pub const PHX_FIELD_CHARGE: PhxAgentFields = 1u64 << 43;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -248,8 +252,24 @@ pub struct PhxAgentDef {
     pub uses_spotters: PhxBool,
     /// For a building: attack-moves break through it rather than take a detour of more cm, 0 to 1e9. Default 0: never.
     pub breach_cost: f32,
-    /// Must be 0, the default.
-    pub reserved: u32,
+    /// Above 0 it is a vehicle, which moves only along its facing and turns no tighter, in cm, to 2,000,000. Default 0.
+    pub steering_turn_radius: f32,
+    /// The part of its speed at which a vehicle reverses, 0 (never) to 1. Default 0.5.
+    pub steering_reverse: f32,
+    /// Whether a vehicle may turn on the spot, at its turn rate. Default 0.
+    pub steering_pivot: PhxBool,
+    /// At speed it does not swerve from enemies, and throws lighter ones aside. Default 0.
+    pub charge_enable: PhxBool,
+    /// The part of its speed from which it charges, 0.05 to 1. Default 0.5.
+    pub charge_threshold: f32,
+    /// How fast it gains speed beyond that, in cm/s^2, 1 to 1e9. Default 300.
+    pub charge_acceleration: f32,
+    /// Scales the speed at which it throws those it hits, 0 to 10. Default 1.
+    pub charge_knockback: f32,
+    /// The health that an impact at its full speed takes, before armour, 0 to 1e9. Default 0.
+    pub charge_damage: u32,
+    /// The row of that in the damage table, 0 to 63. Default 0.
+    pub charge_damage_type: u32,
 }
 
 // SAFETY: it is `Pod`, and starts with its size.

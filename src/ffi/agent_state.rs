@@ -28,6 +28,8 @@ pub const PHX_ACTIVITY_PATROLLING: PhxActivity = 7;
 pub const PHX_ACTIVITY_WITHDRAWING: PhxActivity = 8;
 /// It escorts another agent.
 pub const PHX_ACTIVITY_GUARDING: PhxActivity = 9;
+/// It keeps its place in a squad, on the march or at rest.
+pub const PHX_ACTIVITY_IN_RANK: PhxActivity = 10;
 
 /// An agent as it is now.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -78,6 +80,7 @@ impl From<AgentState> for PhxAgentState {
                 Activity::Patrolling => PHX_ACTIVITY_PATROLLING,
                 Activity::Withdrawing => PHX_ACTIVITY_WITHDRAWING,
                 Activity::Guarding => PHX_ACTIVITY_GUARDING,
+                Activity::InRank => PHX_ACTIVITY_IN_RANK,
             },
             goal: state.goal.into(),
             team: state.team.0.into(),

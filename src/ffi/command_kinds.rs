@@ -84,6 +84,26 @@ pub const PHX_COMMAND_SHARE_VISION: PhxCommandKind = 33;
 pub const PHX_COMMAND_REVEAL: PhxCommandKind = 34;
 /// phx_agents_guard.
 pub const PHX_COMMAND_GUARD: PhxCommandKind = 35;
+/// phx_squad_form.
+pub const PHX_COMMAND_FORM_SQUAD: PhxCommandKind = 36;
+/// phx_squads_disband.
+pub const PHX_COMMAND_DISBAND_SQUADS: PhxCommandKind = 37;
+/// phx_squads_march.
+pub const PHX_COMMAND_MARCH_SQUADS: PhxCommandKind = 38;
+/// phx_squads_halt.
+pub const PHX_COMMAND_HALT_SQUADS: PhxCommandKind = 39;
+/// phx_squad_reshape.
+pub const PHX_COMMAND_RESHAPE_SQUAD: PhxCommandKind = 40;
+/// phx_squad_add.
+pub const PHX_COMMAND_JOIN_SQUAD: PhxCommandKind = 41;
+/// phx_agents_leave_squad.
+pub const PHX_COMMAND_LEAVE_SQUAD: PhxCommandKind = 42;
+/// phx_squad_split.
+pub const PHX_COMMAND_SPLIT_SQUAD: PhxCommandKind = 43;
+/// phx_squad_merge.
+pub const PHX_COMMAND_MERGE_SQUADS: PhxCommandKind = 44;
+/// phx_squads_attack.
+pub const PHX_COMMAND_ATTACK_WITH_SQUADS: PhxCommandKind = 45;
 
 pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
     prefix: "PHX_COMMAND_",
@@ -124,6 +144,16 @@ pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
         (PHX_COMMAND_SHARE_VISION, CommandKind::ShareVision),
         (PHX_COMMAND_REVEAL, CommandKind::Reveal),
         (PHX_COMMAND_GUARD, CommandKind::Guard),
+        (PHX_COMMAND_FORM_SQUAD, CommandKind::FormSquad),
+        (PHX_COMMAND_DISBAND_SQUADS, CommandKind::DisbandSquads),
+        (PHX_COMMAND_MARCH_SQUADS, CommandKind::MarchSquads),
+        (PHX_COMMAND_HALT_SQUADS, CommandKind::HaltSquads),
+        (PHX_COMMAND_RESHAPE_SQUAD, CommandKind::ReshapeSquad),
+        (PHX_COMMAND_JOIN_SQUAD, CommandKind::JoinSquad),
+        (PHX_COMMAND_LEAVE_SQUAD, CommandKind::LeaveSquad),
+        (PHX_COMMAND_SPLIT_SQUAD, CommandKind::SplitSquad),
+        (PHX_COMMAND_MERGE_SQUADS, CommandKind::MergeSquads),
+        (PHX_COMMAND_ATTACK_WITH_SQUADS, CommandKind::AttackWithSquads),
     ],
 };
 

@@ -64,6 +64,20 @@ pub const PHX_EVENT_STRUCK: PhxEventKind = 23;
 pub const PHX_EVENT_HEALED: PhxEventKind = 24;
 /// The agent lost the last of its health, to `other` if to anybody, and is dying.
 pub const PHX_EVENT_DIED: PhxEventKind = 25;
+/// A packet formed a squad, or split one off. `value` is its handle.
+pub const PHX_EVENT_SQUAD_FORMED: PhxEventKind = 26;
+/// A squad was disbanded or has lost its last member, and its handle is stale. `value` is its handle.
+pub const PHX_EVENT_SQUAD_DISBANDED: PhxEventKind = 27;
+/// A march ended at its goal. `value` is the squad's handle.
+pub const PHX_EVENT_SQUAD_ARRIVED: PhxEventKind = 28;
+/// A march ended at the nearest point to its goal that can be reached. `value` is the squad's handle.
+pub const PHX_EVENT_SQUAD_UNREACHABLE: PhxEventKind = 29;
+/// A march ended because there was no way through for its `stuck_time`. `value` is the squad's handle.
+pub const PHX_EVENT_SQUAD_STUCK: PhxEventKind = 30;
+/// A march ended because of another order, or with its squad. `value` is the squad's handle.
+pub const PHX_EVENT_SQUAD_INTERRUPTED: PhxEventKind = 31;
+/// The agent charged into `other`. `amount` is its speed, in cm/s.
+pub const PHX_EVENT_IMPACT: PhxEventKind = 32;
 
 /// One thing that happened.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -117,6 +131,13 @@ impl EventKind {
             EventKind::Struck => PHX_EVENT_STRUCK,
             EventKind::Healed => PHX_EVENT_HEALED,
             EventKind::Died => PHX_EVENT_DIED,
+            EventKind::SquadFormed => PHX_EVENT_SQUAD_FORMED,
+            EventKind::SquadDisbanded => PHX_EVENT_SQUAD_DISBANDED,
+            EventKind::SquadArrived => PHX_EVENT_SQUAD_ARRIVED,
+            EventKind::SquadUnreachable => PHX_EVENT_SQUAD_UNREACHABLE,
+            EventKind::SquadStuck => PHX_EVENT_SQUAD_STUCK,
+            EventKind::SquadInterrupted => PHX_EVENT_SQUAD_INTERRUPTED,
+            EventKind::Impact => PHX_EVENT_IMPACT,
         }
     }
 }

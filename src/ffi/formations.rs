@@ -167,6 +167,38 @@ pub unsafe extern "C" fn phx_formation_take(
     }
 }
 
+/// Where a slot lies in its formation. Rows and files are straight lines across and along the facing.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PhxSlotNumber {
+    /// From 0, row by row and within each by file.
+    pub index: u32,
+    /// From 0 at the front.
+    pub row: u32,
+    /// From 0 at the side where the formation's own Y is least.
+    pub file: u32,
+}
+
+/// Numbers the slots of a result that is ready, in the order of phx_formation_take, and leaves it to be taken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phx_formation_read_slots(
+    world: *mut PhxWorld,
+    handle: PhxFormationHandle,
+    slots: *mut PhxSlotNumber,
+    stride: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> PhxResult {
+    // SAFETY: the caller keeps the contract.
+    unsafe {
+        with_world(world, |call| {
+            let (slots, count) = (Array::strided("slots", slots, stride, capacity)?, Out::new("count", count)?);
+            let numbers = call.world.formation(FormationHandle(handle))?.slot_numbers();
+            slots.deliver(numbers.iter().map(|it| PhxSlotNumber { index: it.index, row: it.row, file: it.file }), count)
+        })
+    }
+}
+
 /// Takes a result and orders its agents to their slots, with an acceptance radius of 20 cm and the formation's facing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_formation_march(world: *mut PhxWorld, handle: PhxFormationHandle) -> PhxResult {

@@ -52,6 +52,10 @@ mod formations;
 mod guard;
 mod trace;
 
+mod squads;
+
+mod squad_state;
+
 mod queries;
 
 mod debug;

@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 
+use super::charge::{built_up_speed, is_charging};
 use super::kinds::Kinds;
+use super::vehicle::Vehicle;
 use super::walk::is_fixed;
 use super::{Aim, Conditions, Rest, Supervisor, Walk};
 use crate::agents::{Activity, Agents, Body, Profile};
@@ -74,7 +76,8 @@ impl<'a, S: Supervisor> Describe<'a, S> {
             ..Intent::default()
         };
         let tags = tag::WALKING | if self.has_walls { tag::way(aim.way_from(body.position)) } else { 0 };
-        let is_under_orders = matches!(body.activity, Activity::Moving | Activity::Chasing | Activity::Patrolling);
+        let is_under_orders =
+            matches!(body.activity, Activity::Moving | Activity::Chasing | Activity::Patrolling | Activity::InRank);
         // One that its group has pushed far off its goal needs the right of way to get back through them.
         let is_far_off =
             || self.supervisor.rest(row) == Rest::Settling && length(intent.to_target) > 2.0 * profile.def.radius;
@@ -97,6 +100,26 @@ impl<'a, S: Supervisor> Describe<'a, S> {
         let manner = if self.supervisor.rest(row) == Rest::Packing { manner::SLIDES } else { 0 };
         Role { give: IDLE_GIVE, tags: tag::YIELDING, intent: Intent { manner, ..intent } }
     }
+
+    /// Adds what sets a charger or a vehicle apart.
+    #[inline(never)]
+    fn specialise(&self, row: usize, role: &mut Role) {
+        let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), &self.walks[row]);
+        let Conditions { terrain, clock, .. } = self.conditions;
+        let intent = &mut role.intent;
+        if profile.def.charge.enable && walk.is_under_way(profile) {
+            intent.speed = built_up_speed(body, profile, intent.speed, clock.dt);
+            role.tags |= if is_charging(body, profile) { tag::CHARGING } else { 0 };
+        }
+        if profile.is_vehicle && walk.is_under_way(profile) {
+            let aim = Aim::new(profile, walk, &self.courses[row], terrain);
+            Vehicle::new(body, profile, walk, terrain, clock).adapt(intent, &aim, walk.run_out);
+        } else if profile.is_vehicle && role.tags & tag::FIXED == 0 {
+            // It cannot step aside, so others go round it.
+            role.give = FIGHTING_GIVE;
+            role.tags &= !tag::YIELDING;
+        }
+    }
 }
 
 impl<S: Supervisor> Population for Describe<'_, S> {
@@ -112,10 +135,13 @@ impl<S: Supervisor> Population for Describe<'_, S> {
     fn describe(&self, row: usize) -> (Record, &Size) {
         let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), &self.walks[row]);
         let kind = &self.kinds.kinds[body.profile as usize];
-        let role = match walk.is_under_way(profile) {
+        let mut role = match walk.is_under_way(profile) {
             true => self.walker(row, body, profile, walk),
             false => self.stander(row, body, profile, walk),
         };
+        if kind.is_special {
+            self.specialise(row, &mut role);
+        }
         let minds_walls = self.has_walls & !profile.def.flying & (role.tags & tag::FIXED == 0);
         let flags = (u32::from(walk.is_stirred) * tag::STIRRED)
             | (u32::from(minds_walls) * tag::NEAR_WALL)

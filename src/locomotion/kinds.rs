@@ -12,6 +12,8 @@ pub struct Kind {
     pub ellipse: Ellipse,
     /// The crowd's tags that it always has.
     pub tags: u32,
+    /// It is a vehicle, or it charges.
+    pub is_special: bool,
 }
 
 /// By the index of the profile. It follows from the profiles alone.
@@ -19,6 +21,7 @@ pub struct Kind {
 pub struct Kinds {
     pub kinds: Vec<Kind>,
     pub gaits: Vec<Gait>,
+    pub has_chargers: bool,
     /// Of the profile that each entry was made from.
     keys: Vec<u128>,
     /// Of all the profiles, and the seconds in a tick, when it last caught up.
@@ -34,6 +37,7 @@ impl Kinds {
         if old.1 != dt {
             self.keys.clear();
         }
+        self.has_chargers = profiles.iter().any(|(_, profile)| profile.def.charge.enable);
         self.kinds.resize(profiles.end(), Kind::default());
         self.gaits.resize(profiles.end(), Gait::default());
         self.keys.resize(profiles.end(), 0);
@@ -62,6 +66,7 @@ fn kind_of(profile: &Profile) -> Kind {
             Size::new(profile.extent, profile.heights(), def.flying || is_selective)
         },
         radius: def.radius,
+        is_special: profile.is_vehicle || def.charge.enable,
         inverse_mass: profile.inverse_mass,
         ellipse: Ellipse::new(profile.axes, def.radius),
         tags: tags.into_iter().filter(|&(applies, _)| applies).fold(0, |tags, (_, tag)| tags | tag),

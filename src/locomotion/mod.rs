@@ -4,12 +4,14 @@
 //! Agents at rest sleep, and cost nothing until somebody comes near. Nothing outside this module can tell.
 
 mod active;
+mod charge;
 mod describe;
 mod kinds;
 mod mover;
 mod placement;
 mod saved;
 mod tiles;
+mod vehicle;
 mod walk;
 mod write_back;
 
@@ -17,6 +19,7 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 use active::Active;
+pub use charge::is_charging;
 use describe::Describe;
 use kinds::Kinds;
 pub use mover::{Mover, MoverChunk, Movers};
@@ -148,6 +151,11 @@ impl Locomotion {
     /// Whether this step has left the agent in need of a decision.
     pub fn is_reported(&self, row: usize) -> bool {
         self.reported.get(row / 64).is_some_and(|bits| bits >> (row % 64) & 1 != 0)
+    }
+
+    /// Whether any agent that took part in the last step may have been charging.
+    pub fn has_chargers(&self) -> bool {
+        self.kinds.has_chargers
     }
 
     /// The first row from `from` on that this step has left in need of a decision.

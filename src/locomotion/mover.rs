@@ -133,6 +133,11 @@ impl Movers<'_> {
         self.locomotion.awake[row] = true;
     }
 
+    /// Leaves the agent this `share` of its velocity.
+    pub fn slow_down(&mut self, row: usize, share: f32) {
+        self.agents.update(row, |body| body.velocity *= share);
+    }
+
     /// Stops the agent without braking.
     pub fn stop_dead(&mut self, row: usize) {
         self.agents.update(row, |body| body.velocity = Vec2::ZERO);

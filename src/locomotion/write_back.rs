@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::vehicle::Vehicle;
 use super::walk::is_fixed;
 use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Walk, altitude};
 use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
@@ -91,6 +92,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
             let (outcome, profile) = (self.crowd.outcome(row), &profiles[body.profile]);
             let mut agent = Agent { row, profile, body, walk, is_awake: &mut chunk.awake[at] };
             let needs_decision = match agent.walk.is_under_way(profile) {
+                _ if profile.is_vehicle => self.roll(&mut agent, outcome),
                 true => self.walk(&mut agent, outcome),
                 false => self.stand(&mut agent, outcome),
             };
@@ -115,12 +117,31 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         (is_due || !agent.walk.is_cruising) && self.review(agent, is_due)
     }
 
+    /// Walks or stands as a vehicle.
+    #[inline(never)]
+    fn roll(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
+        let Agent { row, profile, body, walk, .. } = agent;
+        let aim = walk.is_under_way(profile).then(|| Aim::new(profile, walk, &self.courses[*row], self.terrain));
+        let outcome = Vehicle::new(body, profile, walk, self.terrain, self.clock).constrain(outcome, aim.as_ref());
+        let Some(aim) = aim else { return self.stand(agent, &outcome) };
+        // Turning round takes long and gains no way, so the time counts a quarter toward being stuck.
+        let is_turning = outcome.facing.dot(aim.target - body.position) < 0.7 * length(aim.target - body.position);
+        if is_turning && outcome.facing != body.facing && !self.clock.tick.is_multiple_of(4) {
+            walk.progress_tick = walk.progress_tick.saturating_add(1).min(self.clock.tick);
+        }
+        self.walk(agent, &outcome)
+    }
+
     #[inline(always)]
     fn review(&self, agent: &mut Agent, is_due: bool) -> bool {
         let between_reviews = self.measure_progress(agent);
         let Agent { row, profile, body, walk, .. } = agent;
         if body.activity != Activity::Moving {
-            return !matches!(body.activity, Activity::Chasing | Activity::Patrolling | Activity::Guarding);
+            walk.is_cruising = body.activity == Activity::InRank;
+            return !matches!(
+                body.activity,
+                Activity::Chasing | Activity::Patrolling | Activity::Guarding | Activity::InRank
+            );
         }
         let arrival_range = self.supervisor.arrival_range(*row, profile);
         walk.is_cruising = walk.way > arrival_range + between_reviews;

@@ -65,6 +65,16 @@ command_kinds! {
     ShareVision,
     Reveal,
     Guard,
+    FormSquad,
+    DisbandSquads,
+    MarchSquads,
+    HaltSquads,
+    ReshapeSquad,
+    JoinSquad,
+    LeaveSquad,
+    SplitSquad,
+    MergeSquads,
+    AttackWithSquads,
 }
 
 impl Packet {

@@ -23,6 +23,8 @@ pub fn first_difference(snapshots: [&[u8]; 2]) -> Result<Option<Difference>> {
         .or_else(|| part(&|it| it.ai.describe_shared()))
         .or_else(|| part(&|it| it.combat.describe_shared()))
         .or_else(|| part(&|it| it.fog.describe()))
+        .or_else(|| part(&|it| json!({ "squads": it.squads.describe_shared() })))
+        .or_else(|| part(&|it| it.charges.describe_shared()))
         .or_else(|| part(&|it| json!({ "senses": it.perception.describe() })))
         .or_else(|| part(&|it| json!({ "formations": it.formations.without_results() })))
         .or_else(|| part(&|it| json!({ "routes": it.routes })))

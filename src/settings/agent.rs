@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::LONGEST_TIME;
 use super::combat::{ArmorDef, WeaponDef, have_usable_ranges};
 use super::declare::settings;
+use super::steering::{ChargeDef, SteeringDef};
 use super::types::Group;
 use super::{
     ChaseDef, CustomSenseDef, HearingDef, ReturnDef, SenseDef, SenseSet, SightDef, TargetingDef, TeamSenseDef,
@@ -106,6 +107,10 @@ settings! {
         uses_spotters: bool = false;
         /// For a building: attack-moves break through it rather than take a detour of more than this. 0 is never.
         breach_cost: f32 = 0.0, unit "cm", range 0.0..=1e9;
+        /// What makes it a vehicle.
+        steering: SteeringDef;
+        /// How it charges.
+        charge: ChargeDef;
     }
 }
 

@@ -9,6 +9,7 @@ mod combat;
 mod declare;
 mod returning;
 mod senses;
+mod steering;
 mod table;
 mod targeting;
 #[cfg(test)]
@@ -22,6 +23,7 @@ pub use chase::*;
 pub use combat::*;
 pub use returning::*;
 pub use senses::*;
+pub use steering::*;
 pub use table::{Setting, SettingKind, SettingValue};
 pub use targeting::*;
 

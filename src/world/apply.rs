@@ -60,6 +60,18 @@ impl World {
             &Command::Reveal { team, center, radius, seconds } => {
                 self.fog.reveal(team, center, radius, seconds, self.clock)?
             }
+            Command::FormSquad { agents, ranks, shape } => {
+                return self.form_squad(agents, ranks, shape).map(Applied::Squad);
+            }
+            Command::DisbandSquads { squads } => self.disband_squads(squads)?,
+            Command::MarchSquads { squads, goals, def } => self.march_squads(squads, goals, def)?,
+            Command::HaltSquads { squads } => self.squads.halt(squads, self.clock.tick, &mut self.events)?,
+            Command::ReshapeSquad { squad, shape } => self.reshape_squad(*squad, shape)?,
+            Command::JoinSquad { squad, agents, ranks } => self.join_squad(*squad, agents, ranks)?,
+            Command::LeaveSquad { agents } => self.leave_squads(agents),
+            Command::SplitSquad { squad, agents } => return self.split_squad(*squad, agents).map(Applied::Squad),
+            Command::MergeSquads { into, from } => self.merge_squads(*into, *from)?,
+            Command::AttackWithSquads { squads, target } => self.attack_with_squads(squads, *target)?,
         }
         Ok(Applied::Done)
     }

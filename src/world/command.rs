@@ -8,10 +8,11 @@ use crate::ai::{GuardDef, PatrolDef};
 use crate::base::id::AgentId;
 use crate::combat::{DamageTable, HitDef};
 use crate::fog::FogDef;
-use crate::formation::{FormationHandle, FormationJob};
+use crate::formation::{FormationDef, FormationHandle, FormationJob};
 use crate::orders::MoveDef;
 use crate::perception::Stimulus;
 use crate::settings::{AgentChange, AgentDef, SenseSet};
+use crate::squads::{MarchDef, SquadHandle};
 use crate::teams::{AgentAttitudes, Attitude, AttitudeTable, Team};
 use crate::terrain::{CellPatch, MapDef, ObstacleDef};
 
@@ -246,6 +247,76 @@ pub enum Command {
         /// How.
         def: GuardDef,
     },
+    /// Makes agents a squad, which forms about their centroid. Dying, immovable and host-driven agents are skipped.
+    FormSquad {
+        /// Who. They drop their orders, and leave any other squad.
+        agents: Vec<AgentId>,
+        /// One for each agent, or none. Lower ranks stand in front.
+        ranks: Vec<u8>,
+        /// Its shape, spacing and direction. The centre and the offset are not used.
+        shape: FormationDef,
+    },
+    /// Ends squads, and leaves their members idle. Stale handles are skipped, unless all are stale.
+    DisbandSquads {
+        /// Which.
+        squads: Vec<SquadHandle>,
+    },
+    /// Orders a march. Stale handles are skipped, unless all are stale.
+    MarchSquads {
+        /// Which.
+        squads: Vec<SquadHandle>,
+        /// The centre of each squad, or of one line in which all draw up side by side. Z is ignored.
+        goals: Vec<Vec3>,
+        /// How.
+        def: MarchDef,
+    },
+    /// Ends any march. The squads keep their ranks. Stale handles are skipped, unless all are stale.
+    HaltSquads {
+        /// Which.
+        squads: Vec<SquadHandle>,
+    },
+    /// Gives a squad another shape. Any march goes on.
+    ReshapeSquad {
+        /// Which.
+        squad: SquadHandle,
+        /// Its shape and spacing. The centre, the offset and the direction are not used.
+        shape: FormationDef,
+    },
+    /// Adds members to a squad. Dying, immovable and host-driven agents are skipped.
+    JoinSquad {
+        /// Which.
+        squad: SquadHandle,
+        /// Who. They drop their orders, and leave any other squad.
+        agents: Vec<AgentId>,
+        /// One for each agent, or none.
+        ranks: Vec<u8>,
+    },
+    /// Takes agents out of their squads, and leaves them idle. Others are skipped.
+    LeaveSquad {
+        /// Who.
+        agents: Vec<AgentId>,
+    },
+    /// Makes some members of a squad a new one of the same shape. Each part keeps the width that it has.
+    SplitSquad {
+        /// Which.
+        squad: SquadHandle,
+        /// Who. Those who are not its members are skipped.
+        agents: Vec<AgentId>,
+    },
+    /// Adds all members of one squad to another, and disbands it.
+    MergeSquads {
+        /// The squad that keeps its shape and its march.
+        into: SquadHandle,
+        /// The squad that ends.
+        from: SquadHandle,
+    },
+    /// Orders squads to attack as a body. Stale handles are skipped, unless all are stale.
+    AttackWithSquads {
+        /// Which.
+        squads: Vec<SquadHandle>,
+        /// Whom. If it is in a squad, the attack goes on until all of that is gone.
+        target: AgentId,
+    },
 }
 
 impl Command {
@@ -269,4 +340,6 @@ pub enum Applied {
     Spawned(Vec<AgentId>),
     /// This request.
     Formation(FormationHandle),
+    /// This squad.
+    Squad(SquadHandle),
 }

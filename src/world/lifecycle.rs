@@ -166,6 +166,7 @@ impl World {
         self.events.report(self.clock.tick, EventKind::Removed, id, user);
         self.orders.forget(row);
         self.combat.forget(row);
+        self.squads.forget(row);
         self.perception.forget(row);
         self.locomotion.forget(row);
         self.attitudes.personal.forget(id);

@@ -42,6 +42,7 @@ mod read;
 mod recording;
 mod senses;
 mod snapshot;
+mod squads;
 mod step;
 
 use std::sync::{Mutex, PoisonError};
@@ -64,6 +65,7 @@ use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::hash::hash;
 use crate::base::stopwatch::{PassTime, Stopwatch};
+use crate::charges::Charges;
 use crate::combat::{Breaches, Combat, Consequences};
 use crate::events::{Event, EventKind, Events};
 use crate::exec::{Executor, FloatMode, ParallelFor};
@@ -76,6 +78,7 @@ use crate::orders::Orders;
 use crate::pathfinding::Navigation;
 use crate::perception::Perception;
 use crate::spatial::Index;
+use crate::squads::Squads;
 use crate::teams::Attitudes;
 
 /// How much a log message matters.
@@ -102,6 +105,8 @@ pub struct World {
     ai: Ai,
     combat: Combat,
     fog: Fog,
+    squads: Squads,
+    charges: Charges,
     attitudes: Attitudes,
     perception: Perception,
     navigation: Navigation,
@@ -144,6 +149,8 @@ impl World {
             ai: Ai::default(),
             combat: Combat::default(),
             fog: Fog::default(),
+            squads: Squads::default(),
+            charges: Charges::default(),
             locomotion: Locomotion::default(),
             attitudes: Attitudes::default(),
             perception: Perception::default(),
@@ -191,6 +198,8 @@ impl World {
             self.ai.digest(&self.exec),
             self.combat.digest(&self.exec),
             self.fog.digest(),
+            self.squads.digest(&self.exec),
+            self.charges.digest(),
         ];
         hash(bytemuck::bytes_of(&digests))
     }
@@ -200,6 +209,7 @@ impl World {
         let state = self.agents.memory() + self.orders.memory() + self.attitudes.memory() + self.navigation.memory();
         let state = state + self.perception.memory() + self.ai.memory() + self.locomotion.memory();
         let state = state + self.combat.memory() + self.consequences.memory() + self.fog.memory();
+        let state = state + self.squads.memory() + self.charges.memory();
         let waiting = self.formations.memory() + self.schedule.memory() + self.history.memory() + self.events.memory();
         let scratch = self.reorder.memory() + self.index().memory();
         size_of::<Self>() + state + waiting + scratch

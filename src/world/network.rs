@@ -97,6 +97,7 @@ impl World {
                 Ok(Applied::Formation(handle)) => {
                     self.events.report(tick, EventKind::FormationRequested, AgentId::NULL, handle.0);
                 }
+                Ok(Applied::Squad(squad)) => self.events.report(tick, EventKind::SquadFormed, AgentId::NULL, squad.0),
                 Ok(_) => {}
                 Err(error) => {
                     self.events.report(tick, EventKind::Rejected, AgentId::NULL, place);

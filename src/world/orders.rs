@@ -72,9 +72,14 @@ impl World {
         if activity == Activity::Dying || target == Some(row) {
             return;
         }
-        if activity == Activity::Holding {
+        if matches!(activity, Activity::Holding | Activity::InRank) {
             self.interrupt(row);
         }
+        self.start_chase(row, target);
+    }
+
+    /// Gives the agent a target, and leaves a holder or a member of a squad in its place.
+    pub(super) fn start_chase(&mut self, row: usize, target: Option<usize>) {
         self.ai.order_chase(
             row,
             target,

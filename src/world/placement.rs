@@ -36,6 +36,7 @@ impl World {
             }
             movers.teleport(row, to);
         }
+        self.squads.follow_teleport(landings.iter().map(|&(row, _)| row), &self.agents);
         self.rebuild(landings.into_iter().map(|(row, _)| row));
         Ok(())
     }

@@ -9,6 +9,7 @@ use crate::ai::Ai;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_HOST_BYTES;
+use crate::charges::Charges;
 use crate::combat::Combat;
 use crate::exec::FloatMode;
 use crate::fog::Fog;
@@ -19,6 +20,7 @@ use crate::orders::Orders;
 use crate::pathfinding::{SavedRoutes, SavedTerrain};
 use crate::perception::Perception;
 use crate::serial::{END, Format, Reader, Sections, Tag, Writer, require};
+use crate::squads::Squads;
 use crate::teams::Attitudes;
 
 const HEADER: Tag = b"HEAD";
@@ -81,6 +83,8 @@ pub(crate) struct Saved<'a> {
     pub ai: Ai,
     pub combat: Combat,
     pub fog: Fog,
+    pub squads: Squads,
+    pub charges: Charges,
     pub attitudes: Attitudes,
     pub perception: Perception,
     pub routes: SavedRoutes,
@@ -111,6 +115,8 @@ impl<'a> Saved<'a> {
                 ai: Ai::load(&current, &agents, &orders)?,
                 combat: Combat::load(&current, &agents)?,
                 fog: Fog::load(&current)?,
+                squads: Squads::load(&sections, &agents)?,
+                charges: Charges::load(&sections)?,
                 orders,
                 attitudes: Attitudes::restore(sections.value(ATTITUDES)?, |id| agents.row(id).is_some())?,
                 perception: Perception::load(&sections, &agents)?,
@@ -168,6 +174,8 @@ impl World {
         self.ai.save(&mut out);
         self.combat.save(&mut out);
         self.fog.save(&mut out);
+        self.squads.save(&mut out);
+        self.charges.save(&mut out);
         out.value(ATTITUDES, &self.attitudes.save());
         self.perception.save(&mut out);
         out.value(ROUTES, &self.navigation.save_routes());
@@ -203,6 +211,8 @@ impl World {
         self.ai = saved.ai;
         self.combat = saved.combat;
         self.fog = saved.fog;
+        self.squads = saved.squads;
+        self.charges = saved.charges;
         self.attitudes = saved.attitudes;
         self.perception = saved.perception;
         self.schedule = saved.schedule;

@@ -63,6 +63,8 @@ impl World {
         self.locomotion.find_routes(&mut self.agents, &self.orders, &mut self.navigation, self.clock, &self.exec);
         self.watch.lap("routes");
         self.move_agents();
+        self.charges.collide(movers!(self), &self.attitudes, &mut self.combat, &mut self.events);
+        self.charges.fly(movers!(self), &mut self.ai);
         self.breach_walls();
         self.orders.attend(movers!(self), &self.attitudes, unlocked(&mut self.index), &mut self.events);
         self.remove_the_dead();
@@ -75,6 +77,8 @@ impl World {
         self.watch.lap("combat");
         self.fog.advance(&self.agents, self.navigation.terrain(), self.clock, &self.exec);
         self.watch.lap("fog");
+        self.lead_squads();
+        self.watch.lap("squads");
         self.finish_tick();
         self.watch.lap("finish");
         Ok(Step::Done)
@@ -96,6 +100,7 @@ impl World {
             self.orders.reorder(&self.reorder);
             self.ai.reorder(&self.reorder);
             self.combat.reorder(&self.reorder);
+            self.squads.reorder(&self.reorder);
         }
     }
 

@@ -66,6 +66,7 @@ fn macros_for(parameter: &str) -> &'static [&'static str] {
         _ if kind.ends_with("Solver") || kind.ends_with("Callback") || kind == "PhxParallelFor" => &["NULLABLE"],
         "PhxAgentId" => &["AGENT"],
         "PhxFormationHandle" => &["HANDLE"],
+        "PhxSquadHandle" => &["SQUAD"],
         "PhxVec2" => &["VEC2"],
         "PhxVec3" => &["VEC3"],
         "float" => &["LENGTH"],

@@ -64,6 +64,7 @@ fn cpp_and_threads_pass_on_both_libraries() {
 
 #[test]
 fn the_cpp_wrapper_passes() {
+    run_cpp("squads", source("squads.cpp"));
     run_cpp("joining", source("joining.cpp"));
     run_cpp("ground", source("ground.cpp"));
 }

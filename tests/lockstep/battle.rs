@@ -159,6 +159,8 @@ impl Dice {
                 7 => def.targeting.investigate = true,
                 8 => def.targeting.priority = 150,
                 9 => def.hills_hide = true,
+                10 => def.steering.turn_radius = 200.0,
+                11 => def.charge.enable = true,
                 _ => {}
             }
         });
@@ -221,6 +223,39 @@ impl Dice {
                 });
                 let count = self.below(4);
                 Command::Patrol { agents, waypoints: self.points(count, 400.0), def }
+            }
+        }
+    }
+
+    fn squad_command(&mut self, world: &World, agents: Vec<AgentId>) -> Command {
+        let all: Vec<SquadHandle> = world.squad_handles().collect();
+        let [squad, other] = [0; 2].map(|_| all.get(self.below(all.len().max(1))).copied().unwrap_or_default());
+        let shape = with(|def: &mut FormationDef| {
+            def.shape = [Shape::Grid, Shape::Circle, Shape::Triangle][self.below(3)];
+            def.assignment = if self.one_in(5) { Assignment::Keep } else { Assignment::Reform };
+        });
+        let ranks = agents.iter().map(|_| self.below(2) as u8).collect();
+        match self.below(if all.is_empty() { 1 } else { 16 }) {
+            0..=2 => Command::FormSquad { agents, ranks, shape },
+            3 => Command::DisbandSquads { squads: vec![squad] },
+            4 => Command::HaltSquads { squads: vec![squad] },
+            5 => Command::ReshapeSquad { squad, shape },
+            6 => Command::JoinSquad { squad, agents, ranks },
+            7 => Command::LeaveSquad { agents },
+            8 => Command::SplitSquad { squad, agents: world.squad_members(squad).unwrap().step_by(2).collect() },
+            10 => {
+                Command::AttackWithSquads { squads: vec![squad], target: agents.first().copied().unwrap_or_default() }
+            }
+            9 => Command::MergeSquads { into: squad, from: other },
+            _ => {
+                let def = with(|def: &mut MarchDef| {
+                    def.queue = self.one_in(3);
+                    def.width = self.below(3) as f32 * 300.0;
+                    def.facing = if self.one_in(2) { Vec2::Y } else { Vec2::ZERO };
+                    def.stuck_time = 1.0;
+                    def.attack = self.one_in(3);
+                });
+                Command::MarchSquads { squads: vec![squad, other], goals: self.points(1, 1.0), def }
             }
         }
     }
@@ -300,6 +335,10 @@ pub fn commands(world: &mut World, seed: u64) -> Vec<Command> {
         let is_guard = |&agent: &AgentId| world.return_state(agent).is_ok_and(|state| state.enabled);
         let agents = world.agent_ids().filter(is_guard).step_by(2).collect();
         commands.push(Command::Displace { agents, by: vec![dice.point(400.0)] });
+    }
+    if world.tick() % 8 == 5 {
+        let agents = dice.selection(world);
+        commands.push(dice.squad_command(world, agents));
     }
     let kind = if dice.one_in(200) { 0 } else { 1 + dice.below(KINDS - 1) };
     commands.extend(dice.command(kind, world));

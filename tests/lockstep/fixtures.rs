@@ -64,7 +64,7 @@ fn each_snapshot_opens_and_takes_its_packet() {
         world.submit(&packet).unwrap();
         (0..10).for_each(|_| step(&mut world));
         let spawned = world.drain_events(usize::MAX).filter(|event| event.kind == EventKind::Spawned).count();
-        assert!(spawned > 0 && spawned == spawns.sum(), "version {version} spawned {spawned}");
+        assert!(spawned > 0 && spawned == spawns.sum::<usize>(), "version {version} spawned {spawned}");
     }
 }
 

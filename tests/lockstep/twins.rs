@@ -65,6 +65,11 @@ fn read_everything(world: &mut World, dice: &mut Dice) {
     }
     assert!(world.projectiles().iter().all(|projectile| projectile.position.is_finite()));
     assert!(world.sees_agents(Team(1), &agents).is_ok() && world.fog_texture(Team(1), Vec2::ZERO, [9, 9]).is_ok());
+    for squad in world.squad_handles() {
+        let is_listed = |agent| world.squad_place(agent).unwrap().squad == squad;
+        let members = world.squad_members(squad).unwrap().filter(|&agent| is_listed(agent)).count();
+        assert_eq!(world.squad(squad).unwrap().member_count as usize, members);
+    }
     let kinds = [DebugKind::Goal, DebugKind::Route, DebugKind::Field, DebugKind::Neighbour, DebugKind::Wall];
     assert!(world.debug_lines(&agents, &kinds).iter().all(|line| line.from.is_finite()));
     let formation = with(|def: &mut FormationDef| def.center = dice.point(2000.0).extend(0.0));

@@ -48,6 +48,10 @@ fn allocations(thread_count: u32, has_walls: bool) -> usize {
     }
     let scouts = sim.spawn(def!(AgentDef { radius: 90.0, avoidance: at(150, 90) }), &block(at(0, 6000), [3, 3], 400.0));
     sim.send(&scouts, at(2500, 6000));
+    let agents = sim.soldiers(&block(at(-6000, -6500), [4, 8], 120.0));
+    sim.apply(Command::FormSquad { agents, ranks: Vec::new(), shape: FormationDef::default() });
+    let (squads, goals) = (sim.world.squad_handles().collect(), on_ground(&[at(6000, -6000)]));
+    sim.apply(Command::MarchSquads { squads, goals, def: MarchDef::default() });
     sim.run(3 * SECOND);
 
     let (region, awaited, mut counts) = (Region::new(ALLOCATOR), [EventKind::Arrived, EventKind::Sensed], [0; 2]);

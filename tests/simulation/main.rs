@@ -5,6 +5,7 @@ mod support;
 
 mod agents;
 mod allocation;
+mod battle_lines;
 mod combat;
 mod crowd;
 mod debug_lines;
@@ -21,4 +22,6 @@ mod queries;
 mod random_battles;
 mod returning;
 mod routes;
+mod squads;
 mod terrain;
+mod vehicles;

@@ -31,6 +31,8 @@ struct Line<'a> {
     amount: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sense: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    squad: Option<&'a str>,
     #[serde(flatten)]
     formation: Option<Slots<'a>>,
 }
@@ -40,6 +42,8 @@ struct Slots<'a> {
     agents: Vec<Option<usize>>,
     goals: &'a [Vec3],
     grew: bool,
+    /// The index, row and file of each.
+    slots: Vec<[u32; 3]>,
 }
 
 #[derive(Serialize)]
@@ -78,6 +82,10 @@ impl From<&DebugLine> for Segment {
     }
 }
 
+fn squad_name(handle: u64, roster: &Roster) -> Option<&str> {
+    roster.squads.iter().find(|(_, squad)| squad.0 == handle).map(|(name, _)| name)
+}
+
 impl EventLog {
     pub fn create(path: &Path) -> Result<Self> {
         Ok(Self { file: OutputFile::create(path)?, numbers: HashMap::new() })
@@ -110,10 +118,12 @@ impl Watcher for EventLog {
                 .then_some(event.amount),
             sense: matches!(event.kind, EventKind::Sensed | EventKind::Lost | EventKind::Forgotten)
                 .then(|| Sense(event.value as u8).name()),
+            squad: event.kind.name().starts_with("squad_").then(|| squad_name(event.value, roster)).flatten(),
             formation: formation.map(|result| Slots {
                 agents: result.agents.iter().map(number).collect(),
                 goals: &result.goals,
                 grew: result.grew,
+                slots: result.slot_numbers().iter().map(|it| [it.index, it.row, it.file]).collect(),
             }),
         };
         self.write(&line)
@@ -127,6 +137,18 @@ impl Watcher for EventLog {
                 self.write(&Found { tick, kind: "found", agents, distance })
             }
             Answer::Ground(ref answer) => self.write(&AboutGround { tick, answer }),
+            Answer::Squad(state) => self.write(&serde_json::json!({
+                "tick": tick,
+                "kind": "squad",
+                "squad": squad_name(state.handle.0, roster),
+                "activity": format!("{:?}", state.activity).to_lowercase(),
+                "center": state.center,
+                "facing": state.facing,
+                "size": state.size,
+                "is_column": state.is_column,
+                "members": state.member_count,
+                "lag": state.lag,
+            })),
             Answer::Lines(ref lines) => {
                 self.write(&Drawing { tick, kind: "debug_lines", lines: lines.iter().map(Segment::from).collect() })
             }

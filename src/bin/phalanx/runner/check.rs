@@ -9,12 +9,14 @@ use super::{Roster, Runner};
 use crate::failure::{Failure, Result};
 use crate::names::Names;
 use crate::scene::{Action, Entry, FormationOrder, GroupAction, ListSize, Scene, Selection};
+use crate::scene::{Enlistment, SquadOrder};
 
 pub fn check(scene: &Scene) -> Result<()> {
     let mut commands: Vec<_> = scene.commands.iter().collect();
     commands.sort_by_key(|(timing, _)| timing.first);
     let entries = || scene.setup.iter().chain(commands.iter().map(|(_, entry)| entry));
-    let mut census = Census { file: &scene.name, groups: Names::default(), formations: Names::default() };
+    let mut census =
+        Census { file: &scene.name, groups: Names::default(), formations: Names::default(), squads: Names::default() };
     entries().try_for_each(|entry| census.follow(entry))?;
     if commands.iter().any(|(_, entry)| is_agentless(entry)) {
         // The library is the judge of polygons and patches, so rehearse them in a world without agents.
@@ -28,11 +30,13 @@ pub fn check(scene: &Scene) -> Result<()> {
 
 /// The same for a run that goes on from a snapshot of `tick`, whose groups take the place of the scene's.
 pub fn check_rest(scene: &Scene, roster: &Roster, tick: u32) -> Result<()> {
-    let mut census = Census { file: &scene.name, groups: Names::default(), formations: Names::default() };
+    let mut census =
+        Census { file: &scene.name, groups: Names::default(), formations: Names::default(), squads: Names::default() };
     for (name, [start, end]) in roster.groups.iter() {
         census.groups.replace(name, Group { agents: (end - start) as usize, all_eligible: Cell::new(false) });
     }
     roster.formation_names.iter().for_each(|(name, _)| census.formations.replace(name, ()));
+    roster.squads.iter().for_each(|(name, _)| census.squads.replace(name, ()));
     let mut commands: Vec<_> = scene.commands.iter().filter(|(timing, _)| timing.last >= tick).collect();
     commands.sort_by_key(|(timing, _)| timing.first);
     commands.into_iter().try_for_each(|(_, entry)| census.follow(entry))
@@ -53,6 +57,7 @@ struct Census<'a> {
     file: &'a str,
     groups: Names<Group>,
     formations: Names<()>,
+    squads: Names<()>,
 }
 
 impl Census<'_> {
@@ -65,6 +70,12 @@ impl Census<'_> {
             Action::CancelFormation(name) => self.formations.get("formation", name).copied(),
             Action::Find(search) => {
                 search.observer.iter().try_for_each(|name| self.groups.get("group", name).map(drop))
+            }
+            Action::Squads(names, order) => {
+                let into = if let SquadOrder::Merge { into } = order { Some(into) } else { None };
+                let target = if let SquadOrder::Attack { target } = order { Some(target) } else { None };
+                let squads = names.iter().chain(into).try_for_each(|name| self.squads.get("squad", name).copied());
+                squads.and(target.into_iter().try_for_each(|name| self.groups.get("group", name).map(drop)))
             }
             Action::Group(selection, action) => return self.order(selection, action),
             _ => Ok(()),
@@ -90,6 +101,14 @@ impl Census<'_> {
         match action {
             GroupAction::Kill { .. } | GroupAction::Remove | GroupAction::Change(_) => {
                 groups.iter().for_each(|group| group.all_eligible.set(false));
+            }
+            GroupAction::Enlist(enlistment) => {
+                if let Enlistment::Join { squad, .. } | Enlistment::Split { squad, .. } = enlistment {
+                    self.squads.get("squad", squad).map_err(place)?;
+                }
+                if let Enlistment::Form { name, .. } | Enlistment::Split { name, .. } = enlistment {
+                    self.squads.replace(name, ());
+                }
             }
             GroupAction::Formation(order) => {
                 check_slots(order, agents, groups).map_err(place)?;

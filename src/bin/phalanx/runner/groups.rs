@@ -27,6 +27,10 @@ impl Runner<'_> {
             GroupAction::Change(settings) => return self.change(agents, settings),
             GroupAction::DebugLines(kinds) => return self.debug_lines(&agents, kinds),
             GroupAction::Combat(combat) => return self.fight(agents, others, combat),
+            GroupAction::Enlist(enlistment) => {
+                let sizes: Vec<usize> = groups.iter().map(|group| group.len()).collect();
+                return self.enlist(agents, &sizes, enlistment);
+            }
             GroupAction::Formation(order) if order.ranks.len() == groups.len() => {
                 let ranks = groups.iter().zip(&order.ranks).flat_map(|(group, &rank)| group.iter().map(move |_| rank));
                 return self.request(order, &agents, &ranks.collect::<Vec<_>>());

@@ -6,6 +6,7 @@ mod ground;
 mod groups;
 mod questions;
 mod schedule;
+mod squads;
 
 use phalanx::{
     AgentId, AgentState, Applied, Command, Event, EventKind, FormationHandle, FormationResult, MoveDef, Step, Vec2,
@@ -35,6 +36,8 @@ pub struct Roster {
     formations: Vec<(FormationHandle, Option<MoveDef>)>,
     /// The moves to the slots that the last step delivered.
     marches: Vec<Command>,
+    #[serde(default)]
+    pub squads: Names<phalanx::SquadHandle>,
 }
 
 /// Follows a run, to write or draw it.
@@ -141,6 +144,7 @@ impl<'a> Runner<'a> {
             Action::Find(search) => self.find(search),
             Action::AskGround(question) => self.ask_ground(question),
             Action::Group(selection, action) => self.order(selection, action),
+            Action::Squads(names, order) => self.order_squads(names, order),
         }
     }
 

@@ -14,6 +14,7 @@ pub enum Answer {
     },
     Lines(Vec<DebugLine>),
     Ground(GroundAnswer),
+    Squad(phalanx::SquadState),
 }
 
 impl Runner<'_> {

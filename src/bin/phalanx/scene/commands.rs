@@ -3,6 +3,7 @@
 use phalanx::{AgentChange, Attitude, Command, MoveDef, Team, Vec2, Vec3};
 
 use super::document::{Table, Value};
+use super::squads::{self, Enlistment, SquadOrder};
 use super::{
     Action, Drive, Entry, GroupAction, ListSize, Reader, Selection, Settings, Timing, Topic, combat, damage, fog,
     formation, ground, questions,
@@ -34,6 +35,17 @@ const VERBS: &[(&str, Verb)] = &[
     ("kill", Verb::Group(kill)),
     ("remove", Verb::Group(|_, _| Ok(GroupAction::Remove))),
     ("formation", Verb::Group(formation::order)),
+    ("form_squad", Verb::Group(squads::form)),
+    ("join_squad", Verb::Group(squads::join)),
+    ("split_squad", Verb::Group(squads::split)),
+    ("leave_squad", Verb::Group(|_, _| Ok(GroupAction::Enlist(Enlistment::Leave)))),
+    ("march", Verb::Repeated(squads::march)),
+    ("squad_attack", Verb::Repeated(squads::attack)),
+    ("halt", Verb::Repeated(|table| squads::order(table, SquadOrder::Halt))),
+    ("disband", Verb::Repeated(|table| squads::order(table, SquadOrder::Disband))),
+    ("reshape", Verb::Repeated(squads::reshape)),
+    ("merge_squads", Verb::Repeated(squads::merge)),
+    ("read_squad", Verb::Repeated(|table| squads::order(table, SquadOrder::Read))),
     ("attack_move", Verb::Group(combat::attack_move)),
     ("chase", Verb::Group(combat::chase)),
     ("guard", Verb::Group(|table, selection| combat::guard(true, table, selection))),

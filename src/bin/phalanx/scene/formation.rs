@@ -40,6 +40,15 @@ pub(super) fn shape(table: &mut Table<'_>) -> Result<FormationDef> {
     Ok(def)
 }
 
+/// None, one for each group, or one for each agent.
+pub(super) fn ranks(table: &mut Table<'_>, selection: &mut Selection) -> Result<Vec<u8>> {
+    Ok(match table.value("ranks") {
+        Some(ranks) if ranks.items()?.len() == selection.groups.len() => ranks.list()?,
+        Some(ranks) => selection.one_each(ranks, ranks.list()?),
+        None => Vec::new(),
+    })
+}
+
 pub(super) fn order(table: &mut Table<'_>, selection: &mut Selection) -> Result<GroupAction> {
     let mut def = shape(table)?;
     table.set("assignment", &mut def.assignment)?;
@@ -49,11 +58,7 @@ pub(super) fn order(table: &mut Table<'_>, selection: &mut Selection) -> Result<
     table.set("in_background", &mut def.in_background)?;
     // With 0 the result would come whenever a thread finishes, and no two runs would agree.
     def.max_ticks = table.value("max_ticks").map_or(Ok(1), |value| value.within(1, MAX_FORMATION_TICKS))?;
-    let ranks = match table.value("ranks") {
-        Some(ranks) if ranks.items()?.len() == selection.groups.len() => ranks.list()?,
-        Some(ranks) => selection.one_each(ranks, ranks.list()?),
-        None => Vec::new(),
-    };
+    let ranks = ranks(table, selection)?;
     let mut march = MoveDef::default();
     march.acceptance_radius = ACCEPTANCE;
     let march = move_def(table, march)?;

@@ -12,6 +12,7 @@ mod map;
 mod moving_ai;
 mod questions;
 mod settings;
+mod squads;
 
 use std::path::Path;
 
@@ -26,6 +27,7 @@ pub use formation::FormationOrder;
 pub use ground::{GroundQuestion, Topic};
 pub use questions::{DEBUG_KINDS, Search};
 pub use settings::Settings;
+pub use squads::{Enlistment, SquadOrder};
 
 /// Cells in all the maps and patches of a scene, since a short line can ask for a whole grid.
 const MAX_CELLS: usize = 4 * (MAX_GRID_SIDE * MAX_GRID_SIDE) as usize;
@@ -76,6 +78,7 @@ pub enum Action {
     Find(Search),
     AskGround(GroundQuestion),
     Group(Selection, GroupAction),
+    Squads(Vec<String>, SquadOrder),
 }
 
 pub struct Selection {
@@ -105,6 +108,7 @@ pub enum GroupAction {
     Drive { path: Drive, facings: Vec<Vec2> },
     Change(Settings),
     Formation(FormationOrder),
+    Enlist(Enlistment),
     Combat(Combat),
     DebugLines(Vec<DebugKind>),
 }

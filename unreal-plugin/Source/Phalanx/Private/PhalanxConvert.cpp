@@ -5,7 +5,7 @@
 #include "PhalanxOrderSettings.h"
 
 static_assert(static_cast<int32>(EPhalanxAttitude::Friendly) == PHX_ATTITUDE_FRIENDLY && static_cast<int32>(EPhalanxAttitude::Hostile) == PHX_ATTITUDE_HOSTILE);
-static_assert(static_cast<int32>(EPhalanxActivity::Guarding) == PHX_ACTIVITY_GUARDING);
+static_assert(static_cast<int32>(EPhalanxActivity::InRank) == PHX_ACTIVITY_IN_RANK);
 static_assert(static_cast<int32>(EPhalanxSense::Team) == PHX_SENSE_TEAM);
 
 namespace Phalanx
@@ -243,6 +243,15 @@ PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 	Def.weapons = WithWeapons(Def.weapons, Settings.Weapons);
 	Def.footprint = ToFootprint(Settings.Footprint);
 	Def.hills_hide = Settings.bHillsHide;
+	Def.steering_turn_radius = Settings.Steering.TurnRadius;
+	Def.steering_reverse = Settings.Steering.Reverse;
+	Def.steering_pivot = Settings.Steering.bPivot;
+	Def.charge_enable = Settings.Charge.bEnable;
+	Def.charge_threshold = Settings.Charge.Threshold;
+	Def.charge_acceleration = Settings.Charge.Acceleration;
+	Def.charge_knockback = Settings.Charge.Knockback;
+	Def.charge_damage = static_cast<uint32>(Settings.Charge.Damage);
+	Def.charge_damage_type = static_cast<uint32>(Settings.Charge.DamageType);
 	Overlay(Def, Settings.ReturnToGoal);
 	Overlay(Def, Settings.Chase);
 	Overlay(Def, Settings.Targeting);

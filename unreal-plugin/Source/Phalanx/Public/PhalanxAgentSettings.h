@@ -3,6 +3,7 @@
 #include "CoreMinimal.h"
 #include "PhalanxCombatSettings.h"
 #include "PhalanxSenseSettings.h"
+#include "PhalanxSteeringSettings.h"
 #include "PhalanxAgentSettings.generated.h"
 
 /** How an idle agent walks back to its post after it was shoved. */
@@ -201,4 +202,12 @@ struct PHALANX_API FPhalanxAgentSettings
 	/** For a building: attack-moves break through it rather than take a detour of more than this. 0 is never. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat", meta = (ClampMin = "0", ClampMax = "1000000000", ForceUnits = "cm"))
 	float BreachCost = 0.f;
+
+	/** What makes it a vehicle. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement")
+	FPhalanxSteeringSettings Steering;
+
+	/** How it charges. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Combat")
+	FPhalanxChargeSettings Charge;
 };

@@ -61,7 +61,8 @@ enum class EPhalanxActivity : uint8
 	Chasing,
 	Patrolling,
 	Withdrawing,
-	Guarding
+	Guarding,
+	InRank
 };
 
 UENUM(BlueprintType)

@@ -1,0 +1,159 @@
+//! The dear work: routes, layouts and dealing out places. Squads take turns at it, within a budget that counts work.
+
+use glam::Vec2;
+
+use super::ground::Footing;
+use super::route::{Origin, Route};
+use super::squad::{Leg, Needs, Squad};
+use super::{Squads, survey};
+use crate::agents::Agents;
+use crate::base::clock::Clock;
+use crate::base::math::{length, max};
+use crate::pathfinding::Navigation;
+
+/// The work of a tick. One unit is about that of dealing a place to one member.
+const BUDGET: u32 = 600;
+/// So many agents add a unit, since a larger army has longer steps to hide it in.
+const AGENTS_PER_UNIT: usize = 200;
+/// The work of a route across open ground.
+const ROUTE_WORK: u32 = 4;
+/// The cosine of the largest turn that a squad takes by wheeling: 60 degrees, and a little for rounding.
+pub const WHEEL: f32 = 0.49;
+/// The cosine of the smallest turn that it begins by facing about.
+const ABOUT: f32 = -0.87;
+/// Seconds for which a route is kept after the terrain has changed.
+const ROUTE_LIFE: u32 = 2;
+
+impl Squads {
+    pub(super) fn plan(&mut self, agents: &Agents, navigation: &mut Navigation, clock: Clock) {
+        let budget = BUDGET + (agents.count() / AGENTS_PER_UNIT) as u32;
+        let mut spent = self.overdraft;
+        let count = self.squads.entries().len() as u32;
+        let first = self.cursor.min(count);
+        let terrain = navigation.terrain().digest();
+        // Routes that are only out of date get what the rest leaves over.
+        for is_urgent in [true, false] {
+            for index in (first..count).chain(0..first) {
+                let Some(squad) = self.squads.get_mut(index).filter(|_| spent < budget) else { continue };
+                if is_urgent && squad.has_needs() {
+                    spent = spent.saturating_add(squad.meet_needs(agents, navigation, clock));
+                    self.cursor = index + 1;
+                } else if !is_urgent && squad.is_route_stale(terrain, clock) {
+                    squad.status.needs.route = true;
+                    spent = spent.saturating_add(squad.meet_needs(agents, navigation, clock));
+                    self.cursor = index + 1;
+                }
+            }
+        }
+        self.overdraft = spent.saturating_sub(budget).min(budget * clock.rate);
+    }
+}
+
+impl Squad {
+    pub(super) fn has_needs(&self) -> bool {
+        let Needs { route, layout, deal, .. } = self.status.needs;
+        route || deal || layout.is_some()
+    }
+
+    fn is_route_stale(&self, terrain: u64, clock: Clock) -> bool {
+        let origin = self.route.origin;
+        self.status.leg.is_some() && origin.terrain != terrain && clock.since(origin.tick) >= ROUTE_LIFE * clock.rate
+    }
+
+    /// Gives the work that it took.
+    fn meet_needs(&mut self, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
+        let mut work = 0;
+        if let Some(column) = self.status.needs.layout {
+            self.lay_out_behind_front(column, agents);
+        }
+        if let Some(leg) = self.status.leg.filter(|_| self.status.needs.route) {
+            self.shape_for(&leg, agents);
+            work += ROUTE_WORK + self.find_route(&leg, agents, navigation, clock);
+        }
+        self.status.needs.route = false;
+        if self.status.needs.deal {
+            self.deal(agents);
+            work += self.members.len() as u32;
+        }
+        work
+    }
+
+    /// Takes the width that a leg asks for, and tidies the ranks so that the centre is the middle again.
+    fn shape_for(&mut self, leg: &Leg, agents: &Agents) {
+        if self.pattern.changes_with(leg.def.width) {
+            self.pattern.set_width(leg.def.width);
+            self.lay_out_behind_front(None, agents);
+        } else if self.status.is_ragged {
+            self.lay_out_behind_front(self.column_width(), agents);
+        }
+    }
+
+    /// Gives the work that it took.
+    fn find_route(&mut self, leg: &Leg, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
+        let (footing, full, from) = (Footing::of(self, agents), self.full_outline(), self.status.frame.centre);
+        let mut path = survey::find_path(from, leg.goal, &full, footing, navigation);
+        let walls = footing.walls(navigation.terrain());
+        let ahead = Route::through(path.points.iter().copied());
+        if let Some(walls) = walls.as_ref().filter(|_| self.queue.is_empty() && !ahead.is_empty()) {
+            let arrival = ahead.heading(ahead.length() - full.reach(), ahead.length());
+            let facing = leg.def.facing.try_normalize().or(arrival).unwrap_or(self.status.frame.facing);
+            let end = ahead.point(ahead.length());
+            end_at(&mut path.points, survey::make_room(end, facing, &full, walls));
+        }
+        let ahead = Route::through(survey::bends_of(&path.points));
+        let is_sidestep = self.is_sidestep(&ahead, leg);
+        let toward = if is_sidestep { leg.def.facing.try_normalize() } else { ahead.heading(0.0, full.reach()) };
+        let trail = self.turn_for(toward.unwrap_or(self.status.frame.facing));
+
+        let behind = Route::through(trail.iter().copied().chain([from])).length();
+        self.route = Route::through(trail.into_iter().chain([from]).chain(ahead.bends.iter().map(|bend| bend.at)));
+        if let Some(walls) = walls.filter(|_| path.work > 0) {
+            self.route.gaps = survey::find_gaps(&self.route, &full, &walls);
+        }
+        let terrain = navigation.terrain().digest();
+        self.route.origin = Origin { tick: clock.tick, terrain, is_unreachable: path.is_unreachable, is_sidestep };
+        let frame = &mut self.status.frame;
+        frame.way = behind;
+        frame.shift = Vec2::ZERO;
+        frame.bend = if self.route.is_empty() { 0.0 } else { frame.bend };
+        self.rouse();
+        path.work
+    }
+
+    /// Whether the way is so short that turning toward it and back would take longer than the walk.
+    fn is_sidestep(&self, ahead: &Route, leg: &Leg) -> bool {
+        let reach = self.status.outline.reach();
+        let keeps_places = leg.def.facing.dot(self.status.frame.facing) >= WHEEL;
+        ahead.is_empty() || ahead.length() < if keeps_places { 3.0 * reach } else { reach }
+    }
+
+    /// Makes a turn that is too large for a wheel at once. Gives the line of its ranks, from the rear to the centre.
+    pub(super) fn turn_for(&mut self, toward: Vec2) -> Vec<Vec2> {
+        let (frame, outline) = (self.status.frame, self.status.outline);
+        let cosine = frame.facing.dot(toward);
+        let tail = match cosine {
+            WHEEL.. => -outline.rear,
+            ..ABOUT => outline.front,
+            _ => 0.0,
+        };
+        let count = (tail.abs() / max(outline.pitch, 2.0 * outline.half_width)) as usize + 1;
+        let rank = |index: usize| frame.rank(tail * index as f32 / count as f32, &self.route, &outline).middle;
+        let trail = (1..=count).rev().map(rank).collect();
+        if cosine < ABOUT {
+            self.turn_about();
+        } else if cosine < WHEEL {
+            self.status.frame.facing = toward;
+            self.status.needs.deal = true;
+        }
+        trail
+    }
+}
+
+/// Moves the end of a path a little way, to `end`.
+fn end_at(points: &mut Vec<Vec2>, end: Vec2) {
+    let Some(old) = points.last().copied().filter(|&old| old != end) else { return };
+    while points.len() > 1 && points.last().is_some_and(|&point| length(point - old) <= length(end - old)) {
+        points.pop();
+    }
+    points.push(end);
+}

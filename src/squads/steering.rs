@@ -1,0 +1,197 @@
+//! Tells each member of a squad how to get to its place.
+
+use glam::Vec2;
+
+use super::frame::Frame;
+use super::ground::Walls;
+use super::pass::Situation;
+use super::row_of_member;
+use super::squad::{Member, Squad, Turnout};
+use crate::base::clock::Clock;
+use crate::base::limits::MAX_COORDINATE;
+use crate::base::math::{length, max, min, within_limits};
+use crate::locomotion::Mover;
+
+/// A marching member heads for where its place will be in so many seconds, at the speed that takes it there in time.
+const LEAD_TIME: f32 = 0.5;
+/// To catch up, it walks at up to so many times its speed.
+const HURRY: f32 = 1.2;
+/// It stops within so many cm of a place at rest, and sets off again from farther than the second.
+const ARRIVED: f32 = 5.0;
+const DISPLACED: f32 = 20.0;
+/// Seconds without progress after which it gives up on a place at rest.
+const PATIENCE: u32 = 3;
+/// Seconds after which those who gave up try again. Each failure doubles that.
+const RETRY_TIME: u32 = 4;
+/// Nobody adds more than so many pitches to the mean lag, so that a few stragglers cannot halt the rest.
+const MOST_LAG: f32 = 4.0;
+
+#[derive(Clone, Copy)]
+pub enum Steering {
+    /// It goes on as it is.
+    Keep,
+    /// It stands, with this facing.
+    Stand(Vec2),
+    /// It keeps up with a place that moves.
+    Follow { goal: Vec2, pace: f32 },
+    /// It walks to a place at rest.
+    Approach(Vec2),
+}
+
+impl Steering {
+    pub fn is_keep(self) -> bool {
+        matches!(self, Self::Keep)
+    }
+
+    #[inline]
+    pub fn apply(self, mover: &mut Mover) {
+        match self {
+            Self::Keep => {}
+            Self::Stand(facing) => {
+                mover.halt();
+                mover.face(facing);
+            }
+            Self::Follow { goal, pace } => mover.follow(goal, pace, MAX_COORDINATE),
+            Self::Approach(goal) => mover.follow(goal, 1.0, 0.0),
+        }
+    }
+}
+
+/// One member's place in the world.
+struct Place {
+    at: Vec2,
+    velocity: Vec2,
+    facing: Vec2,
+}
+
+/// Sums up what the members are doing.
+struct Tally {
+    turnout: Turnout,
+    counted: u32,
+    has_given_up: bool,
+}
+
+impl Squad {
+    /// Steers the members from the `old` frame to the present one, and notes how they keep up.
+    pub fn steer(&mut self, old: &Frame, walls: Option<&Walls>, situation: &Situation) {
+        let Situation { agents, memberships, clock, .. } = *situation;
+        let reach = self.status.outline.reach() + HURRY * LEAD_TIME * self.status.members.speed;
+        let walls = walls.filter(|walls| !walls.are_far(old.centre, reach + length(old.shift)));
+        let turnout = Turnout { speed: f32::MAX, is_formed: true, ..Turnout::default() };
+        let mut tally = Tally { turnout, counted: 0, has_given_up: false };
+        self.steering.reserve_exact(self.members.len());
+        for index in 0..self.members.len() {
+            let Some(row) = row_of_member(self.members[index].id, self.handle.index(), memberships, agents) else {
+                self.status.needs.roll_call = true;
+                self.steering.push(Steering::Keep);
+                continue;
+            };
+            let def = &agents.profile(row).def;
+            let walls = walls.filter(|_| !def.flying).map(|walls| (walls, def.radius));
+            let bout = self.bouts.get(index).copied().unwrap_or_default();
+            let place = self.place_of(&self.members[index], bout.lunge, old, walls, situation.period);
+            let steering = match place.velocity {
+                _ if def.stopped || def.speed == 0.0 => Steering::Keep,
+                Vec2::ZERO if bout.is_engaged => fight(row, &place, situation),
+                Vec2::ZERO => approach(&mut self.members[index], row, &place, situation, &mut tally),
+                _ => follow(row, &place, situation),
+            };
+            tally.add(row, &place, steering, MOST_LAG * self.status.outline.pitch, situation);
+            self.steering.push(steering);
+        }
+        self.status.members = tally.turnout();
+        self.retry_if_due(tally.has_given_up, clock);
+    }
+
+    /// A place that moves is given `LEAD_TIME` ahead.
+    #[inline]
+    fn place_of(&self, member: &Member, lunge: Vec2, old: &Frame, walls: Option<(&Walls, f32)>, period: f32) -> Place {
+        let [from, to] = [old, &self.status.frame].map(|it| it.rank(member.place.x, &self.route, &self.status.outline));
+        let start = from.point(member.place.y);
+        let velocity = (to.point(member.place.y) - start) * (1.0 / period);
+        let mut at = start + lunge + velocity * LEAD_TIME;
+        if let Some((walls, radius)) = walls {
+            at = walls.fit(from.middle.lerp(to.middle, LEAD_TIME / period), at, radius);
+        }
+        Place { at: within_limits(at), velocity, facing: to.facing }
+    }
+
+    fn retry_if_due(&mut self, has_given_up: bool, clock: Clock) {
+        let wait = (RETRY_TIME * clock.rate) << self.status.retries.min(16);
+        if !has_given_up || !self.status.members.is_formed {
+            self.status.retry_tick = clock.tick.saturating_add(wait);
+        } else if clock.tick >= self.status.retry_tick {
+            self.members.iter_mut().for_each(|member| member.slack = 0.0);
+            self.status.retries = self.status.retries.saturating_add(1);
+        }
+    }
+}
+
+#[inline]
+fn follow(row: usize, place: &Place, Situation { agents, .. }: &Situation) -> Steering {
+    let (position, def) = (agents.body(row).position, &agents.profile(row).def);
+    let offset = place.at - position;
+    // One whose place is still coming up from behind waits for it.
+    if offset.dot(place.velocity) < 0.0 && offset.dot(place.facing) < 0.0 {
+        return Steering::Stand(place.facing);
+    }
+    Steering::Follow { goal: place.at, pace: min(length(offset) / (LEAD_TIME * def.speed), HURRY) }
+}
+
+/// One who has a target in range turns to that, and moves only if it has been pushed well off its place.
+fn fight(row: usize, place: &Place, situation: &Situation) -> Steering {
+    let (body, walk) = (situation.agents.body(row), situation.locomotion.walk(row));
+    let is_in_range = situation.ai.target(row).in_range;
+    let tolerance = if is_in_range { situation.agents.profile(row).def.radius } else { ARRIVED };
+    match length(place.at - body.position) > tolerance {
+        true => Steering::Approach(place.at),
+        false if walk.is_walking => Steering::Stand(body.facing),
+        false => Steering::Keep,
+    }
+}
+
+fn approach(member: &mut Member, row: usize, place: &Place, situation: &Situation, tally: &mut Tally) -> Steering {
+    let (walk, clock) = (situation.locomotion.walk(row), situation.clock);
+    let distance = length(place.at - situation.agents.body(row).position);
+    let is_stalled = walk.is_walking && clock.since(walk.progress_tick) > PATIENCE * clock.rate;
+    if is_stalled {
+        member.slack = distance + DISPLACED;
+    }
+    let tolerance = if walk.is_walking { ARRIVED } else { max(DISPLACED, member.slack) };
+    if distance > tolerance && !is_stalled {
+        return Steering::Approach(place.at);
+    }
+    tally.has_given_up |= distance > DISPLACED;
+    let looks_away = walk.rest_facing != place.facing && !situation.ai.target(row).in_range;
+    if walk.is_walking || looks_away { Steering::Stand(place.facing) } else { Steering::Keep }
+}
+
+impl Tally {
+    #[inline]
+    fn add(&mut self, row: usize, place: &Place, steering: Steering, most_lag: f32, situation: &Situation) {
+        let (body, def) = (situation.agents.body(row), &situation.agents.profile(row).def);
+        // Nobody waits for a member that cannot come.
+        if def.stopped || def.speed == 0.0 {
+            return;
+        }
+        self.turnout.speed = min(self.turnout.speed, def.speed);
+        let is_walking = matches!(steering, Steering::Follow { .. } | Steering::Approach(_));
+        let offset = place.at - place.velocity * LEAD_TIME - body.position;
+        let is_ahead = offset.dot(place.facing) < -0.5 * length(offset);
+        let lag = if is_ahead { 0.0 } else { length(offset) };
+        if lag > most_lag && situation.locomotion.course(row).is_unreachable() {
+            return;
+        }
+        self.counted += 1;
+        self.turnout.mean_lag += min(lag, most_lag);
+        self.turnout.worst_lag = max(self.turnout.worst_lag, if is_walking { lag } else { 0.0 });
+        self.turnout.is_formed &= !is_walking;
+    }
+
+    fn turnout(&self) -> Turnout {
+        match self.counted {
+            0 => Turnout { speed: 0.0, ..self.turnout },
+            count => Turnout { mean_lag: self.turnout.mean_lag / count as f32, ..self.turnout },
+        }
+    }
+}

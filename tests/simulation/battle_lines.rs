@@ -1,0 +1,93 @@
+//! Squads that fight as a body, and charges.
+
+use phalanx::*;
+
+use crate::squads::Troop;
+use crate::support::*;
+
+fn soldier(team: u16, range: f32, health: u32) -> AgentDef {
+    let weapons = vec![def!(WeaponDef { range, damage: 50 })];
+    def!(AgentDef { team: Team(team), speed: 300.0, health, weapons })
+}
+
+fn attack(sim: &mut Sim, troop: &Troop, target: AgentId) {
+    sim.apply(Command::AttackWithSquads { squads: vec![troop.squad], target });
+}
+
+fn in_range(sim: &Sim, troop: &Troop) -> usize {
+    troop.men.iter().filter(|&&man| sim.world.target(man).is_ok_and(|target| target.in_range)).count()
+}
+
+#[test]
+fn the_front_engages_while_the_rear_holds_and_all_form_again() {
+    let mut sim = Sim::new();
+    let ours = sim.troop_of(soldier(1, 50.0, 1000), Vec2::ZERO, Vec2::X);
+    let theirs = sim.troop_of(soldier(2, 50.0, 200), at(3000, 0), -Vec2::X);
+    attack(&mut sim, &ours, theirs.men[0]);
+    let mut most = 0;
+    sim.until(90, |sim| {
+        most = most.max(in_range(sim, &ours));
+        assert!(sim.world.tick() < 10 || sim.disorder(&ours) < 150.0);
+        !sim.ticks(EventKind::SquadArrived).is_empty()
+    });
+    assert!((8..=14).contains(&most), "{most} fought at once");
+    assert_eq!(sim.ticks(EventKind::Died).len(), 40);
+    sim.run(3 * SECOND);
+    assert!(sim.disorder(&ours) <= 20.0 && sim.squad(&ours).activity == SquadActivity::Standing);
+}
+
+#[test]
+fn archers_halt_in_range_shoot_from_their_places_and_march_on() {
+    let mut sim = Sim::new();
+    let archers = sim.troop_of(soldier(1, 1500.0, 100), Vec2::ZERO, Vec2::X);
+    let enemies = sim.spawn(def!(AgentDef { team: Team(2), health: 3000 }), &block(at(4000, 0), [1, 4], 130.0));
+    sim.march(&archers, at(7000, 0), def!(MarchDef { attack: true }));
+    sim.until(20, |sim| in_range(sim, &archers) >= 38);
+    sim.run(SECOND);
+    let state = sim.squad(&archers);
+    assert!(state.activity == SquadActivity::Fighting && state.velocity == Vec2::ZERO && state.center.x < 2900.0);
+    assert!(sim.disorder(&archers) < 80.0);
+    sim.until(40, |sim| !sim.ticks(EventKind::SquadArrived).is_empty());
+    assert!(enemies.iter().all(|&enemy| !sim.world.contains(enemy)));
+}
+
+/// Five riders charge a line of foot. Gives the foot.
+fn charge(sim: &mut Sim, foot: AgentDef) -> Vec<AgentId> {
+    let charge = def!(ChargeDef { enable: true, damage: 40 });
+    let rider = def!(AgentDef { team: Team(1), radius: 70.0, mass: 600.0, speed: 1000.0, charge });
+    let riders = sim.spawn(rider, &block(at(-3000, 0), [1, 5], 220.0));
+    sim.advance(&riders, at(7000, 0));
+    sim.run(SECOND);
+    assert!((600.0..850.0).contains(&sim.speed(riders[0])), "it must still be gathering speed");
+    sim.spawn(foot, &block(Vec2::ZERO, [2, 30], 100.0))
+}
+
+#[test]
+fn a_charge_throws_and_hurts_loose_foot_who_then_return() {
+    let mut sim = Sim::new();
+    let foot = charge(&mut sim, def!(AgentDef { team: Team(2), health: 1000 }));
+    let (posts, mut thrown) = (sim.positions(&foot), vec![false; foot.len()]);
+    for _ in 0..15 * SECOND {
+        sim.step();
+        (0..foot.len()).for_each(|man| thrown[man] |= sim.position(foot[man]).distance(posts[man]) > 100.0);
+    }
+    let impacts: Vec<&Event> = sim.events.iter().filter(|event| event.kind == EventKind::Impact).collect();
+    assert!(impacts[0].amount >= 950 && impacts.iter().any(|impact| impact.amount < 800));
+    assert_eq!(sim.ticks(EventKind::Damaged).len(), impacts.len());
+    assert!(thrown.iter().filter(|&&thrown| thrown).count() >= 10);
+    for man in (0..foot.len()).filter(|&man| impacts.iter().any(|impact| impact.other == foot[man])) {
+        assert!(sim.position(foot[man]).distance(posts[man]) < 80.0);
+    }
+}
+
+#[test]
+fn the_heavy_and_the_immovable_stop_a_charge() {
+    for foot in [def!(AgentDef { team: Team(2), mass: 900.0 }), def!(AgentDef { team: Team(2), host_driven: true })] {
+        let mut sim = Sim::new();
+        let foot = charge(&mut sim, foot);
+        let posts = sim.positions(&foot);
+        sim.run(4 * SECOND);
+        assert!(sim.ticks(EventKind::Impact).len() >= 5);
+        assert!(farthest(&sim.positions(&foot), &posts) < 30.0);
+    }
+}
