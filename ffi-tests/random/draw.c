@@ -133,7 +133,7 @@ const PhxVec2 *draw_polygon(Game *game, size_t count) {
 }
 
 void *draw_def(Game *game, const void *def, size_t size, size_t open) {
-    uint32_t words[256];
+    uint32_t words[1024];
     EXPECT(size <= sizeof words);
     memcpy(words, def, size);
     for (uint32_t changes = below(game, 4); changes > 0; --changes) {

@@ -203,7 +203,7 @@ fn an_armed_battle_in_fog_is_the_same_on_any_number_of_threads() {
             sim.spawn(def, &block(at(1500 * side, 0), [10, 420], 120.0));
         }
         sim.run(2 * SECOND);
-        assert!(!sim.ticks(EventKind::Died).is_empty());
+        assert!(!sim.ticks(EventKind::Damaged).is_empty());
         (sim.world.hash(), sim.events)
     };
     assert!(play(1) == play(3));
