@@ -16,6 +16,7 @@ pub(super) const JUMP_TICKS: u8 = 2;
 /// A chaser that stands steps aside for any friend who walks with less deference than its own.
 #[derive(Clone, Copy, Debug, Default, NoUninit, CheckedBitPattern, Serialize)]
 #[repr(u8)]
+#[allow(clippy::enum_variant_names, reason = "each says to whom it defers")]
 pub enum Deference {
     /// That of every walker who is not in a chase.
     #[default]
