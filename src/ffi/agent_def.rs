@@ -70,6 +70,7 @@ pub const PHX_FIELD_BREACH_COST: PhxAgentFields = 1u64 << 41;
 pub const PHX_FIELD_STEERING: PhxAgentFields = 1u64 << 42;
 /// All the fields that start with `charge_`, together.
 pub const PHX_FIELD_CHARGE: PhxAgentFields = 1u64 << 43;
+pub const PHX_FIELD_CLIMB_RATE: PhxAgentFields = 1u64 << 44;
 
 /// The settings of an agent. The `return_` fields say how it walks back to its post when it is idle and was shoved.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -270,6 +271,10 @@ pub struct PhxAgentDef {
     pub charge_damage: u32,
     /// The row of that in the damage table, 0 to 63. Default 0.
     pub charge_damage_type: u32,
+    /// How fast a flyer climbs and sinks, in cm/s. Default 0: its `speed`, and at least 100.
+    pub climb_rate: f32,
+    /// Pads the struct. It must be 0.
+    pub reserved: u32,
 }
 
 // SAFETY: it is `Pod`, and starts with its size.

@@ -6,10 +6,12 @@
 mod active;
 mod charge;
 mod describe;
+mod flight;
 mod kinds;
 mod mover;
 mod placement;
 mod saved;
+mod stiction;
 mod tiles;
 mod vehicle;
 mod walk;

@@ -127,6 +127,7 @@ impl Movers<'_> {
     /// Makes the agent part of the next step, and lets it push those at rest around it.
     pub fn stir(&mut self, row: usize) {
         self.locomotion.walks[row].is_stirred = true;
+        self.locomotion.walks[row].strain = 0;
         self.locomotion.awake[row] = true;
     }
 

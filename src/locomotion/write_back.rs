@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 
+use super::flight::fly;
+use super::stiction::gives_in;
 use super::vehicle::Vehicle;
 use super::walk::is_fixed;
 use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Walk, altitude};
 use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
 use crate::base::clock::Clock;
-use crate::base::math::{length, max, min};
+use crate::base::math::{length, min};
 use crate::crowd::{Crowd, Outcome};
 use crate::exec::{Executor, slots_in_chunk};
 use crate::pathfinding::Course;
@@ -18,10 +20,6 @@ const CHUNK: usize = 1024;
 const AHEAD: usize = 32;
 /// The longest setback, in seconds of walking, that an agent has to make up before it counts as getting on again.
 const SHORT_SETBACK: f32 = 2.5;
-/// An idle agent ignores a push of less than this, in cm. Pushes that keep reversing raise that, up to `FIRM_PUSH`,
-/// so that no group can rock to and fro for ever.
-const STICTION: f32 = 0.1;
-const FIRM_PUSH: f32 = 3.0;
 
 pub struct WriteBack<'a, S> {
     crowd: &'a Crowd,
@@ -109,7 +107,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         agent.walk.lean = outcome.lean();
         *agent.is_awake = true;
         if agent.profile.def.flying {
-            // The edge of the map stops a flyer as a wall would.
+            // The edge of the map, or a cliff, stops a flyer as a wall would.
             agent.body.velocity += (agent.body.position - outcome.position) * self.clock.rate as f32;
         }
         // Runs of rows share their turns, which keeps the branch on them predictable.
@@ -160,8 +158,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
             walk.best_way += way - walk.way;
         }
         walk.way = way;
-        let is_climbing = def.flying && body.z != body.previous_z && way < def.radius;
-        if aim.is_pending || is_climbing || way < walk.best_way - min(0.5 * def.radius, 15.0 * step) {
+        if aim.is_pending || way < walk.best_way - min(0.5 * def.radius, 15.0 * step) {
             walk.note_progress(self.clock.tick);
         }
         between_reviews
@@ -199,7 +196,8 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
 
     #[inline(always)]
     fn rest(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
-        let gives_in = gives_in(agent.walk, outcome.position - agent.body.position);
+        let touches_walker = || self.crowd.contacts(agent.row).any(|other| self.courses[other].is_active());
+        let gives_in = gives_in(agent.walk, outcome.position - agent.body.position, touches_walker);
         if !gives_in && !*agent.is_awake && !agent.walk.has_turned {
             return false;
         }
@@ -230,38 +228,11 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     fn place(&self, Agent { profile, body, walk, .. }: &mut Agent, position: Vec2) {
         body.position = position;
         if profile.def.flying {
-            self.fly(body, profile);
+            fly(body, walk, &profile.def, self.terrain, self.clock);
         } else if self.has_heights && !profile.def.lock_z {
             body.z = self.terrain.height(position);
         }
         let has_moved = (body.position.x != body.previous.x) | (body.position.y != body.previous.y);
         walk.is_stirred = has_moved | (body.z != body.previous_z);
     }
-
-    fn fly(&self, body: &mut Body, Profile { def, .. }: &Profile) {
-        body.position = self.terrain.keep_on_map(body.position, def.radius);
-        if !def.lock_z {
-            let ground = self.terrain.height(body.position);
-            let climb = max(def.speed, 100.0) * self.clock.dt;
-            body.z = max(max(min(ground + def.flight_height, body.z + climb), body.z - climb), ground);
-        }
-    }
-}
-
-/// Whether `push` is enough to move an idle agent.
-#[inline(always)]
-fn gives_in(walk: &mut Walk, push: Vec2) -> bool {
-    let least = min(STICTION * (1.0 + 0.125 * f32::from(walk.strain)), FIRM_PUSH);
-    if push.length_squared() < least * least {
-        return false;
-    }
-    let size = length(push);
-    let is_reversed = push.dot(Vec2::from(walk.last_push.map(f32::from))) < 0.0;
-    walk.strain = match is_reversed {
-        _ if size > 2.0 * FIRM_PUSH => 0,
-        true => walk.strain.saturating_add(4),
-        false => walk.strain.saturating_sub(1),
-    };
-    walk.last_push = (push * (100.0 / size)).to_array().map(|part| part as i8);
-    true
 }

@@ -111,6 +111,8 @@ settings! {
         steering: SteeringDef;
         /// How it charges.
         charge: ChargeDef;
+        /// How fast a flyer climbs and sinks. 0 is its `speed`, and at least 100.
+        climb_rate: f32 = 0.0, unit "cm/s", range 0.0..=MAX_SPEED;
     }
 }
 

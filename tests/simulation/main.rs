@@ -9,6 +9,7 @@ mod battle_lines;
 mod combat;
 mod crowd;
 mod debug_lines;
+mod flyers;
 mod fog;
 mod formation_ground;
 mod formations;

@@ -87,3 +87,25 @@ fn a_driven_agent_goes_exactly_where_the_host_says_and_the_crowd_keeps_clear() {
     assert_eq!([sim.endings(hero), sim.endings(oncoming)], [vec![], vec![Arrived]]);
     assert_eq!(sim.position(hero), at(1880, 0));
 }
+
+#[test]
+fn an_ejected_agent_stays_within_the_limits_of_the_world() {
+    let mut sim = Sim::new();
+    let agent = sim.soldier(at(1_999_950, 0));
+    let wall = rectangle(at(1_999_000, -1000), at(2_000_000, 1000));
+    sim.build(wall.clone());
+    assert_in!(sim.position(agent).x, ..=2_000_000.0);
+    assert_in!(distance_to(&wall, sim.position(agent)), 38.0..);
+}
+
+#[test]
+fn a_walker_that_a_new_wall_covers_is_ejected_to_the_side_it_came_from() {
+    let mut sim = Sim::on(map([40, 40], |_, _| 1, flat));
+    let agent = sim.soldier(at(1000, 2000));
+    sim.send(&[agent], at(3000, 2000));
+    sim.until(10, |sim| sim.position(agent).x > 2010.0);
+    sim.build(rectangle(at(1900, -100), at(2100, 4100)));
+    assert_in!(sim.position(agent).x, 1850.0..1861.0);
+    sim.finish(10);
+    sim.all_ended(&[agent], EventKind::Unreachable);
+}

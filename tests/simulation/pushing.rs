@@ -148,3 +148,20 @@ fn a_rider_is_given_more_room_along_its_facing_than_across() {
     };
     assert_in!(berth(Vec2::Y) - berth(Vec2::X), 50.0..);
 }
+
+#[test]
+fn idle_agents_without_room_between_firm_ones_and_walls_come_to_rest() {
+    let mut dice = Dice::new(7);
+    for round in 0..60 {
+        let mut sim = Sim::new();
+        if round % 3 > 0 {
+            sim.corridor(if round % 3 == 1 { 2000 } else { 400 }, dice.pick(&[100, 140, 200]));
+        }
+        let places = ring(2 + dice.below(5) as usize, dice.number(45.0..110.0));
+        let firm = sim.spawn(def!(AgentDef { movable: round % 2 == 0 }), &places);
+        sim.hold(&firm);
+        let idlers: Vec<Vec2> = (0..=dice.below(4)).map(|_| dice.point(30.0)).collect();
+        sim.spawn(def!(AgentDef { speed: dice.pick(&[150.0, 600.0]) }), &idlers);
+        sim.rest(20);
+    }
+}

@@ -230,6 +230,7 @@ PhxAgentDef ToDef(const FPhalanxAgentSettings& Settings)
 	Def.host_driven = Settings.bHostDriven;
 	Def.flying = Settings.bFlying;
 	Def.flight_height = Settings.FlightHeight;
+	Def.climb_rate = Settings.ClimbRate;
 	Def.lock_z = Settings.bLockZ;
 	Def.movement_kind = static_cast<uint32>(Settings.MovementKind);
 	Def.vision = Settings.Vision;

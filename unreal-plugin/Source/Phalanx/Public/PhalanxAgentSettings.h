@@ -135,6 +135,10 @@ struct PHALANX_API FPhalanxAgentSettings
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement", meta = (EditCondition = "bFlying", ClampMin = "0", ClampMax = "2000000", ForceUnits = "cm"))
 	float FlightHeight = 500.f;
 
+	/** How fast a flyer climbs and sinks. 0 is its speed, and at least 100 cm/s. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement", meta = (ClampMin = "0", ForceUnits = "cm/s"))
+	float ClimbRate = 0.f;
+
 	/** It keeps the Z at which it was spawned or teleported. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Movement")
 	bool bLockZ = false;
