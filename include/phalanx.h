@@ -426,6 +426,10 @@ typedef struct PhxAgentDef {
     uint32_t charge_damage;
     // The row of that in the damage table, 0 to 63. Default 0.
     uint32_t charge_damage_type;
+    // How fast a flyer climbs and sinks, in cm/s. Default 0: its `speed`, and at least 100.
+    float climb_rate;
+    // Must be 0, the default.
+    uint32_t reserved;
 } PhxAgentDef;
 
 // PHX_FIELD_ bits, which each stand for the field of PhxAgentDef with that name.
@@ -526,7 +530,7 @@ typedef struct PhxMoveDef {
     PhxBool attack;
     // The move never ends as unreachable or stuck: the agent waits, and goes on when a way opens. Default 0.
     PhxBool persist;
-    // Must be 0.
+    // Must be 0, the default.
     uint32_t reserved;
 } PhxMoveDef;
 
@@ -1344,6 +1348,8 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 
 // All the fields that start with `charge_`, together.
 #define PHX_FIELD_CHARGE (1ull << 43)
+
+#define PHX_FIELD_CLIMB_RATE (1ull << 44)
 
 // There is no such agent: the record belongs to a stale id.
 #define PHX_ACTIVITY_NONE 0

@@ -205,7 +205,7 @@ fn think_in_chunk(chases: &mut [Chase], mut movers: MoverChunk, situation: &Situ
             if chase.stance == Stance::Flanking {
                 outbox.places.claims.push(Claim::new(row, chase.place, agents));
             }
-        } else if (thought != Thought::None || situation.guards[row].has_ward()) && agents.body(row).exists() {
+        } else if (thought != Thought::None || situation.guards[row].has_ward()) && agents.body(row).is_living() {
             Chaser { row, chase, mover: movers.mover(row), situation, outbox }.keep_watch(thought);
         }
     }

@@ -273,7 +273,7 @@ pub struct PhxAgentDef {
     pub charge_damage_type: u32,
     /// How fast a flyer climbs and sinks, in cm/s. Default 0: its `speed`, and at least 100.
     pub climb_rate: f32,
-    /// Pads the struct. It must be 0.
+    /// Must be 0, the default.
     pub reserved: u32,
 }
 

@@ -29,7 +29,7 @@ pub struct PhxMoveDef {
     pub attack: PhxBool,
     /// The move never ends as unreachable or stuck: the agent waits, and goes on when a way opens. Default 0.
     pub persist: PhxBool,
-    /// Must be 0.
+    /// Must be 0, the default.
     pub reserved: u32,
 }
 

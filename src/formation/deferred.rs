@@ -12,7 +12,7 @@ use super::lattice::{Frame, Lattice};
 use super::prepare::prepare;
 use super::terrain_copy::TerrainCopy;
 use super::terrain_ground::TerrainGround;
-use crate::base::error::{Result, check_point, check_range};
+use crate::base::error::{Error, Result, check_point, check_range};
 use crate::base::limits::{MAX_COORDINATE, MAX_RADIUS, MIN_RADIUS, MOVEMENT_KINDS};
 use crate::base::math::{centroid, length, max};
 use crate::terrain::shape::{grown, union};
@@ -80,7 +80,7 @@ impl Deferred {
             check_footprint(anchor.radius)?;
         }
         if self.filters.is_empty() || self.filters.iter().any(|filter| filter.kind >= MOVEMENT_KINDS) {
-            return Err(crate::Error::invalid("a formation's kinds of movement are missing or out of range"));
+            return Err(Error::invalid("a formation's kinds of movement are missing or out of range"));
         }
         check_distinct(self.members.iter().map(|member| member.id))
     }

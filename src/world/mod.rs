@@ -1,5 +1,7 @@
 //! The world: commands go in, events come out, and `step` moves time on.
 
+#![allow(clippy::unnecessary_mut_passed, reason = "`movers!` serves those who only read, too")]
+
 /// The agents, as locomotion lends them out. A macro, unlike a method, leaves the world's other fields free.
 macro_rules! movers {
     ($world:expr) => {

@@ -41,7 +41,7 @@ fn the_battle_reaches_every_activity() {
         play_tick(&mut world, 0);
         seen.extend(world.agent_ids().map(|agent| world.agent(agent).unwrap().activity.name()));
     }
-    assert_eq!(seen.len(), 8, "{seen:?}");
+    assert_eq!(seen.len(), 10, "{seen:?}");
 }
 
 #[test]

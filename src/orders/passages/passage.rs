@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::signal::{Queue, STALL_TIME, Signal};
 use super::survey::{Outline, Spot, project};
 use crate::agents::Activity;
-use crate::base::math::{length, max, within_limits};
+use crate::base::math::{length, max, min, within_limits};
 use crate::locomotion::{Movers, Pause};
 use crate::teams::{Attitudes, Team};
 use crate::terrain::shape::Line;
@@ -122,7 +122,7 @@ impl Passage {
                 -distance
             }
         };
-        if walk.pause == Pause::None && past_mouth > self.frontiers[side] + 0.5 * def.radius.min(def.speed) {
+        if walk.pause == Pause::None && past_mouth > self.frontiers[side] + 0.5 * min(def.radius, def.speed) {
             self.frontiers[side] = past_mouth;
             self.progress_tick = clock.tick;
         }
