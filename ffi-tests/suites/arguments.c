@@ -321,7 +321,7 @@ static void form_two_squads(void) {
     for (size_t i = 0; i < 2; ++i) OK(phx_squad_form(stage.world, &def, &stage.agents[i], 1, &pair[i]));
 }
 
-// A list in which somebody must be alive.
+// A list that must hold a member of the squad.
 #define SOME_AGENTS() NEEDED(OR_INVALID(stage.stale_agents, stage.agents))
 #define SQUAD(index) ID(pair[index], pair[index] + 64, PHX_ERROR_STALE)
 
@@ -331,8 +331,7 @@ static void squads(void) {
     const uint8_t ranks[] = {0, 1};
     OK(phx_march_def_init(&march, sizeof march));
     SWEEP(phx_march_def_init(OUTPUT(0), SIZE(sizeof(PhxMarchDef))));
-    SWEEP(phx_squad_form(WORLD(), DEF(shape, shape), SOME_AGENTS(), SIZE(2),
-                         OUTPUT(0)));
+    SWEEP(phx_squad_form(WORLD(), DEF(shape, shape), AGENTS(), SIZE(2), OUTPUT(0)));
     SWEEP_AFTER(form_two_squads(), phx_squads_disband(WORLD(), NEEDED(pair), SIZE(2)));
     SWEEP_AFTER(form_two_squads(),
                 phx_squads_march(WORLD(), DEF(march, queue), NEEDED(pair), SIZE(2), POINTS(points), SIZE(2)));

@@ -63,6 +63,7 @@ static void a_guard_goes_to_its_ward(void) {
     const PhxAgentDef def = default_agent();
     const PhxAgentId agents[] = {spawn_at(world, &def, 0, 0), spawn_at(world, &def, 1500, 0)};
     PhxGuardDef guard;
+    INVALID(phx_guard_def_init(NULL, sizeof guard), "null");
     OK(phx_guard_def_init(&guard, sizeof guard));
     OK(phx_agents_guard(world, &guard, agents, 1, &agents[1], 1));
     run_steps(world, 120);

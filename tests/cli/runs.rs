@@ -128,7 +128,7 @@ fn a_formation_is_delivered_on_its_tick_and_then_ordered() {
     );
     let ready = json!({
         "tick": 6, "kind": "formation_ready", "agents": [1, 0], "grew": false,
-        "goals": [[700.0, 0.0, 0.0], [1000.0, 0.0, 0.0]],
+        "goals": [[700.0, 0.0, 0.0], [1000.0, 0.0, 0.0]], "slots": [[1, 1, 0], [0, 0, 0]],
     });
     assert_eq!(run.of("formation_ready").collect::<Vec<_>>(), [&ready]);
     assert_eq!([7, 8].map(|tick| run.at(tick, 0).goal[0]), [-900.0, 1000.0]);

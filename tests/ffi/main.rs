@@ -71,7 +71,11 @@ fn the_cpp_wrapper_passes() {
 
 /// Builds and runs a C++ program of one file.
 fn run_cpp(name: &str, path: PathBuf) {
-    let objects = [compile(Language::Cpp, [path]), SUPPORT.clone()].concat();
+    run_cpp_with(name, path, &SUPPORT);
+}
+
+fn run_cpp_with(name: &str, path: PathBuf, support: &[PathBuf]) {
+    let objects = [&compile(Language::Cpp, [path]), support].concat();
     run(&mut Command::new(link(Language::Cpp, name, &objects, Some(Linkage::Shared))));
 }
 

@@ -1,12 +1,12 @@
 //! Programs that were written for an older header work with today's header and today's library.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::coverage::{Export, HEADER, exports, without_comments};
-use crate::toolchain::{Language, Linkage, link, scratch, strict};
-use crate::{run_cpp, source};
+use crate::toolchain::{Language, Linkage, compile, link, scratch, strict};
+use crate::{run_cpp, run_cpp_with, source, support_sources};
 
 /// Builds a copy of `program` beside `header`, which it therefore includes, and gives what it prints.
 fn output_with(name: &str, program: &Path, header: &str) -> String {
@@ -56,15 +56,22 @@ fn the_baseline_program_runs_alike_with_both_headers() {
 
 #[test]
 fn the_baseline_cpp_programs_pass_with_both_wrappers() {
+    // The helpers hand structs to the programs, so both must see the same header.
+    let old_support =
+        compile(Language::C, support_sources().into_iter().map(|path| after("baseline/phalanx.h", &path)));
     for name in ["session", "wrapper"] {
         let program = source(&format!("baseline/cpp/{name}.cpp"));
-        // The baseline's headers come first, and their include guards then keep today's out.
-        let with_baseline = scratch().join(format!("{name}-old.cpp"));
-        let includes = [&source("baseline/phalanx.hpp"), &program].map(|it| format!("#include \"{}\"\n", it.display()));
-        fs::write(&with_baseline, includes.concat()).unwrap();
-        run_cpp(&format!("{name}-old"), with_baseline);
+        run_cpp_with(&format!("{name}-old"), after("baseline/phalanx.hpp", &program), &old_support);
         run_cpp(&format!("{name}-new"), program);
     }
+}
+
+/// A source that is `program` with a baseline's `header` first, whose include guards then keep today's out.
+fn after(header: &str, program: &Path) -> PathBuf {
+    let path = scratch().join(format!("old-{}", program.file_name().unwrap().display()));
+    let includes = [&source(header), program].map(|it| format!("#include \"{}\"\n", it.display()));
+    fs::write(&path, includes.concat()).unwrap();
+    path
 }
 
 /// A program that declares every function of `header` again, and prints every constant and the place of every field.

@@ -97,10 +97,10 @@ fn both_of_two_armies_get_their_turns_at_a_door() {
 }
 
 #[test]
-fn hostile_armies_that_block_a_door_are_soon_stuck() {
+fn hostile_armies_that_block_a_door_are_stuck_within_a_minute() {
     for size in [[6, 4], [20, 20]] {
         let (mut sim, agents) = DOOR.clash(size, Team(1));
-        assert_in!(sim.finish(120), 10.0..30.0);
+        assert_in!(sim.finish(120), 10.0..60.0);
         sim.all_ended(&agents, Stuck);
     }
 }

@@ -55,6 +55,7 @@ impl Passages {
             areas: [0.0; 2],
             frontiers: [NOBODY; 2],
             progress_tick: clock.tick,
+            turnabouts: 0,
         });
     }
 

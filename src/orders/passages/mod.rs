@@ -112,9 +112,7 @@ impl Passages {
                     passage.count(row, side, spot, &mut self.queues[index as usize][side], movers);
                     continue;
                 }
-                if !matches!(spot, Spot::Outside { side: nearer, .. } if nearer == side) {
-                    passage.frontiers = [NOBODY; 2];
-                }
+                passage.note_departure(side, spot);
             }
             self.tickets.take(row);
             let (tick, mut mover) = (movers.clock.tick, movers.mover(row));
@@ -184,7 +182,8 @@ impl Orders {
         let (ticket, clock) = (self.passages.tickets[row], movers.clock);
         let passage = &self.passages.passages[ticket.passage];
         let patience = self.orders[self.assignments[row].order].patience();
-        let stalled_for = clock.since(passage.progress_tick).min(clock.since(ticket.issue_tick));
+        let since = if passage.is_going_in_circles() { 0 } else { ticket.issue_tick };
+        let stalled_for = clock.since(passage.progress_tick.max(since));
         // However impatient, it lets the other side try first.
         if patience > 0.0 && stalled_for >= clock.ticks(max(patience, STALL_TIME + 1.0)) {
             self.passages.tickets.take(row);

@@ -21,6 +21,8 @@ const APPROACH_RADII: f32 = 8.0;
 const QUEUE_REACH: f32 = 2.0;
 /// Headings are opposed, or along a passage, if the cosine between them is beyond this.
 pub const ALIGNED: f32 = 0.5;
+/// After so many [`Passage::turnabouts`], the same few are going to and fro, and that no longer counts as progress.
+const MOST_TURNABOUTS: u8 = 8;
 /// [`Passage::frontiers`] when nobody has come yet.
 pub const NOBODY: f32 = -1e9;
 
@@ -41,6 +43,8 @@ pub struct Passage {
     pub frontiers: [f32; 2],
     /// When a frontier last advanced.
     pub progress_tick: u32,
+    /// How many have turned round in it since somebody last got through.
+    pub turnabouts: u8,
 }
 
 impl Passage {
@@ -103,6 +107,22 @@ impl Passage {
                 is_on_route && distance > self.apron() && self.entrance(row, spot, movers).is_none()
             }
         }
+    }
+
+    /// Makes room for the next, after an agent from `side` was done with it at `spot`.
+    pub fn note_departure(&mut self, side: usize, spot: Spot) {
+        match spot {
+            Spot::Outside { side: nearer, .. } if nearer == side => return,
+            Spot::Outside { .. } => self.turnabouts = 0,
+            Spot::Inside { .. } => self.turnabouts = self.turnabouts.saturating_add(1),
+        }
+        if !self.is_going_in_circles() {
+            self.frontiers = [NOBODY; 2];
+        }
+    }
+
+    pub fn is_going_in_circles(&self) -> bool {
+        self.turnabouts > MOST_TURNABOUTS
     }
 
     /// Counts an agent in the `queue` of its `side`, and notes how far it has come.

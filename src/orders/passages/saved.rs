@@ -82,8 +82,19 @@ impl Passage {
     }
 
     fn words(&self) -> impl Iterator<Item = u32> {
-        let Self { outline, origin, team, layers, movement_kind, radius, signal, areas, frontiers, progress_tick } =
-            self;
+        let Self {
+            outline,
+            origin,
+            team,
+            layers,
+            movement_kind,
+            radius,
+            signal,
+            areas,
+            frontiers,
+            progress_tick,
+            turnabouts,
+        } = self;
         let Signal { green, is_closing, turn_tick, contested_tick } = *signal;
         let floats = [origin.x, origin.y, *radius, areas[0], areas[1], frontiers[0], frontiers[1]];
         let counts = [
@@ -94,6 +105,7 @@ impl Passage {
             turn_tick,
             contested_tick,
             *progress_tick,
+            (*turnabouts).into(),
         ];
         outline.words().chain(floats.map(f32::to_bits)).chain(counts).chain([(*movement_kind).into()])
     }
