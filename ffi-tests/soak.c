@@ -5,7 +5,7 @@
 
 #include "check.h"
 
-enum { TICK_RATE = 10, MINUTES = 60, SQUADS = 8, SQUAD = 6, SIDE = 40, BUILDINGS = 6 };
+enum { TICK_RATE = 10, MINUTES = 60, SQUADS = 8, SQUAD = 6, SIDE = 40, BUILDINGS = 6, PATCHES = 100 };
 
 static PhxWorld *world;
 static PhxAgentId squads[SQUADS][SQUAD];
@@ -95,13 +95,16 @@ static void build(uint64_t number) {
     OK(phx_obstacle_add(world, number, corners, COUNT(corners)));
     if (number >= BUILDINGS) OK(phx_obstacle_remove(world, number - BUILDINGS));
 
-    const uint8_t cost = (uint8_t)(1 + below(4));
-    PhxPatchDef patch;
-    OK(phx_patch_def_init(&patch, sizeof patch));
-    patch.columns = patch.rows = 1;
-    patch.first_column = below(SIDE);
-    patch.first_row = below(SIDE);
-    OK(phx_map_patch(world, &patch, &cost, 1, NULL, 0));
+    // Each patch undoes an earlier one. Routes over ever more intricate ground would rightly need ever more room.
+    static PhxPatchDef patches[PATCHES];
+    const uint8_t plain = 1, cost = (uint8_t)(1 + below(4));
+    PhxPatchDef *patch = &patches[number % PATCHES];
+    if (number >= PATCHES) OK(phx_map_patch(world, patch, &plain, 1, NULL, 0));
+    OK(phx_patch_def_init(patch, sizeof *patch));
+    patch->columns = patch->rows = 1;
+    patch->first_column = below(SIDE);
+    patch->first_row = below(SIDE);
+    OK(phx_map_patch(world, patch, &cost, 1, NULL, 0));
 }
 
 static void play_second(uint32_t second) {
