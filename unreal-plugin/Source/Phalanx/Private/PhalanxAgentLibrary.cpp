@@ -25,6 +25,7 @@ static bool ChangeFields(const UObject* WorldContextObject, const TArray<FPhalan
 }
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a Blueprint pin that is a reference cannot be left unconnected.
 bool UPhalanxAgentLibrary::SpawnAgents(const UObject* WorldContextObject, FPhalanxAgentSettings Settings, const TArray<FVector>& Locations, FVector Facing, int64 UserValue, TArray<FPhalanxAgent>& Agents)
 {
 	return Phalanx::Spawn(WorldContextObject, Phalanx::ToDef(Settings), Locations, Facing, UserValue, Agents);
@@ -80,6 +81,7 @@ bool UPhalanxAgentLibrary::RemoveAgents(const UObject* WorldContextObject, const
 	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_agents_remove(Sim.Get(), Phalanx::ToIds(Agents).data(), Agents.Num()); });
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a Blueprint pin that is a reference cannot be left unconnected.
 bool UPhalanxAgentLibrary::SetAgentSettings(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FPhalanxAgentSettings Settings)
 {
 	constexpr PhxAgentFields NoSettings = PHX_FIELD_USER | PHX_FIELD_ARCHETYPE | PHX_FIELD_FACING;
