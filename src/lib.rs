@@ -50,9 +50,9 @@ pub use lockstep::{Address, Submitted};
 pub use net::{CommandKind, Desync, LinkState, Received, Session};
 pub use orders::{MoveDef, ReturnPhase, ReturnState};
 pub use perception::{Memory, Stimulus};
+pub use replay::{Bookmark, Played, Replay};
 #[cfg(feature = "cli")]
 pub use replay::{Difference, diff};
-pub use replay::{Played, Replay};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use serial::AtomicFile;
@@ -63,7 +63,8 @@ pub use squads::{MarchDef, SquadActivity, SquadHandle, SquadPlace, SquadState};
 pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};
 pub use terrain::{CellPatch, MapDef, ObstacleDef, SurfaceDef};
 pub use world::{
-    Applied, Command, LogLevel, Logger, Packet, Path, SnapshotInfo, Stall, Step, Trace, WalkerDef, World, WorldDef,
+    Applied, Command, Glimpse, Holdup, LogLevel, Logger, MoveState, Packet, Path, SnapshotInfo, Stall, Step, Trace,
+    WalkerDef, World, WorldDef,
 };
 
 /// Changes whenever results change. Peers compare it before a match.

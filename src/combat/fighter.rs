@@ -91,7 +91,7 @@ impl Fighter {
 impl Combat {
     /// The health that an agent has left, if it is living.
     #[inline]
-    pub(super) fn health(&self, agents: &Agents, row: usize) -> u32 {
+    pub fn health(&self, agents: &Agents, row: usize) -> u32 {
         agents.profile(row).def.health.saturating_sub(self.fighters[row].wounds)
     }
 

@@ -90,6 +90,13 @@ impl FormationJob {
         *self.digest.get_or_init(|| hash(&postcard::to_stdvec(self).unwrap_or_default()))
     }
 
+    /// The result at once, on this thread and without a world, as for a preview.
+    pub fn preview(&self) -> Result<FormationResult> {
+        let _mode = crate::exec::FloatMode::enter();
+        self.validate()?;
+        self.solve(&|| Ok(()))
+    }
+
     /// The background work.
     pub(super) fn solve(&self, checkpoint: Checkpoint) -> Result<FormationResult> {
         Ok(match &self.deferred {

@@ -75,6 +75,14 @@ impl Recorder {
         written.inspect_err(|error| self.file = Err(error.clone()))
     }
 
+    /// What would finish the file as it is now.
+    pub fn ending(&self) -> Result<Vec<u8>> {
+        self.file.as_ref().map_err(Error::clone)?;
+        let mut writer = self.writer.branch();
+        writer.bytes(END, &[]);
+        writer.finish()
+    }
+
     pub fn finish(&mut self) -> Result<()> {
         self.writer.bytes(END, &[]);
         let flushed = self.flush();

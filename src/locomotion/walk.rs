@@ -131,7 +131,7 @@ pub struct Aim {
 
 impl Aim {
     #[inline(always)]
-    pub(super) fn new(profile: &Profile, walk: &Walk, course: &Course, terrain: &Terrain) -> Self {
+    pub fn new(profile: &Profile, walk: &Walk, course: &Course, terrain: &Terrain) -> Self {
         if profile.def.flying {
             let end = terrain.keep_on_map(walk.goal, profile.def.radius);
             return Self { target: end, beyond: 0.0, end, is_pending: false, is_unreachable: end != walk.goal };

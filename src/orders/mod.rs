@@ -34,6 +34,7 @@ use waypoints::{Leg, Waypoints};
 use crate::agents::{Activity, Column, Profile, Reorder};
 use crate::base::clock::Clock;
 use crate::base::error::Result;
+use crate::base::id::AgentId;
 use crate::base::math::{length, max};
 use crate::base::slab::Slab;
 use crate::events::{EventKind, Events};
@@ -133,6 +134,12 @@ impl Orders {
     #[inline]
     pub fn is_attack_move(&self, row: usize) -> bool {
         self.order_of(row).is_some_and(|order| order.def.attack)
+    }
+
+    /// The agent's present or last order, with its goal and the queued ones.
+    pub fn describe_move(&self, row: usize, id: AgentId) -> Option<(MoveDef, Vec<Vec2>)> {
+        let queued = self.waypoints.queues().get(&(id.slot() as u32)).into_iter().flatten().map(|leg| leg.asked);
+        Some((self.order_of(row)?.def, std::iter::once(self.assignments[row].asked).chain(queued).collect()))
     }
 
     pub fn set_aftermath(&mut self, row: usize, aftermath: Aftermath) {

@@ -12,7 +12,7 @@ use crate::locomotion::{Aim, Movers, Pause, REVIEW_PERIOD};
 const WALL_STRETCH: f32 = std::f32::consts::SQRT_2;
 
 impl Orders {
-    pub(super) fn is_shut_out(&self, row: usize) -> bool {
+    pub fn is_shut_out(&self, row: usize) -> bool {
         self.shortfalls[row] > 0.0
     }
 

@@ -28,6 +28,19 @@ pub enum Played {
     Ended,
 }
 
+/// A point of a [`Replay`] to come back to, for seeking between the snapshots that the file holds.
+pub struct Bookmark {
+    snapshot: Vec<u8>,
+    next: usize,
+}
+
+impl Bookmark {
+    /// The bytes that it holds.
+    pub fn memory(&self) -> usize {
+        self.snapshot.capacity()
+    }
+}
+
 /// Plays what [`World::start_recording`] wrote. Ticks that the world rolled back are left out.
 pub struct Replay<'a> {
     timeline: Timeline<'a>,
@@ -124,6 +137,26 @@ impl<'a> Replay<'a> {
         while self.next <= goal {
             self.advance()?;
         }
+        Ok(())
+    }
+
+    /// The latest tick up to `tick` that [`seek`](Self::seek) reaches without playing a step, or else the first.
+    pub fn keyframe_before(&self, tick: u32) -> u32 {
+        let entries = &self.timeline.entries;
+        let before = &entries[..entries.partition_point(|entry| entry.0 <= tick)];
+        before.iter().rfind(|entry| entry.1.still().is_some()).unwrap_or(&entries[0]).0
+    }
+
+    /// Marks the present point.
+    pub fn bookmark(&self) -> Result<Bookmark> {
+        Ok(Bookmark { snapshot: self.world.save(&[])?, next: self.next })
+    }
+
+    /// Goes to a point that this replay marked.
+    pub fn return_to(&mut self, bookmark: &Bookmark) -> Result<()> {
+        self.world.restore(&bookmark.snapshot)?;
+        self.commands.clear();
+        self.next = bookmark.next;
         Ok(())
     }
 

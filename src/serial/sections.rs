@@ -101,6 +101,11 @@ impl Writer {
         self.fault.clone().map_or(Ok(&mut self.bytes), Err)
     }
 
+    /// A writer whose sections follow on from those so far, and leave this one as it is.
+    pub fn branch(&self) -> Self {
+        Self { bytes: self.bytes.clone(), checksum: self.checksum, fault: self.fault.clone() }
+    }
+
     pub fn finish(mut self) -> Result<Vec<u8>> {
         self.written().map(std::mem::take)
     }

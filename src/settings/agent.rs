@@ -138,6 +138,7 @@ impl AgentDef {
     }
 
     /// Whether an agent with these settings stands on its footprint.
+    #[inline]
     pub fn is_building(&self) -> bool {
         !self.footprint.is_empty() && !self.flying && !self.host_driven
     }

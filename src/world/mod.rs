@@ -35,6 +35,7 @@ mod fog;
 mod format1;
 mod formations;
 mod ground;
+mod inspect;
 mod lifecycle;
 mod network;
 mod orders;
@@ -55,6 +56,7 @@ pub use command::{Applied, Command};
 pub use def::WorldDef;
 pub use formations::Trace;
 pub use ground::{Path, WalkerDef};
+pub use inspect::{Glimpse, Holdup, MoveState};
 pub use packet::Packet;
 #[cfg(feature = "cli")]
 pub(crate) use snapshot::Saved;

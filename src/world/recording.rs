@@ -29,8 +29,12 @@ impl World {
     /// Ends the recording with a snapshot. It has ended even if this fails, which tells of any earlier fault too.
     pub fn stop_recording(&mut self) -> Result<()> {
         self.record_snapshot(KEYFRAME);
-        let idle = || Error::new(ErrorKind::WrongState, "the world is not recording");
-        self.recorder.take().ok_or_else(idle)?.finish()
+        self.recorder.take().ok_or_else(not_recording)?.finish()
+    }
+
+    /// The bytes that make a whole replay of a copy of the file as it is now. The recording goes on.
+    pub fn recording_ending(&self) -> Result<Vec<u8>> {
+        self.recorder.as_ref().ok_or_else(not_recording)?.ending()
     }
 
     pub(super) fn record_step(&mut self) {
@@ -62,4 +66,8 @@ impl World {
             self.recorder = Some(recorder);
         }
     }
+}
+
+fn not_recording() -> Error {
+    Error::new(ErrorKind::WrongState, "the world is not recording")
 }

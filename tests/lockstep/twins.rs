@@ -59,6 +59,7 @@ fn read_everything(world: &mut World, dice: &mut Dice) {
     for &agent in &agents {
         let position = world.agent(agent).unwrap().position.truncate();
         assert!(world.agent_def(agent).is_ok() && world.return_state(agent).is_ok());
+        assert!(world.holdup(agent).is_ok() && world.move_state(agent).is_ok());
         assert!(world.combat_state(agent).is_ok() && world.visibility(Team(1), &[position]).is_ok());
         assert!(world.memories(agent).is_ok() && world.target(agent).is_ok());
         assert!(world.is_free(position, 40.0).is_ok() && world.ground_height(position).is_ok());
@@ -71,6 +72,7 @@ fn read_everything(world: &mut World, dice: &mut Dice) {
         assert_eq!(world.squad(squad).unwrap().member_count as usize, members);
     }
     let kinds = [DebugKind::Goal, DebugKind::Route, DebugKind::Field, DebugKind::Neighbour, DebugKind::Wall];
+    assert_eq!(world.glimpses().count(), world.agent_count());
     assert!(world.debug_lines(&agents, &kinds).iter().all(|line| line.from.is_finite()));
     let formation = with(|def: &mut FormationDef| def.center = dice.point(2000.0).extend(0.0));
     // It is refused if none of them can march, and only its side effects matter here.
