@@ -4,8 +4,10 @@
 mod input;
 #[cfg(target_os = "linux")]
 mod limits;
+mod numbers;
 mod questions;
 mod replays;
 mod runs;
 mod settings;
 mod support;
+mod view;

@@ -46,6 +46,28 @@ pub enum Action {
         #[arg(long)]
         json: bool,
     },
+    /// Watch, play, tune and debug a battle in the browser
+    View(ViewOptions),
+}
+
+#[derive(clap::Args)]
+pub struct ViewOptions {
+    /// A scene or a replay [default: the built-in battle]
+    #[arg(value_name = "SCENE | REPLAY")]
+    pub file: Option<PathBuf>,
+    /// A second replay, to compare with the first
+    #[arg(value_name = "REPLAY")]
+    pub other: Option<PathBuf>,
+    /// The port on 127.0.0.1; 0 is any that is free
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub port: u16,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
+    /// Threads that share a step; 0 is one per core, up to 8
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_THREADS)))]
+    pub threads: u32,
 }
 
 #[derive(clap::Args)]

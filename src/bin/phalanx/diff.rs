@@ -10,14 +10,7 @@ use crate::saves::{self, blame};
 
 pub fn diff(paths: [&Path; 2], json: bool) -> Result<()> {
     let (files, def) = ([saves::read(paths[0])?, saves::read(paths[1])?], WorldDef::default());
-    let found = phalanx::diff(&files[0], &files[1], &def).map_err(|error| {
-        let is_at_fault =
-            |&side: &usize| phalanx::diff(&files[side], &files[side], &def).err().as_ref() == Some(&error);
-        match (0..2).find(is_at_fault) {
-            Some(side) => blame(paths[side])(error),
-            None => Failure::BadInput(format!("{} and {}: {error}", paths[0].display(), paths[1].display())),
-        }
-    })?;
+    let found = compare([&files[0], &files[1]], paths, &def)?;
     let printed = match &found {
         _ if json => writeln!(io::stdout(), "{}", as_json(found.as_ref())),
         Some(difference) => print(difference, paths),
@@ -32,12 +25,23 @@ pub fn diff(paths: [&Path; 2], json: bool) -> Result<()> {
     found.map_or(Ok(()), |_| Err(Failure::Mismatch))
 }
 
+/// A refusal names the file that is at fault.
+pub fn compare(files: [&[u8]; 2], paths: [&Path; 2], def: &WorldDef) -> Result<Option<Difference>> {
+    phalanx::diff(files[0], files[1], def).map_err(|error| {
+        let is_at_fault = |&side: &usize| phalanx::diff(files[side], files[side], def).err().as_ref() == Some(&error);
+        match (0..2).find(is_at_fault) {
+            Some(side) => blame(paths[side])(error),
+            None => Failure::BadInput(format!("{} and {}: {error}", paths[0].display(), paths[1].display())),
+        }
+    })
+}
+
 /// Until an agent is removed, its slot is also its number in traces.
 fn slot(difference: &Difference) -> Option<u32> {
     difference.agent.map(|agent| agent.0 as u32)
 }
 
-fn as_json(found: Option<&Difference>) -> serde_json::Value {
+pub fn as_json(found: Option<&Difference>) -> serde_json::Value {
     let Some(found @ Difference { tick, agent, field, values, note, .. }) = found else {
         return serde_json::json!({ "same": true });
     };

@@ -39,6 +39,14 @@ impl Failure {
         }
     }
 
+    /// What the user is told.
+    pub fn into_message(self) -> String {
+        match self {
+            Self::BadInput(message) | Self::System(message) => message,
+            Self::Mismatch | Self::ReaderGone => String::new(),
+        }
+    }
+
     pub fn report(self) -> ExitCode {
         let (message, status) = match self {
             Self::BadInput(message) => (message, 2),

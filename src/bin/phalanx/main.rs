@@ -13,6 +13,7 @@ mod runner;
 mod saves;
 mod scene;
 mod text;
+mod view;
 
 use std::process::ExitCode;
 
@@ -40,6 +41,7 @@ fn run(args: Args) -> Result<()> {
             replay::replay(&file, &options)
         }
         Some(Action::Diff { a, b, json }) => diff::diff([&a, &b], json),
+        Some(Action::View(options)) => view::view(&options),
         None => {
             let mut options = args.options;
             options.run.picture.path.get_or_insert_with(|| "battle.png".into());

@@ -22,10 +22,13 @@ impl<T> Default for Names<T> {
 impl<T> Names<T> {
     /// `kind` is what the values are, such as `group`, for messages.
     pub fn add(&mut self, kind: &str, name: &str, value: T) -> Result<()> {
+        self.check_free(kind, name).map(|()| self.replace(name, value))
+    }
+
+    pub fn check_free(&self, kind: &str, name: &str) -> Result<()> {
         if self.0.contains_key(name) {
             return Err(Failure::BadInput(format!("name is {name:?}, but another {kind} has that name")));
         }
-        self.0.insert(name.to_owned(), value);
         Ok(())
     }
 

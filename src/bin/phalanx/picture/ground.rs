@@ -14,8 +14,8 @@ const GRID_PIXELS: f32 = 24.0;
 
 #[derive(Default)]
 pub struct Ground {
-    map: Option<MapDef>,
-    obstacles: BTreeMap<u64, (Vec<Vec2>, Rgb)>,
+    pub map: Option<MapDef>,
+    pub obstacles: BTreeMap<u64, (Vec<Vec2>, Rgb)>,
 }
 
 /// The rectangle of the last map that `commands` set.
@@ -61,6 +61,18 @@ impl Ground {
             }
         }
         self
+    }
+
+    /// The map as rows of RGBA, with `detail` texels along each side of a cell. Alpha marks the walls.
+    pub fn texels(&self, detail: u32) -> Vec<u8> {
+        let Some(cells) = self.map.as_ref().map(Cells::new) else { return Vec::new() };
+        let size = cells.size.as_uvec2() * detail;
+        let texel = |place: UVec2| {
+            let at = (place.as_vec2() + 0.5) / detail as f32;
+            let [red, green, blue] = cells.open_colour(at);
+            [red, green, blue, if cells.is_wall(at.as_ivec2()) { u8::MAX } else { 0 }]
+        };
+        (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y))).flat_map(texel).collect()
     }
 
     pub fn draw(&self, view: &View) -> Canvas {

@@ -4,7 +4,7 @@ mod agents;
 mod animation;
 mod battle;
 mod canvas;
-mod colours;
+pub mod colours;
 mod ground;
 mod options;
 mod view;
@@ -22,7 +22,7 @@ use agents::{Figure, Mark};
 use animation::Animation;
 use battle::{Fallen, Streak, Veil};
 use canvas::Canvas;
-use ground::Ground;
+pub use ground::Ground;
 pub use options::PictureOptions;
 use view::{Framing, Rect, Size, View};
 

@@ -9,14 +9,13 @@ use super::{Roster, Runner};
 use crate::failure::{Failure, Result};
 use crate::names::Names;
 use crate::scene::{Action, Entry, FormationOrder, GroupAction, ListSize, Scene, Selection};
-use crate::scene::{Enlistment, SquadOrder};
+use crate::scene::{Enlistment, Party, SquadOrder};
 
 pub fn check(scene: &Scene) -> Result<()> {
     let mut commands: Vec<_> = scene.commands.iter().collect();
     commands.sort_by_key(|(timing, _)| timing.first);
     let entries = || scene.setup.iter().chain(commands.iter().map(|(_, entry)| entry));
-    let mut census =
-        Census { file: &scene.name, groups: Names::default(), formations: Names::default(), squads: Names::default() };
+    let mut census = Census { file: &scene.name, ..Census::default() };
     entries().try_for_each(|entry| census.follow(entry))?;
     if commands.iter().any(|(_, entry)| is_agentless(entry)) {
         // The library is the judge of polygons and patches, so rehearse them in a world without agents.
@@ -30,8 +29,7 @@ pub fn check(scene: &Scene) -> Result<()> {
 
 /// The same for a run that goes on from a snapshot of `tick`, whose groups take the place of the scene's.
 pub fn check_rest(scene: &Scene, roster: &Roster, tick: u32) -> Result<()> {
-    let mut census =
-        Census { file: &scene.name, groups: Names::default(), formations: Names::default(), squads: Names::default() };
+    let mut census = Census { file: &scene.name, agents: roster.agents.len(), ..Census::default() };
     for (name, [start, end]) in roster.groups.iter() {
         census.groups.replace(name, Group { agents: (end - start) as usize, all_eligible: Cell::new(false) });
     }
@@ -53,8 +51,11 @@ struct Group {
 }
 
 /// The names that exist at a point of the scene.
+#[derive(Default)]
 struct Census<'a> {
     file: &'a str,
+    /// How many have been spawned.
+    agents: usize,
     groups: Names<Group>,
     formations: Names<()>,
     squads: Names<()>,
@@ -65,6 +66,7 @@ impl Census<'_> {
         let outcome = match &entry.action {
             Action::Spawn { name, def, positions, .. } => {
                 let all_eligible = Cell::new(def.movable && !def.stopped && !def.host_driven);
+                self.agents += positions.len();
                 self.groups.add("group", name, Group { agents: positions.len(), all_eligible })
             }
             Action::CancelFormation(name) => self.formations.get("formation", name).copied(),
@@ -75,7 +77,7 @@ impl Census<'_> {
                 let into = if let SquadOrder::Merge { into } = order { Some(into) } else { None };
                 let target = if let SquadOrder::Attack { target } = order { Some(target) } else { None };
                 let squads = names.iter().chain(into).try_for_each(|name| self.squads.get("squad", name).copied());
-                squads.and(target.into_iter().try_for_each(|name| self.groups.get("group", name).map(drop)))
+                squads.and(target.into_iter().try_for_each(|party| self.check_party(party)))
             }
             Action::Group(selection, action) => return self.order(selection, action),
             _ => Ok(()),
@@ -83,12 +85,21 @@ impl Census<'_> {
         outcome.map_err(|failure| failure.on_line(self.file, entry.line))
     }
 
+    fn check_party(&self, party: &Party) -> Result<()> {
+        match party {
+            Party::Group(name) => self.groups.get("group", name).map(drop),
+            &Party::Agent(number) => check_number(number, self.agents),
+        }
+    }
+
     fn order(&mut self, selection: &Selection, action: &GroupAction) -> Result<()> {
         let place = |failure: Failure| failure.on_line(self.file, selection.line);
         let groups = selection.groups.iter().map(|name| self.groups.get("group", name));
         let groups = groups.collect::<Result<Vec<_>>>().map_err(place)?;
-        selection.other.iter().try_for_each(|name| self.groups.get("group", name).map(drop)).map_err(place)?;
-        let agents = groups.iter().fold(0, |sum: usize, group| sum.saturating_add(group.agents));
+        selection.other.iter().try_for_each(|party| self.check_party(party)).map_err(place)?;
+        selection.numbers.iter().try_for_each(|run| check_number(*run.end(), self.agents)).map_err(place)?;
+        let numbered = selection.numbers.iter().map(|run| (run.end() - run.start()) as usize + 1);
+        let agents = groups.iter().map(|group| group.agents).chain(numbered).fold(0, usize::saturating_add);
         let limit = if matches!(action, GroupAction::Formation(_)) { MAX_FORMATION_AGENTS } else { MAX_AGENTS };
         if agents > limit {
             let message = format!("group selects {agents} agents, but the limit for this command is {limit}");
@@ -101,6 +112,9 @@ impl Census<'_> {
         match action {
             GroupAction::Kill { .. } | GroupAction::Remove | GroupAction::Change(_) => {
                 groups.iter().for_each(|group| group.all_eligible.set(false));
+                // Numbered agents may be of any group.
+                let any = self.groups.iter().filter(|_| !selection.numbers.is_empty());
+                any.for_each(|(_, group)| group.all_eligible.set(false));
             }
             GroupAction::Enlist(enlistment) => {
                 if let Enlistment::Join { squad, .. } | Enlistment::Split { squad, .. } = enlistment {
@@ -118,6 +132,13 @@ impl Census<'_> {
         }
         Ok(())
     }
+}
+
+pub(super) fn check_number(number: u32, spawned: usize) -> Result<()> {
+    if (number as usize) < spawned {
+        return Ok(());
+    }
+    Err(Failure::BadInput(format!("there is no agent {number} at that tick: {spawned} have been spawned, from 0 on")))
 }
 
 fn check_slots(order: &FormationOrder, agents: usize, mut groups: Vec<&Group>) -> Result<()> {

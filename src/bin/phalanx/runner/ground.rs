@@ -41,7 +41,7 @@ impl Runner<'_> {
         let scene = self.scene;
         let mut prepared = vec![];
         for entry in scene.setup.iter().chain(scene.commands.iter().map(|(_, entry)| entry)) {
-            if let Action::Spawn { def, .. } = &entry.action
+            if let Action::Spawn { def, prepare_routes: true, .. } = &entry.action
                 && def.movable
                 && !def.flying
                 && !prepared.contains(&WalkerDef::from(def))

@@ -8,12 +8,12 @@ use crate::scene::{Drive, FormationOrder, GroupAction, Selection, Settings};
 
 impl Runner<'_> {
     pub(super) fn order(&mut self, selection: &Selection, action: &GroupAction) -> Result<()> {
-        let members = |name: &String| {
-            let &[start, end] = self.roster.groups.get("group", name)?;
-            Ok(&self.roster.agents[start as usize..end as usize])
-        };
-        let groups = selection.groups.iter().map(members).collect::<Result<Vec<_>>>()?;
-        let others = selection.other.as_ref().map(members).transpose()?.map(<[AgentId]>::to_vec);
+        let roster = &self.roster;
+        let numbered = selection.numbers.iter().map(|run| roster.numbered(run)).collect::<Result<Vec<_>>>()?.concat();
+        let mut groups = selection.groups.iter().map(|name| roster.group(name)).collect::<Result<Vec<_>>>()?;
+        // Numbered agents count as one group.
+        groups.extend((!numbered.is_empty()).then_some(&numbered[..]));
+        let others = selection.other.as_ref().map(|other| roster.members(other)).transpose()?.map(<[AgentId]>::to_vec);
         let agents = groups.concat();
         let command = match action {
             GroupAction::Move { goals, def } => Command::Move { agents, goals: goals.clone(), def: *def },

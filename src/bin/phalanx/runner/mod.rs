@@ -8,6 +8,8 @@ mod questions;
 mod schedule;
 mod squads;
 
+use std::ops::RangeInclusive;
+
 use phalanx::{
     AgentId, AgentState, Applied, Command, Event, EventKind, FormationHandle, FormationResult, MoveDef, Step, Vec2,
     World,
@@ -16,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Result};
 use crate::names::Names;
-use crate::scene::{Action, Entry, Scene};
+use crate::scene::{Action, Entry, Party, Scene};
 pub use check::{check, check_rest};
 pub use ground::GroundAnswer;
 pub use questions::Answer;
@@ -28,8 +30,8 @@ pub struct Roster {
     /// Every agent that was ever spawned. Its place here is its number in traces and events.
     pub agents: Vec<AgentId>,
     /// The start and the end of each group in `agents`.
-    groups: Names<[u32; 2]>,
-    obstacles: Names<u64>,
+    pub groups: Names<[u32; 2]>,
+    pub obstacles: Names<u64>,
     next_obstacle: u64,
     formation_names: Names<FormationHandle>,
     /// The formations under way, each with the move that is to follow it.
@@ -84,14 +86,24 @@ impl<'a> Runner<'a> {
         self.drain_events()
     }
 
-    /// Applies this tick's commands and steps once.
-    pub fn advance(&mut self) -> Result<()> {
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+
+    /// Applies those of this tick's commands that have not been applied yet.
+    pub fn apply_due(&mut self) -> Result<()> {
         for march in std::mem::take(&mut self.roster.marches) {
             self.apply(&march)?;
         }
         while let Some(entry) = self.schedule.next_due(self.scene, self.world.tick()) {
             self.perform(entry)?;
         }
+        Ok(())
+    }
+
+    /// Applies this tick's commands and steps once.
+    pub fn advance(&mut self) -> Result<()> {
+        self.apply_due()?;
         while let Step::Stalled(_) = self.world.step()? {
             self.world.wait()?;
         }
@@ -115,10 +127,11 @@ impl<'a> Runner<'a> {
         outcome.map_err(|failure| failure.on_line(&self.scene.name, entry.line))
     }
 
-    fn act(&mut self, action: &Action) -> Result<()> {
+    /// Applies one action now.
+    pub fn act(&mut self, action: &Action) -> Result<()> {
         match action {
             Action::World(command) => self.apply(command),
-            Action::Spawn { name, def, positions, users } => {
+            Action::Spawn { name, def, positions, users, .. } => {
                 let spawn = Command::Spawn { def: def.clone(), positions: positions.clone(), users: users.clone() };
                 let start = self.roster.agents.len() as u32;
                 if let Applied::Spawned(agents) = self.world.apply(&spawn)? {
@@ -127,10 +140,13 @@ impl<'a> Runner<'a> {
                 self.roster.groups.add("group", name, [start, self.roster.agents.len() as u32])
             }
             Action::AddObstacle { name, polygon, def } => {
-                self.roster.next_obstacle = self.roster.next_obstacle.wrapping_add(1);
-                let id = self.roster.next_obstacle;
-                name.iter().try_for_each(|name| self.roster.obstacles.add("obstacle", name, id))?;
-                self.apply(&Command::add_obstacle(id, polygon.clone(), *def))
+                // A refusal must leave the names and ids as they were, since the viewer plays on after it.
+                let id = self.roster.next_obstacle.wrapping_add(1);
+                name.iter().try_for_each(|name| self.roster.obstacles.check_free("obstacle", name))?;
+                self.apply(&Command::add_obstacle(id, polygon.clone(), *def))?;
+                name.iter().for_each(|name| self.roster.obstacles.replace(name, id));
+                self.roster.next_obstacle = id;
+                Ok(())
             }
             Action::RemoveObstacle(name) => {
                 let id = self.roster.obstacles.remove("obstacle", name)?;
@@ -202,6 +218,23 @@ impl Roster {
     pub fn present(&self, world: &World) -> impl Iterator<Item = (usize, AgentState)> {
         let present = self.agents.iter().enumerate().filter(|&(_, &agent)| world.contains(agent));
         present.filter_map(|(number, &agent)| Some((number, world.agent(agent).ok()?)))
+    }
+
+    fn members(&self, party: &Party) -> Result<&[AgentId]> {
+        match party {
+            Party::Group(name) => self.group(name),
+            &Party::Agent(number) => self.numbered(&(number..=number)),
+        }
+    }
+
+    pub fn group(&self, name: &str) -> Result<&[AgentId]> {
+        let &[start, end] = self.groups.get("group", name)?;
+        Ok(&self.agents[start as usize..end as usize])
+    }
+
+    fn numbered(&self, numbers: &RangeInclusive<u32>) -> Result<&[AgentId]> {
+        check::check_number(*numbers.end(), self.agents.len())?;
+        Ok(&self.agents[*numbers.start() as usize..=*numbers.end() as usize])
     }
 
     fn take_formation(&mut self, handle: FormationHandle) -> Option<(FormationHandle, Option<MoveDef>)> {

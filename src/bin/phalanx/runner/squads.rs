@@ -37,10 +37,9 @@ impl Runner<'_> {
                 self.apply(&Command::MarchSquads { squads, goals: goals.clone(), def: *def })
             }
             SquadOrder::Attack { target } => {
-                let &[start, end] = self.roster.groups.get("group", target)?;
                 let is_living =
                     |&&agent: &&AgentId| self.world.agent(agent).is_ok_and(|it| it.activity != Activity::Dying);
-                let target = self.roster.agents[start as usize..end as usize].iter().find(is_living).copied();
+                let target = self.roster.members(target)?.iter().find(is_living).copied();
                 target.map_or(Ok(()), |target| self.apply(&Command::AttackWithSquads { squads, target }))
             }
             SquadOrder::Halt => self.apply(&Command::HaltSquads { squads }),

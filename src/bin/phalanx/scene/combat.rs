@@ -7,7 +7,7 @@ use phalanx::{
 use super::commands::{ATTITUDES, attitude_or_default, move_def};
 use super::convert::FromValue;
 use super::document::{Table, Value};
-use super::{GroupAction, Selection};
+use super::{GroupAction, Party, Selection};
 use crate::failure::Result;
 
 /// What a group does, some of it to the group in [`Selection::other`].
@@ -113,6 +113,20 @@ pub fn hit(table: &mut Table<'_>, selection: &mut Selection) -> Result<GroupActi
     // Any receiver serves until the run knows the real ones.
     let hit = Stimulus::damage(AgentId(1), AgentId::NULL, Vec3::ZERO, 1.0);
     Ok(GroupAction::Combat(Combat::Hit(finished(table, "amount", hit)?)))
+}
+
+impl FromValue for Party {
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        let party = value.to().map(Self::Group).or_else(|_| value.to().map(Self::Agent));
+        party.map_err(|_| value.must_be("a group's name in quotes, or an agent's number"))
+    }
+}
+
+/// The placeholder for a key that is missing.
+impl Default for Party {
+    fn default() -> Self {
+        Self::Agent(0)
+    }
 }
 
 impl FromValue for Attitude {

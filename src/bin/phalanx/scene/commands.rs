@@ -1,5 +1,7 @@
 //! The `[[commands]]` of a scene, and the tables that share their keys.
 
+use std::ops::RangeInclusive;
+
 use phalanx::{AgentChange, Attitude, Command, MoveDef, Team, Vec2, Vec3};
 
 use super::document::{Table, Value};
@@ -107,6 +109,7 @@ impl Reader<'_> {
     /// A group, at the start or later.
     pub(super) fn spawn(&mut self, table: &mut Table<'_>) -> Result<Action> {
         let (name, mut settings, users) = (table.need("name")?, Settings::read(table)?, table.value("users"));
+        let prepare_routes = table.get("prepare_routes")?.unwrap_or(true);
         let mut reserve = |value: Value<'_>, count| {
             self.reserve_agents(count).map_err(|cause| value.error(format!("{} of {count} {cause}", value.key)))
         };
@@ -133,7 +136,7 @@ impl Reader<'_> {
             Some(users) => users.list()?,
             None => Vec::new(),
         };
-        Ok(Action::Spawn { name, def: settings.over_defaults()?, positions, users })
+        Ok(Action::Spawn { name, def: settings.over_defaults()?, positions, users, prepare_routes })
     }
 }
 
@@ -148,14 +151,28 @@ fn read_repeats(table: &mut Table<'_>, timing: &mut Timing) -> Result<()> {
 }
 
 fn selection(table: &mut Table<'_>) -> Result<Selection> {
-    let mut selection = Selection { groups: Vec::new(), other: None, line: table.line(), lists: Vec::new() };
-    if let Some(value) = table.need_one_of(&["group"])? {
-        (selection.groups, selection.line) = (value.one_or_many()?, value.line());
-        if selection.groups.is_empty() {
-            return Err(value.must_be("a name, or a list of at least one"));
-        }
+    let mut selection =
+        Selection { groups: Vec::new(), numbers: Vec::new(), other: None, line: table.line(), lists: Vec::new() };
+    let Some(value) = table.need_one_of(&["group", "agents"])? else { return Ok(selection) };
+    selection.line = value.line();
+    if value.key == "agents" {
+        selection.numbers = value.items()?.map(run_of_numbers).collect::<Result<_>>()?;
+    } else {
+        selection.groups = value.one_or_many()?;
     }
-    Ok(selection)
+    match (value.key, selection.groups.len() + selection.numbers.len()) {
+        ("agents", 0) => Err(value.must_be("a list of at least one number")),
+        (_, 0) => Err(value.must_be("a name, or a list of at least one")),
+        _ => Ok(selection),
+    }
+}
+
+fn run_of_numbers(value: Value<'_>) -> Result<RangeInclusive<u32>> {
+    match value.one_or_many().as_deref() {
+        Ok(&[number]) => Ok(number..=number),
+        Ok(&[first, last]) if first <= last => Ok(first..=last),
+        _ => Err(value.must_be("an agent's number, or [first, last]")),
+    }
 }
 
 impl Selection {

@@ -28,9 +28,9 @@ impl Reader<'_> {
         table.set("origin", &mut map.origin)?;
         map.cell_size = table.value("cell_size").map_or(Ok(map.cell_size), |size| size.between(1.0, 100_000.0))?;
         map.max_slope = table.value("max_slope").map_or(Ok(map.max_slope), |slope| slope.between(0.0, 90.0))?;
-        match table.need_one_of(&["size", "file"])? {
-            Some(file) if file.key == "file" => {
-                table.one_of(&["file", "costs"])?;
+        match table.need_one_of(&["size", "file", "text"])? {
+            Some(file) if file.key != "size" => {
+                table.one_of(&["file", "text", "costs"])?;
                 self.read_file(file, &Legend::read(table.value("letters"))?, &mut map)?;
             }
             Some(size) => map.size = self.size(size)?,
@@ -88,9 +88,13 @@ impl Reader<'_> {
     }
 
     fn read_file(&mut self, file: Value<'_>, legend: &Legend, map: &mut MapDef) -> Result<()> {
-        // Scenes travel between systems, and Windows takes either slash.
-        let name = file.to::<String>()?.replace('\\', "/");
-        let grid = (self.open)(&name).and_then(|text| moving_ai::parse(&name, &text));
+        let value = file.to::<String>()?;
+        let grid = if file.key == "text" {
+            moving_ai::parse("the map's text", &value)
+        } else {
+            let name = map_file_name(&value);
+            (self.open)(&name).and_then(|text| moving_ai::parse(&name, &text))
+        };
         let grid = grid.map_err(|failure| match failure {
             Failure::BadInput(cause) => file.error(cause),
             other => other,
@@ -106,6 +110,11 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// Scenes travel between systems, and Windows takes either slash.
+pub fn map_file_name(value: &str) -> String {
+    value.replace('\\', "/")
 }
 
 impl Legend {

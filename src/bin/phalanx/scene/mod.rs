@@ -14,17 +14,19 @@ mod questions;
 mod settings;
 mod squads;
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use phalanx::limits::{MAX_AGENTS, MAX_GRID_SIDE};
 use phalanx::{AgentDef, Command, DebugKind, MoveDef, ObstacleDef, Vec2, Vec3, WorldDef};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::text;
 pub use combat::Combat;
 use document::{Document, Table};
 pub use formation::FormationOrder;
 pub use ground::{GroundQuestion, Topic};
+pub use map::map_file_name;
 pub use questions::{DEBUG_KINDS, Search};
 pub use settings::Settings;
 pub use squads::{Enlistment, SquadOrder};
@@ -67,6 +69,8 @@ pub enum Action {
         def: AgentDef,
         positions: Vec<Vec3>,
         users: Vec<u64>,
+        /// Whether the routes for its kind of walker are prepared before the first step.
+        prepare_routes: bool,
     },
     AddObstacle {
         name: Option<String>,
@@ -83,11 +87,19 @@ pub enum Action {
 
 pub struct Selection {
     pub groups: Vec<String>,
-    /// The group that the command is aimed at.
-    pub other: Option<String>,
+    /// Runs of agents' numbers, which take the place of `groups`.
+    pub numbers: Vec<RangeInclusive<u32>>,
+    /// Whom the command is aimed at.
+    pub other: Option<Party>,
     pub line: usize,
     /// The command's lists that must hold one item for each agent.
     pub lists: Vec<ListSize>,
+}
+
+/// A group by its name, or one agent by its number.
+pub enum Party {
+    Group(String),
+    Agent(u32),
 }
 
 pub struct ListSize {
@@ -135,6 +147,24 @@ impl Scene {
     /// `open` gives the text of a file that the scene names.
     pub fn parse(name: &str, text: &str, open: &dyn Fn(&str) -> Result<String>) -> Result<Self> {
         Document::new(name, text).read(|table| Reader::new(open).scene(name, table))
+    }
+
+    /// A scene of nothing but the command whose keys are `text`, on `tick`. It may name no file, and must not repeat.
+    pub fn of_command(name: &str, text: &str, tick: u32) -> Result<Self> {
+        let no_file = |file: &str| Err(Failure::BadInput(format!("{file} is a file, which only a scene can name")));
+        let entry = Document::new(name, text).read(|mut table| {
+            if let Some(key) = table.values().find(|value| ["tick", "every", "until"].contains(&value.key)) {
+                return Err(key.error(format!("`{}` is for scenes: this command applies once, and now", key.key)));
+            }
+            let mut reader = Reader::new(&no_file);
+            let (_, entry) = reader.command(&mut table)?;
+            if reader.has_see_through {
+                return Err(table.error("a patch's `see_through` is for scenes: give `surfaces` instead"));
+            }
+            table.finish().map(|()| entry)
+        })?;
+        let commands = vec![(Timing { first: tick, last: tick, every: 1 }, entry)];
+        Ok(Self { name: name.to_owned(), ticks: tick, world: WorldDef::default(), setup: Vec::new(), commands })
     }
 }
 

@@ -4,7 +4,7 @@ use phalanx::limits::MAX_SQUAD_MEMBERS;
 use phalanx::{FormationDef, MarchDef, Shape, Vec2, Vec3};
 
 use super::document::Table;
-use super::{Action, GroupAction, Selection, formation};
+use super::{Action, GroupAction, Party, Selection, formation};
 use crate::failure::Result;
 
 /// What is done with the agents of some groups.
@@ -33,9 +33,9 @@ pub enum SquadOrder {
         def: MarchDef,
     },
     Halt,
-    /// The first living agent of this group.
+    /// The first living agent of these.
     Attack {
-        target: String,
+        target: Party,
     },
     Disband,
     Reshape(FormationDef),
