@@ -6,7 +6,7 @@ import { app, camera, showAll, showInspected } from "./app.js";
 import { byId, setText, typedById } from "./dom.js";
 import { Renderer } from "./draw/renderer.js";
 import { followKeyboard, steerCamera } from "./keyboard.js";
-import { recordStep, showChart } from "./panels/chart.js";
+import { recordSteps, showChart } from "./panels/chart.js";
 import { buildCommand } from "./panels/command.js";
 import { showDifference } from "./panels/difference.js";
 import { buildHelp } from "./panels/help.js";
@@ -92,7 +92,7 @@ function receive(frame, renderer) {
   app.state = state;
   renderer.receive(frame, state);
   followNews(state, before);
-  recordStep(state);
+  recordSteps(state);
   showTransport(state);
   showBattle(state);
   if (header.inspected !== undefined) showInspector(header.inspected);
@@ -130,18 +130,14 @@ function start() {
   requestAnimationFrame(turn);
 }
 
-for (const build of [
-  buildMenus,
-  buildToolbars,
-  buildTransport,
-  buildSidebar,
-  buildInspector,
-  buildTuner,
-  buildCommand,
-  buildHelp,
-]) {
-  build();
-}
+buildMenus();
+buildToolbars();
+buildTransport();
+buildSidebar();
+buildInspector();
+buildTuner();
+buildCommand();
+buildHelp();
 try {
   start();
 } catch (error) {

@@ -88,7 +88,7 @@
  * The keys that it always has, besides the status.
  * @typedef {object} Tally
  * @property {number} serial That of the look which it answers.
- * @property {number[]} passes In microseconds.
+ * @property {number[][]} steps For each step since the last frame, the microseconds of each of `pass_names`.
  * @property {[Point, Point]} grid The origin and the step of positions.
  * @property {[number, number][]} teams Each with the number of its living agents.
  * @property {[number, number]} selected Their number, and their least radius.

@@ -35,13 +35,13 @@ scenario("a drag sets a line's width and facing", async (viewer) => {
   const line = (await viewer.agents()).slice(0, 9);
   for (const { y } of line) assertNear(y, -1000, 50);
   assertNear(Math.max(...line.map(({ x }) => x)) - Math.min(...line.map(({ x }) => x)), 8 * 180, 60);
-  await viewer.expect("#inspect", /facing -90°/);
+  await viewer.expect("#inspect", /Facing -90°/);
 
   await viewer.stroke("right", [220, 600], [-220, 600]);
   await viewer.pass(300);
   const ranks = (await viewer.agents()).slice(0, 9).map(({ y }) => Math.round((780 - y) / 180));
   assert.deepEqual(ranks.sort(), [1, 1, 1, 2, 2, 2, 3, 3, 3]);
-  await viewer.expect("#inspect", /facing 90°/);
+  await viewer.expect("#inspect", /Facing 90°/);
 });
 
 scenario("keys patrol, hold, stop and form a squad", async (viewer) => {

@@ -68,7 +68,7 @@ scenario("each overlay shows and goes again, and looking changes no hash", async
   for (const overlay of ["Routes", "Fields", "Targets"]) await viewer.press(overlay);
   await viewer.pass(280);
   await viewer.expect("#hash", new RegExp(`^${JSON.parse(viewer.run("run", "scene.toml", "--json")).hash}$`));
-  await viewer.expect("#passes", /routes \d.*finish \d/);
+  await viewer.expect("#passes", /routes \d.*avoid \d.*finish \d/);
   await viewer.expect("#step-time", /ms a step/);
 });
 

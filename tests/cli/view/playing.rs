@@ -40,6 +40,41 @@ fn a_frame_holds_those_in_view_in_16_bytes_each() {
     }
 }
 
+#[test]
+fn a_page_gets_the_times_of_the_steps_between_its_frames() {
+    let (_folder, server) = serve(PAIR);
+    let mut page = server.open_page();
+    let mut names = Vec::new();
+    // By the end both agents sleep, and a step leaves out the passes of the crowd.
+    for (tick, steps) in [(7, 7), (9, 2), (400, 96)] {
+        server.go_to(tick);
+        let header = page.look(&plain_look(tick)).header;
+        names.extend(header["pass_names"].as_array().into_iter().flatten().cloned());
+        let widths = header["steps"].as_array().unwrap().iter().map(|step| step.as_array().unwrap().len());
+        assert_eq!(Vec::from_iter(widths), vec![names.len(); steps]);
+    }
+    assert!(names.contains(&json!("avoid")));
+}
+
+#[test]
+fn the_senses_leave_room_for_an_agents_other_events() {
+    let crowd = "[[groups]]\nname = 'blue'\nteam = 1\npositions = [[900, 0], [900, 200], [900, 400], [900, 600]]\n";
+    let early = "[[commands]]\ndo = 'damage'\ngroup = 'red'\namount = 1\n";
+    let red = "[[groups]]\nname = 'red'\npositions = [[0, 0]]\nhealth = 9\nsight = {}\n";
+    let (_folder, server) = serve(&format!("ticks = 30\n{red}{crowd}{early}"));
+    server.select(json!({ "group": "red" }));
+    let kinds_at = |tick| {
+        server.go_to(tick);
+        let events = server.open_page().look(&plain_look(0)).header["inspected"]["events"].clone();
+        Value::from_iter(events.as_array().unwrap().iter().map(|event| event["kind"].clone()))
+    };
+    assert_eq!(kinds_at(30), json!(["sensed", "sensed", "sensed", "damaged"]));
+    server.ask(json!("review"));
+    server.select(json!({ "team": 0 }));
+    assert_eq!(kinds_at(30), json!(["sensed", "sensed", "sensed", "damaged"]));
+    assert_eq!(kinds_at(0), json!([]));
+}
+
 /// Every kind of act, on ticks with and without commands of the scene. It ends after the scene would, at tick 150.
 fn play_everything(server: &Server) {
     let spawn = "do = \"spawn\"\nteam = 1\ncount = 9\nradius = 70\ncenter = [-2000, 1200]";

@@ -1,4 +1,4 @@
-// The time of each pass, stacked, for the latest steps that were shown.
+// The time of each pass, stacked, for the latest steps.
 
 /** @import { State } from "../types.js" */
 import { byId, changeTest, make, setText, swatch, typedById } from "../dom.js";
@@ -10,7 +10,6 @@ const REFRESH_MS = 250;
 
 const canvas = typedById("chart", HTMLCanvasElement);
 const namesChanged = changeTest();
-const stepChanged = changeTest();
 const epochChanged = changeTest();
 
 /** @type {number[][]} In ms. */
@@ -34,17 +33,17 @@ function sum(times) {
 }
 
 /** @param {State} state */
-export function recordStep({ epoch, tick, passes, pass_names }) {
-  if (epochChanged(epoch)) steps = [];
-  if (pass_names.length > 0 && namesChanged(pass_names)) {
-    steps = [];
+export function recordSteps({ epoch, steps: added, pass_names }) {
+  const isRenamed = namesChanged(pass_names);
+  if (isRenamed) {
     figures = pass_names.map(() => make("span"));
     byId("passes").replaceChildren(
       ...pass_names.map((name, pass) => make("div", {}, swatch(colour(pass)), name, figures[pass])),
     );
   }
-  if (!stepChanged([epoch, tick])) return;
-  if (passes.length > 0) steps = [...steps.slice(1 - STEPS), passes.map((micros) => micros / 1000)];
+  if (epochChanged(epoch) || isRenamed) steps = [];
+  else if (added.length === 0) return;
+  steps = [...steps, ...added.map((passes) => passes.map((micros) => micros / 1000))].slice(-STEPS);
   isStale = true;
 }
 

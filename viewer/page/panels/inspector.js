@@ -39,10 +39,8 @@ function describe(state) {
     ["Target", target ? `Agent ${target.number}, ${target.in_range ? "in range" : "out of range"}` : "None"],
     ["Return", state.return],
     ["Health", full > 0 ? make("span", {}, meter, `${figure(health)} of ${figure(full)}`) : "It cannot be hurt"],
-    [
-      "Position",
-      `${state.position.map((cm) => Math.round(cm) + 0).join(", ")} cm, facing ${Math.round(state.yaw) + 0}°`,
-    ],
+    ["Position", `${state.position.map(Math.round).join(", ")} cm`],
+    ["Facing", `${Math.round(state.yaw)}°`],
   ]);
 }
 

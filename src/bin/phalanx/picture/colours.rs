@@ -11,7 +11,9 @@ pub const HIGH_GROUND: Rgb = [66, 72, 72];
 pub const ROUGH: Rgb = [32, 58, 51];
 pub const VERY_ROUGH: Rgb = [29, 61, 90];
 pub const WALL: Rgb = [92, 102, 121];
-/// Ground and obstacles that are open to some agents only.
+/// Obstacles and walls that let some agents through, or sight.
+pub const BARRIER: Rgb = [63, 95, 129];
+/// Ground that is open to some agents only.
 pub const RESTRICTED: Rgb = [0x2c, 0x5a, 0x86];
 pub const WHITE: Rgb = [255, 255, 255];
 

@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2, Vec2};
 use phalanx::{CellPatch, Command, MapDef};
 
 use super::canvas::Canvas;
-use super::colours::{BEYOND, GROUND, HIGH_GROUND, RESTRICTED, ROUGH, Rgb, VERY_ROUGH, WALL, WHITE, mix};
+use super::colours::{BARRIER, BEYOND, GROUND, HIGH_GROUND, RESTRICTED, ROUGH, Rgb, VERY_ROUGH, WALL, WHITE, mix};
 use super::view::{Rect, View};
 
 /// Lines on the ground give the scale. They are a power of ten of cm apart, and at least this many pixels.
@@ -54,7 +54,7 @@ impl Ground {
                 }),
                 Command::AddObstacle { id, polygon } => _ = self.obstacles.insert(*id, (polygon.clone(), WALL)),
                 Command::AddObstacleWith { id, polygon, .. } => {
-                    self.obstacles.insert(*id, (polygon.clone(), mix(WALL, RESTRICTED, 0.6)));
+                    self.obstacles.insert(*id, (polygon.clone(), BARRIER));
                 }
                 Command::RemoveObstacle { id } => _ = self.obstacles.remove(id),
                 _ => {}
@@ -134,6 +134,9 @@ impl<'a> Cells<'a> {
     }
 
     fn open_colour(&self, at: Vec2) -> Rgb {
+        if self.is_barrier(at.as_ivec2()) {
+            return BARRIER;
+        }
         let around = Self::around(at);
         let mut colour = GROUND;
         // Sharpening the blurred share of costly cells gives their outline round corners.
@@ -141,7 +144,7 @@ impl<'a> Cells<'a> {
             let share: f32 = around.iter().filter(|(cell, _)| costs.contains(&self.cost(*cell))).map(|tap| tap.1).sum();
             colour = mix(colour, tint, 0.5 + 4.0 * (share - 0.5));
         }
-        let surface = self.map.surfaces.get(self.index(at.as_ivec2())).map_or(0, |&surface| usize::from(surface));
+        let surface = self.surface(at.as_ivec2());
         if let Some(def) = self.map.surface_types.get(surface) {
             colour = mix(colour, VERY_ROUGH, 1.0 - def.speed);
             // The first surface is the ordinary one, even if some may not enter it.
@@ -171,7 +174,16 @@ impl<'a> Cells<'a> {
     fn is_wall(&self, cell: IVec2) -> bool {
         let step = |by: IVec2| (self.height(cell + by) - self.height(cell)).abs();
         let rise = || Vec2::from(IVec2::AXES.map(|axis| step(axis).max(step(-axis)))).length();
-        self.cost(cell) == 0 || !self.map.heights.is_empty() && rise() > self.rise
+        (self.cost(cell) == 0 || !self.map.heights.is_empty() && rise() > self.rise) && !self.is_barrier(cell)
+    }
+
+    /// Such as a moat, which blocks feet only.
+    fn is_barrier(&self, cell: IVec2) -> bool {
+        self.cost(cell) == 0 && self.map.surface_types.get(self.surface(cell)).is_some_and(|def| def.see_through)
+    }
+
+    fn surface(&self, cell: IVec2) -> usize {
+        self.map.surfaces.get(self.index(cell)).map_or(0, |&surface| usize::from(surface))
     }
 
     fn cost(&self, cell: IVec2) -> u8 {

@@ -5,6 +5,8 @@ use phalanx::{AgentId, Event, EventKind};
 use super::selection::slot;
 
 const KEPT: usize = 8;
+/// In a crowd the senses report all the time, and would push out everything else.
+const KEPT_OF_SENSES: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct PastEvent {
@@ -14,17 +16,22 @@ pub struct PastEvent {
     pub other: AgentId,
 }
 
+impl PastEvent {
+    fn is_of_senses(&self) -> bool {
+        matches!(self.kind, EventKind::Sensed | EventKind::Lost | EventKind::Forgotten)
+    }
+}
+
 #[derive(Clone, Default)]
-struct Ring {
+struct Log {
     agent: AgentId,
-    /// Where the next one goes.
-    next: usize,
+    /// The newest first.
     events: [Option<PastEvent>; KEPT],
 }
 
 /// By slot, so its size follows the number of agents and not the time.
 #[derive(Default)]
-pub struct History(Vec<Ring>);
+pub struct History(Vec<Log>);
 
 impl History {
     pub fn add(&mut self, &Event { tick, kind, agent, other, amount, .. }: &Event) {
@@ -33,32 +40,31 @@ impl History {
             return;
         }
         if self.0.len() <= slot(agent) {
-            self.0.resize(slot(agent) + 1, Ring::default());
+            self.0.resize(slot(agent) + 1, Log::default());
         }
-        let ring = &mut self.0[slot(agent)];
-        if ring.agent != agent {
-            *ring = Ring { agent, ..Ring::default() };
+        let log = &mut self.0[slot(agent)];
+        if log.agent != agent {
+            *log = Log { agent, ..Log::default() };
         }
-        ring.events[ring.next] = Some(PastEvent { tick, kind, amount, other });
-        ring.next = (ring.next + 1) % KEPT;
+        let event = PastEvent { tick, kind, amount, other };
+        let mut of_senses = (0..KEPT).filter(|&index| log.events[index].is_some_and(|it| it.is_of_senses()));
+        let dropped = event.is_of_senses().then(|| of_senses.nth(KEPT_OF_SENSES - 1)).flatten().unwrap_or(KEPT - 1);
+        log.events.copy_within(..dropped, 1);
+        log.events[0] = Some(event);
     }
 
     /// The newest first.
     pub fn of(&self, agent: AgentId) -> impl Iterator<Item = PastEvent> {
-        let ring = self.0.get(slot(agent)).filter(|ring| ring.agent == agent);
-        ring.into_iter().flat_map(|ring| (1..=KEPT).filter_map(|age| ring.events[(ring.next + KEPT - age) % KEPT]))
+        let log = self.0.get(slot(agent)).filter(|log| log.agent == agent);
+        log.into_iter().flat_map(|log| log.events).flatten()
     }
 
     /// Drops what happened from `tick` on, which a replay is about to play again.
     pub fn rewind(&mut self, tick: u32) {
-        for ring in &mut self.0 {
-            for _ in 0..KEPT {
-                let newest = (ring.next + KEPT - 1) % KEPT;
-                if ring.events[newest].take_if(|event| event.tick >= tick).is_none() {
-                    break;
-                }
-                ring.next = newest;
-            }
+        for Log { events, .. } in &mut self.0 {
+            let dropped = events.iter().flatten().take_while(|event| event.tick >= tick).count();
+            events[..dropped].fill(None);
+            events.rotate_left(dropped);
         }
     }
 }

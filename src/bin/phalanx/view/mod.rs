@@ -15,6 +15,7 @@ mod selection;
 mod server;
 mod settings;
 mod stage;
+mod timings;
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};

@@ -13,6 +13,7 @@ use super::refusal;
 use super::request::Request;
 use super::selection::Selection;
 use super::stage::Stage;
+use super::timings::Timings;
 use crate::failure::{Result, complain};
 
 const SPEEDS: RangeInclusive<f32> = 0.01..=100.0;
@@ -29,6 +30,7 @@ pub enum Download {
 pub struct Sandbox {
     pub stage: Stage,
     pub selection: Selection,
+    pub timings: Timings,
     /// Counts the scenes and replays that were opened, so that a page knows when to start afresh.
     pub epoch: u32,
     /// It is unset until the first page comes, so that nobody misses the start.
@@ -47,8 +49,8 @@ impl Sandbox {
         let warnings = mpsc::channel();
         let stage = Stage::open(opened, threads, warnings.0.clone())?;
         let playing = stage.battle().is_none().then_some(false);
-        let (selection, notices) = Default::default();
-        Ok(Self { stage, selection, epoch: 0, playing, speed: Some(1.0), goal: None, threads, notices, warnings })
+        let (selection, timings, notices, epoch, goal) = Default::default();
+        Ok(Self { stage, selection, timings, epoch, playing, speed: Some(1.0), goal, threads, notices, warnings })
     }
 
     /// A page has come.
@@ -77,6 +79,7 @@ impl Sandbox {
 
     fn start_afresh(&mut self, playing: bool) {
         self.selection = Selection::default();
+        self.timings.clear();
         self.epoch += 1;
         self.playing = Some(playing);
         self.goal = None;
@@ -212,6 +215,7 @@ impl Sandbox {
             Stage::Battle(battle) => battle.advance(),
             Stage::Review(review, _) => review.player_mut().advance(),
         };
+        self.timings.add(self.stage.world());
         let tick = self.stage.world().tick();
         self.goal.take_if(|goal| tick >= *goal);
         if outcome.is_err() || tick >= *self.stage.reach().end() {

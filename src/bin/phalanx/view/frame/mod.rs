@@ -20,13 +20,18 @@ use super::settings;
 use super::stage::Stage;
 use scenery::Scenery;
 
-/// A digest of each part as a page last got it.
+/// What a page has been sent.
 #[derive(Default)]
-pub struct Seen(BTreeMap<&'static str, u64>);
+pub struct Seen {
+    /// Of each part as it last was.
+    digests: BTreeMap<&'static str, u64>,
+    /// How many steps had been timed.
+    steps: u64,
+}
 
 impl Seen {
     fn is_new(&mut self, part: &'static str, digest: u64) -> bool {
-        self.0.insert(part, digest) != Some(digest)
+        self.digests.insert(part, digest) != Some(digest)
     }
 }
 
@@ -77,8 +82,9 @@ impl Encoder {
         let world = sandbox.stage.world();
         let mut frame = Frame { bytes: Vec::with_capacity(self.size + self.size / 8), header: sandbox.status(), seen };
         frame.header["serial"] = json!(look.serial);
-        frame.header["passes"] = world.pass_times().iter().map(|pass| pass.time.as_micros() as u32).collect();
-        frame.news("pass_names", world.pass_times().iter().map(|pass| pass.name).collect());
+        let steps_seen = std::mem::replace(&mut frame.seen.steps, sandbox.timings.count);
+        frame.header["steps"] = sandbox.timings.since(steps_seen).collect();
+        frame.news("pass_names", json!(sandbox.timings.names));
         frame.news("about", about(sandbox));
 
         let grid = agents::Grid::new(look);
