@@ -10,7 +10,14 @@ import { CORNER, Program, Records } from "./program.js";
 
 const COLOURS = catalogue.team_colours.length;
 
+/**
+ * While nobody's radius is more than this many device pixels, the squares are points. A browser without a graphics card
+ * draws those many times faster than instances, but they have a greatest size, and may vanish early at the edges.
+ */
+const POINT_RADIUS = 24;
+
 const SHARED = `
+uniform bool arePoints;
 const uint SELECTED = 1u, DYING = 2u, FLYING = 4u, BUILDING = 8u, INSPECTED = 16u;
 // Radii in CSS pixels: the least that is drawn, and the least that has room for details.
 const float LEAST = 0.8, DETAILED = 3.0;
@@ -25,7 +32,7 @@ uniform sampler2D fog;
 uniform vec4 area;
 uniform uint fogTeam;
 uniform uint inspected;
-out vec2 offset;
+out vec2 corner;     // For a point, its half side.
 flat out vec4 shape; // The half axes in pixels, and the facing.
 flat out vec4 tint;
 flat out vec3 bar;   // Its half width, its height above the centre, and the health.
@@ -59,12 +66,14 @@ void main() {
   bar = vec3(!hasBar ? 0.0 : isBuilding ? max(reach, 14.0 * ratio) : 0.9 * reach, isBuilding ? 0.0 : reach + 2.0 * ratio, health);
   float room = isInspected ? reach + 9.0 * ratio : isDetailed ? reach + 4.5 * ratio : reach + 0.5;
   if ((flags & FLYING) != 0u) room += 0.7 * reach;
-  offset = (${CORNER}) * max(room, bar.x + 1.0);
-  gl_Position = toClip(toPixels(point) + offset);
+  room = max(room, bar.x + 1.0);
+  corner = arePoints ? vec2(room) : (${CORNER}) * room;
+  gl_PointSize = 2.0 * room;
+  gl_Position = toClip(toPixels(point) + (arePoints ? vec2(0.0) : corner));
 }`;
 
 const FRAGMENT = `${SHARED}
-in vec2 offset;
+in vec2 corner;
 flat in vec4 shape;
 flat in vec4 tint;
 flat in vec3 bar;
@@ -73,20 +82,21 @@ flat in uint flags;
 vec2 local(vec2 at) { return vec2(dot(at, shape.zw), dot(at, vec2(-shape.w, shape.z))); }
 float toOutline(vec2 at) { return (length(local(at) / shape.xy) - 1.0) * min(shape.x, shape.y); }
 
-float toChevron() {
+float toChevron(vec2 offset) {
   vec2 at = local(offset);
   vec2 fromTip = vec2(at.x - 0.58 * shape.x, abs(at.y)), wing = vec2(-0.55, 0.45) * shape.y;
   return length(fromTip - wing * clamp(dot(fromTip, wing) / dot(wing, wing), 0.0, 1.0)) - 0.12 * shape.y;
 }
 
 void main() {
+  vec2 offset = arePoints ? corner * (2.0 * gl_PointCoord - 1.0) : corner;
   result = vec4(0.0);
   if ((flags & BUILDING) == 0u) {
     float gap = toOutline(offset);
     if ((flags & FLYING) != 0u) result = over(result, vec3(0.0), 0.45 * cover(toOutline(offset - 0.6 * shape.y)));
     result = over(result, tint.rgb, cover(gap));
     if (max(shape.x, shape.y) >= DETAILED * ratio) {
-      result = over(result, 0.25 * tint.rgb, cover(toChevron()));
+      result = over(result, 0.25 * tint.rgb, cover(toChevron(offset)));
       if ((flags & SELECTED) != 0u) result = over(result, vec3(1.0), cover(abs(gap - 0.7 * ratio) - 0.6 * ratio));
     }
     if ((flags & INSPECTED) != 0u) result = over(result, vec3(0.62, 0.91, 0.71), cover(abs(gap - 5.0 * ratio) - ratio));
@@ -136,6 +146,9 @@ export class Agents {
     gl.uniform3fv(program.uniform("colours"), this.colours);
     gl.uniform1ui(program.uniform("fogTeam"), fogTeam ?? 0);
     gl.uniform1ui(program.uniform("inspected"), inspectedSlot === null ? 0 : inspectedSlot + 1);
-    this.records.draw();
+    const arePoints = this.motion.largestRadius * camera.scale * devicePixelRatio <= POINT_RADIUS;
+    gl.uniform1i(program.uniform("arePoints"), Number(arePoints));
+    if (arePoints) this.records.drawPoints();
+    else this.records.draw();
   }
 }

@@ -14,6 +14,8 @@ const JUMP = 200;
 const LONGEST_GLIDE_MS = 400;
 
 export class Motion {
+  /** Of the agents in the latest frame, in cm. */
+  largestRadius = 0;
   /** By slot: where it glides from and to. */
   #paths = new Float32Array(0);
   /** By slot: the last frame that it was in. */
@@ -50,12 +52,14 @@ export class Motion {
     const stamp = ++this.#stamp;
     let nextWalker = 0;
     let lastFlyer = count;
+    let largest = 0;
 
     for (let at = 0; at < records.byteLength; at += RECORD) {
       const x = left + stepX * records.getUint16(at, true);
       const y = top + stepY * records.getUint16(at + 2, true);
       const identity = records.getUint32(at + 4, true);
       const flags = records.getUint8(at + 12);
+      largest = Math.max(largest, records.getUint8(at + 10), records.getUint8(at + 11));
       const slot = identity & SLOT_MASK;
       if (slot >= this.#stamps.length) this.#grow(slot);
 
@@ -75,6 +79,7 @@ export class Motion {
       integers[word + 5] = records.getUint32(at + 8, true);
       integers[word + 6] = flags;
     }
+    this.largestRadius = 2 ** (largest >> 4) * (1 + (largest & 15) / 16);
     return floats.subarray(0, WORDS * count);
   }
 

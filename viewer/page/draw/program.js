@@ -91,14 +91,15 @@ export class Records {
     this.buffer = gl.createBuffer();
     gl.bindVertexArray(this.array);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
+    this.attributeCount = attributes.length;
     let offset = 0;
     attributes.forEach(([words, type], location) => {
       gl.enableVertexAttribArray(location);
       if (type === gl.FLOAT) gl.vertexAttribPointer(location, words, type, false, 4 * this.words, offset);
       else gl.vertexAttribIPointer(location, words, type, 4 * this.words, offset);
-      gl.vertexAttribDivisor(location, Number(areInstances));
       offset += 4 * words;
     });
+    this.#setDivisor(Number(areInstances));
   }
 
   /** @param {Float32Array} words */
@@ -115,6 +116,20 @@ export class Records {
     gl.bindVertexArray(this.array);
     if (this.areInstances) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
     else gl.drawArrays(gl.TRIANGLES, 0, count);
+  }
+
+  /** Draws each instance as a point instead. */
+  drawPoints() {
+    const { gl } = this;
+    gl.bindVertexArray(this.array);
+    this.#setDivisor(0);
+    gl.drawArrays(gl.POINTS, 0, this.count);
+    this.#setDivisor(1);
+  }
+
+  /** @param {number} divisor */
+  #setDivisor(divisor) {
+    for (let location = 0; location < this.attributeCount; location++) this.gl.vertexAttribDivisor(location, divisor);
   }
 }
 
