@@ -31,6 +31,7 @@ import { act } from "./server.js";
 /** How far a click may miss, in pixels: to select, and to attack rather than move. */
 const SELECT_SLACK = 7;
 const ATTACK_SLACK = 3;
+const ARROW_PIXELS = 30;
 const MOST_PREVIEWED_SLOTS = 1500;
 
 /** @type {Pen} */
@@ -71,10 +72,7 @@ function ahead(from, toward, distance) {
  * @param {Pen} pen
  */
 function arrow(sketch, from, toward, pen) {
-  const length = 30 / camera.scale;
-  const tip = ahead(from, toward, length);
-  const [left, , , right] = strip(ahead(from, toward, 0.7 * length), tip, 0.5 * length);
-  for (const end of [from, left, right]) sketch.line(end, tip, pen);
+  sketch.arrow(from, ahead(from, toward, ARROW_PIXELS / camera.scale), pen);
 }
 
 /**

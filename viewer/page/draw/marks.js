@@ -8,6 +8,8 @@ import { CORNER, Program, Records } from "./program.js";
 const LINE = 0;
 const RING = 1;
 const CONE = 2;
+/** The shader does not know it, since a sketch makes it of lines. */
+const ARROW = 3;
 
 /** @typedef {{colour: Rgb, alpha: number, width: number}} Pen Its width is in CSS pixels. */
 
@@ -26,7 +28,7 @@ export const OVERLAY_COLOURS = {
  */
 const KINDS = [
   [LINE, { colour: OVERLAY_COLOURS.routes, alpha: 0.45, width: 1 }],
-  [LINE, { colour: OVERLAY_COLOURS.fields, alpha: 0.8, width: 1.2 }],
+  [ARROW, { colour: OVERLAY_COLOURS.fields, alpha: 0.8, width: 1.2 }],
   [LINE, { colour: OVERLAY_COLOURS.targets, alpha: 0.75, width: 1.2 }],
   [LINE, { colour: [159, 232, 180], alpha: 0.45, width: 1 }],
   [RING, { colour: OVERLAY_COLOURS.slots, alpha: 0.55, width: 1 }],
@@ -98,6 +100,17 @@ export class Sketch {
   }
 
   /**
+   * @param {Point} from
+   * @param {Point} to
+   * @param {Pen} pen
+   */
+  arrow(from, to, pen) {
+    const [x, y] = [0.25 * (from[0] - to[0]), 0.25 * (from[1] - to[1])];
+    this.line(from, to, pen);
+    for (const side of [-0.7, 0.7]) this.line([to[0] + x - side * y, to[1] + y + side * x], to, pen);
+  }
+
+  /**
    * @param {Point} center
    * @param {number} radius
    * @param {Pen} pen
@@ -121,11 +134,9 @@ export function overlaysOf(frame) {
   const marks = frame.part("marks");
   for (let at = 0; at < marks.byteLength; at += MARK_BYTES) {
     const [shape, pen] = KINDS[marks.getFloat32(at, true)];
-    sketch.add(
-      shape,
-      [4, 8, 12, 16, 20].map((offset) => marks.getFloat32(at + offset, true)),
-      pen,
-    );
+    const numbers = [4, 8, 12, 16, 20].map((offset) => marks.getFloat32(at + offset, true));
+    if (shape === ARROW) sketch.arrow([numbers[0], numbers[1]], [numbers[2], numbers[3]], pen);
+    else sketch.add(shape, numbers, pen);
   }
   return sketch;
 }

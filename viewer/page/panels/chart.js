@@ -7,6 +7,7 @@ const STEPS = 96;
 /** The figures are means over so many steps, and change no more often than this, so that they can be read. */
 const MEAN_STEPS = 30;
 const REFRESH_MS = 250;
+const LABEL_PIXELS = 15;
 
 const canvas = typedById("chart", HTMLCanvasElement);
 const namesChanged = changeTest();
@@ -57,7 +58,7 @@ function drawBars() {
   steps.forEach((passes, index) => {
     let top = canvas.height;
     passes.forEach((time, pass) => {
-      const height = (time / tallest) * canvas.height;
+      const height = (time / tallest) * (canvas.height - LABEL_PIXELS * devicePixelRatio);
       top -= height;
       pen.fillStyle = colour(pass);
       pen.fillRect(edge(index), top, edge(index + 1) - edge(index), height);
@@ -65,7 +66,7 @@ function drawBars() {
   });
   pen.font = `${10 * devicePixelRatio}px system-ui, sans-serif`;
   pen.fillStyle = "#dfe5ee";
-  if (steps.length > 0) pen.fillText(`${tallest.toFixed(2)} ms`, 4 * devicePixelRatio, 11 * devicePixelRatio);
+  if (steps.length > 0) pen.fillText(`worst ${tallest.toFixed(2)} ms`, 4 * devicePixelRatio, 11 * devicePixelRatio);
 }
 
 /** @param {number} now */
