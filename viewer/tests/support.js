@@ -276,13 +276,8 @@ export class Viewer {
     return join(this.folder, name);
   }
 
-  /** The sums of red, green and blue over the middle of the field. */
-  drawn() {
-    return this.colours([0, 0], 300);
-  }
-
   /**
-   * The same over the pixels around a point.
+   * The sums of red, green and blue over the pixels around a point.
    * @param {Point} point
    * @param {number} reach In pixels.
    */

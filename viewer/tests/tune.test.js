@@ -18,7 +18,6 @@ scenario("the inspector tells an agent's order, holdup, target, return state and
 scenario("a setting changes while the battle runs, and is saved as a scene", async (viewer) => {
   await viewer.open(FIELD);
   await viewer.select(AROUND_RED, 9);
-  await viewer.stroke("right", [2500, -1000]);
   await viewer.press("Play");
   await viewer.tab("Tune");
   await viewer.page.getByLabel("Find a setting").fill("speed");
@@ -32,7 +31,7 @@ scenario("a setting changes while the battle runs, and is saved as a scene", asy
   await damage.press("Enter");
   await viewer.press("Pause");
 
-  await viewer.stroke("right", [-2500, 1500]);
+  await viewer.stroke("right", [500, -1000]);
   await viewer.pass(40);
   await viewer.tab("Inspect");
   await viewer.expect("#inspect", /Moving 12[23] cm\/s/);

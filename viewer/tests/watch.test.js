@@ -12,7 +12,7 @@ scenario("without a file it plays the built-in battle, and offers the examples a
   await viewer.expect("#title", /^battle\.toml$/);
   await viewer.expect("#tick", /^[1-9]/);
   await viewer.press("Pause");
-  await viewer.expect("#agents", /^12,000$/);
+  await viewer.expect("#battle", /Team 1.*Team 2.*archers/);
 
   await viewer.press("Examples");
   await viewer.press(/^siege/);
@@ -57,12 +57,15 @@ scenario("it draws terrain, buildings, facings, projectiles, health and fog", as
 scenario("each overlay shows and goes again, and looking changes no hash", async (viewer) => {
   await viewer.open(SKIRMISH);
   await viewer.pass(20);
-  const plain = await viewer.drawn();
+  const drawn = async () => brightness(await viewer.colours([0, 0], 300));
+  const plain = await drawn();
+  // Positions are rounded anew with each view, which shifts a little light between pixels.
+  const isPlain = async () => Math.abs((await drawn()) - plain) < 2000;
   for (const overlay of ["Routes", "Fields", "Slots", "Sight", "Targets"]) {
     await viewer.press(overlay);
-    await eventually(async () => assert.notDeepEqual(await viewer.drawn(), plain, overlay));
+    await eventually(async () => assert(!(await isPlain()), overlay));
     await viewer.press(overlay);
-    await eventually(async () => assert.deepEqual(await viewer.drawn(), plain, overlay));
+    await eventually(async () => assert(await isPlain(), overlay));
   }
   await viewer.press(/^Team 1/);
   for (const overlay of ["Routes", "Fields", "Targets"]) await viewer.press(overlay);
