@@ -4,6 +4,7 @@
 /** @import { Frame } from "../stream.js" */
 /** @import { State } from "../types.js" */
 /** @import { Sketch } from "./marks.js" */
+import { changeTest } from "../dom.js";
 import { Agents } from "./agents.js";
 import { Ground } from "./ground.js";
 import { Marks, marksProgram, overlaysOf, projectilesOf } from "./marks.js";
@@ -11,6 +12,7 @@ import { Polygons } from "./polygons.js";
 
 export class Renderer {
   #isDirty = true;
+  #previewChanged = changeTest();
   /** @type {number | null} */
   #inspectedSlot = null;
 
@@ -57,7 +59,7 @@ export class Renderer {
 
   /** @param {Sketch} sketch */
   preview(sketch) {
-    if (sketch.words.length === 0 && this.gesture.count === 0) return;
+    if (!this.#previewChanged(sketch.words)) return;
     this.gesture.show(sketch);
     this.#isDirty = true;
   }
