@@ -138,6 +138,10 @@ typedef struct PhxPassTime {
     uint64_t nanoseconds;
 } PhxPassTime;
 
+// Gets the name of each pass as it begins, which ends the one before, and null when the last pass of a step has
+// ended. The text is valid until the callback returns. It is entered in the default floating-point mode.
+typedef void (*PhxPassCallback)(void *user, const char *name);
+
 // A team from 0 to 255, or PHX_TEAM_UNAFFILIATED.
 typedef uint32_t PhxTeam;
 
@@ -477,6 +481,10 @@ typedef struct PhxAgentState {
     uint32_t archetype;
     // Its capsule's radius in cm, 1 to 10,000.
     float radius;
+    // Its `host_driven` setting, which says whether the host should move it or draw it where it is.
+    PhxBool host_driven;
+    // Always 0.
+    uint32_t reserved;
 } PhxAgentState;
 
 // One of the PHX_RETURN_ constants: where an agent is in a return to its post.
@@ -1060,6 +1068,25 @@ typedef struct PhxRayHit {
     float distance;
 } PhxRayHit;
 
+// One of the PHX_HOLDUP_ constants: why an agent is not on its way. Later releases may add more.
+typedef uint32_t PhxHoldup;
+
+// An agent's move order, and what keeps it from walking.
+typedef struct PhxOrderState {
+    // The agent, or 0 if the id asked for is stale.
+    PhxAgentId id;
+    // Why it is not on its way, whatever its order.
+    PhxHoldup holdup;
+    // The goals of its move: the present one and those that are queued. With 0 it has no move, and the rest is 0 too.
+    uint32_t goal_count;
+    // The present goal as the order gave it, in cm.
+    struct PhxVec2 goal;
+    // Whether it is an attack-move.
+    PhxBool attack;
+    // Whether the move waits for a chase to end.
+    PhxBool suspended;
+} PhxOrderState;
+
 // PHX_DEBUG_ bits: what debug lines show.
 typedef uint32_t PhxDebugKinds;
 
@@ -1592,6 +1619,57 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // In a filter: no team in particular.
 #define PHX_TEAM_ANY 65535
 
+// It is on its way.
+#define PHX_HOLDUP_NONE 0
+
+// It is dying.
+#define PHX_HOLDUP_DYING 1
+
+// It is a building, or not `movable`.
+#define PHX_HOLDUP_IMMOVABLE 2
+
+// It is `host_driven`.
+#define PHX_HOLDUP_HOST_DRIVEN 3
+
+// It was told to hold.
+#define PHX_HOLDUP_HOLDING 4
+
+// Its `stopped` latch is set.
+#define PHX_HOLDUP_STOPPED 5
+
+// An effect has stunned it.
+#define PHX_HOLDUP_STUNNED 6
+
+// Its `speed` is 0, or an effect has slowed it to that.
+#define PHX_HOLDUP_NO_SPEED 7
+
+// Its target is in range.
+#define PHX_HOLDUP_IN_RANGE 8
+
+// It has a target, and waits for a place in range.
+#define PHX_HOLDUP_NO_PLACE 9
+
+// Its persistent move waits for a way to open.
+#define PHX_HOLDUP_SHUT_OUT 10
+
+// It waits for its turn at a narrow passage.
+#define PHX_HOLDUP_QUEUING 11
+
+// Its route has not been found yet.
+#define PHX_HOLDUP_ROUTE_PENDING 12
+
+// It is as near to its goal as any route leads.
+#define PHX_HOLDUP_UNREACHABLE 13
+
+// It walks, but has come no nearer to its goal for a second.
+#define PHX_HOLDUP_BLOCKED 14
+
+// It stands where its squad, its patrol or its ward wants it.
+#define PHX_HOLDUP_IN_PLACE 15
+
+// It has no order.
+#define PHX_HOLDUP_NO_ORDER 16
+
 // From an agent to its goal.
 #define PHX_DEBUG_GOAL (1u << 0)
 
@@ -1816,6 +1894,10 @@ PhxResult phx_world_pass_times(struct PhxWorld *world,
                                size_t stride,
                                size_t capacity,
                                size_t *count);
+
+// Tells `callback` of each pass while phx_world_step runs, for a profiler's scopes. Null, as at first, tells nobody.
+// `user` may be null, and is kept until the callback is replaced or the world is destroyed.
+PhxResult phx_world_set_pass_callback(struct PhxWorld *world, PhxPassCallback callback, void *user);
 
 // Fills `def` with the defaults.
 PhxResult phx_agent_def_init(struct PhxAgentDef *def, size_t size);
@@ -2101,6 +2183,10 @@ PhxResult phx_fog_def_init(struct PhxFogDef *def, size_t size);
 
 // Starts or changes the fog of war. A new cell size starts it anew. Without fog, every team sees everything.
 PhxResult phx_fog_set(struct PhxWorld *world, const struct PhxFogDef *def);
+
+// Gives the settings of the fog of war, or PHX_ERROR_WRONG_STATE if there is none. `def` need not have been
+// initialised.
+PhxResult phx_fog_read_def(struct PhxWorld *world, struct PhxFogDef *def, size_t size);
 
 // Ends the fog of war, and forgets what was explored, shared and revealed.
 PhxResult phx_fog_clear(struct PhxWorld *world);
@@ -2453,6 +2539,13 @@ PhxResult phx_agents_cast_ray(struct PhxWorld *world,
                               struct PhxVec3 to,
                               struct PhxRayHit *hit,
                               size_t size);
+
+// As phx_agents_read, for each agent's move order and the reason why it stands. It costs more for each agent.
+PhxResult phx_agents_read_orders(struct PhxWorld *world,
+                                 const PhxAgentId *agents,
+                                 size_t count,
+                                 struct PhxOrderState *states,
+                                 size_t stride);
 
 // Gives the lines of these `kinds`: the goals, routes, fields and neighbours of `agents`, and the world's walls.
 PhxResult phx_world_debug_lines(struct PhxWorld *world,

@@ -34,7 +34,7 @@ pub use base::debug::{DebugKind, DebugLine};
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::id::AgentId;
 pub use base::limits;
-pub use base::stopwatch::PassTime;
+pub use base::stopwatch::{PassObserver, PassTime};
 pub use combat::{Action, CombatState, DamageTable, HitDef, ProjectileState};
 pub use events::{Event, EventKind};
 pub use exec::{ParallelFor, SimdLevel};

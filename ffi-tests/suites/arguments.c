@@ -9,6 +9,7 @@ static const PhxVec3 above[] = {{0, 0, 900}};
 static const PhxVec2 corners[] = {{-300, -300}, {-100, -300}, {-200, -100}};
 static const PhxVec2 high[] = {{600, 600}};
 
+static void trace_no_pass(void *user, const char *name) { (void)user, (void)name; }
 static void log_nothing(void *user, PhxLogLevel level, const char *message) { (void)user, (void)level, (void)message; }
 
 static void run_in_order(void *user, uint32_t count, PhxTask task, void *context) {
@@ -65,6 +66,7 @@ static void worlds(void) {
     SWEEP(phx_world_pass_times(WORLD(), OUTPUT(0), SIZE(sizeof(PhxPassTime)), SIZE(ROOM), OUTPUT(1)));
     SWEEP(phx_world_read(WORLD(), OUTPUT(0), SIZE(sizeof(PhxWorldState))));
     SWEEP(phx_world_set_log_callback(WORLD(), NULLABLE(log_nothing), NULLABLE(&stage)));
+    SWEEP(phx_world_set_pass_callback(WORLD(), NULLABLE(trace_no_pass), NULLABLE(&stage)));
     SWEEP(phx_world_set_parallel_for(WORLD(), NULLABLE(run_in_order), NULLABLE(&stage)));
     SWEEP(phx_events_drain(WORLD(), OUTPUT(0), SIZE(sizeof(PhxEvent)), SIZE(ROOM), OUTPUT(1)));
     const PhxEventKind kinds[] = {PHX_EVENT_LOST}, no_kinds[] = {UINT32_MAX};
@@ -85,6 +87,7 @@ static void agents(void) {
     SWEEP(phx_agents_list(WORLD(), OUTPUT(0), SIZE(ROOM), OUTPUT(1)));
     SWEEP(phx_agents_read(WORLD(), AGENTS(), SIZE(2), OUTPUT(0), SIZE(sizeof(PhxAgentState))));
     SWEEP(phx_agents_read_return(WORLD(), AGENTS(), SIZE(2), OUTPUT(0), SIZE(sizeof(PhxReturnState))));
+    SWEEP(phx_agents_read_orders(WORLD(), AGENTS(), SIZE(2), OUTPUT(0), SIZE(sizeof(PhxOrderState))));
     SWEEP(phx_agents_read_targets(WORLD(), AGENTS(), SIZE(2), OUTPUT(0), SIZE(sizeof(PhxTargetState))));
     SWEEP(phx_agent_read(WORLD(), AGENT(PHX_ERROR_STALE), OUTPUT(0), SIZE(sizeof(PhxAgentState))));
     SWEEP(phx_agent_read_def(WORLD(), AGENT(PHX_ERROR_STALE), OUTPUT(0), SIZE(sizeof(PhxAgentDef))));
@@ -211,6 +214,7 @@ static void fog(void) {
     SWEEP(phx_fog_def_init(OUTPUT(0), SIZE(sizeof(PhxFogDef))));
     SWEEP(phx_fog_set(WORLD(), DEF(def, cell_size)));
     SWEEP(phx_fog_clear(WORLD()));
+    SWEEP_AFTER(OK(phx_fog_set(stage.world, &def)), phx_fog_read_def(WORLD(), OUTPUT(0), SIZE(sizeof def)));
     SWEEP_AFTER(OK(phx_fog_set(stage.world, &def)), phx_fog_share(WORLD(), RANGED(0), RANGED(1), RANGED(1)));
     SWEEP_AFTER(OK(phx_fog_set(stage.world, &def)),
                 phx_fog_reveal(WORLD(), RANGED(0), VEC2(high), LENGTH(900.0f), LENGTH(1.0f)));

@@ -14,6 +14,7 @@ static void bad_calls_change_nothing(PhxWorld *world, PhxFogDef def) {
     INVALID(phx_fog_read_agents(world, 1, NULL, 1, &cell), "agents is null");
     INVALID(phx_fog_def_init(NULL, sizeof def), "def is null");
     INVALID(phx_fog_clear(NULL), "world is null");
+    FAILS(phx_fog_read_def(world, &def, sizeof def), PHX_ERROR_WRONG_STATE, "no fog");
     def.cell_size = 1;
     INVALID(phx_fog_set(world, &def), "cell_size");
 }
@@ -23,7 +24,11 @@ void test_fog(void) {
     PhxFogDef def;
     OK(phx_fog_def_init(&def, sizeof def));
     bad_calls_change_nothing(world, def);
+    def.target_height = 90;
     OK(phx_fog_set(world, &def));
+    PhxFogDef read;
+    OK(phx_fog_read_def(world, &read, sizeof read));
+    EXPECT(read.struct_size == sizeof read && read.target_height == 90 && read.cell_size == def.cell_size);
     PhxAgentDef agent = default_agent();
     const PhxAgentId others[] = {spawn_at(world, &agent, 300, 100), spawn_at(world, &agent, 3000, 100)};
     agent.team = 1;

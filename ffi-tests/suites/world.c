@@ -117,10 +117,69 @@ static void a_step_reports_its_passes(void) {
     close_world(world);
 }
 
+typedef struct Passes {
+    PhxPassTime begun[32];
+    size_t count, ends;
+} Passes;
+
+static void note_pass(void *user, const char *name) {
+    Passes *passes = user;
+    if (name == NULL) passes->ends++;
+    else if (passes->count < 32) memcpy(passes->begun[passes->count++].name, name, strlen(name) + 1);
+}
+
+static void a_profiler_hears_of_each_pass(void) {
+    PhxWorld *world = open_world();
+    const PhxAgentDef agent = default_agent();
+    PhxAgentId agents[4];
+    spawn_row(world, &agent, 4, agents);
+    Passes passes = {0};
+    OK(phx_world_set_pass_callback(world, note_pass, &passes));
+    run_steps(world, 1);
+
+    PhxPassTime times[32];
+    size_t count = 0;
+    OK(phx_world_pass_times(world, times, sizeof times[0], 32, &count));
+    EXPECT(count > 0 && passes.count == count && passes.ends == 1);
+    for (size_t pass = 0; pass < count; pass++) EXPECT(strcmp(times[pass].name, passes.begun[pass].name) == 0);
+
+    OK(phx_world_set_pass_callback(world, NULL, NULL));
+    run_steps(world, 1);
+    EXPECT(passes.ends == 1);
+    INVALID(phx_world_set_pass_callback(NULL, note_pass, &passes), "world is null");
+    close_world(world);
+}
+
+static void a_debugger_learns_why_agents_stand(void) {
+    PhxWorld *world = open_world();
+    PhxAgentDef agent = default_agent();
+    const PhxAgentId walker = spawn_at(world, &agent, 0, 0);
+    agent.host_driven = 1;
+    const PhxAgentId agents[] = {walker, spawn_at(world, &agent, 0, 900), 0};
+    PhxMoveDef move;
+    OK(phx_move_def_init(&move, sizeof move));
+    move.attack = move.queue = 1;
+    for (int leg = 1; leg <= 2; leg++) OK(phx_agents_move(world, &move, &walker, 1, &(PhxVec3){3000.0F * (float)leg, 0, 0}, 1));
+    run_steps(world, 10);
+
+    PhxOrderState orders[3];
+    GIVES(phx_agents_read_orders(world, agents, 3, orders, sizeof *orders), PHX_SOME_STALE);
+    EXPECT(orders[0].holdup == PHX_HOLDUP_NONE && orders[0].goal_count == 2 && orders[0].goal.x == 3000 && orders[0].attack);
+    EXPECT(orders[1].holdup == PHX_HOLDUP_HOST_DRIVEN && orders[1].goal_count == 0 && orders[2].id == 0);
+    INVALID(phx_agents_read_orders(world, agents, 2, NULL, sizeof *orders), "states is null");
+
+    PhxAgentState states[2];
+    OK(phx_agents_read(world, agents, 2, states, sizeof *states));
+    EXPECT(!states[0].host_driven && states[1].host_driven);
+    close_world(world);
+}
+
 void test_world(void) {
     versions_match_the_header();
     only_the_seed_changes_the_hash();
     a_bad_definition_creates_nothing();
     bad_pointers_are_refused();
     a_step_reports_its_passes();
+    a_profiler_hears_of_each_pass();
+    a_debugger_learns_why_agents_stand();
 }

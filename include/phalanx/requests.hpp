@@ -1,4 +1,4 @@
-// Following formations and moves until they end.
+// Following formations, moves and marches until they end.
 
 #ifndef PHALANX_REQUESTS_HPP
 #define PHALANX_REQUESTS_HPP
@@ -85,16 +85,73 @@ struct Address {
     uint32_t sequence = 0;
 };
 
-// Follows one move order, which is not queued, until it has ended for all of its agents.
-class MoveWatch {
+namespace detail {
+
+// Where an agent or a squad is with its order.
+struct Progress {
+    bool exists, is_under_way;
+    PhxVec3 position;
+    float radius;
+};
+
+// How a move of agents ends.
+struct Moves {
+    static constexpr PhxEventKind ARRIVED = PHX_EVENT_ARRIVED;
+
+    static uint64_t subject(const PhxEvent &event) { return event.agent; }
+
+    static bool is_ending(PhxEventKind kind) {
+        return kind == PHX_EVENT_ARRIVED || kind == PHX_EVENT_UNREACHABLE || kind == PHX_EVENT_STUCK ||
+               kind == PHX_EVENT_INTERRUPTED || kind == PHX_EVENT_REMOVED;
+    }
+
+    static std::vector<Progress> read(const World &world, const Agents &agents) {
+        std::vector<Progress> all;
+        all.reserve(agents.size());
+        for (const PhxAgentState &state : world.read(agents)) {
+            const bool walks = state.activity == PHX_ACTIVITY_MOVING || state.activity == PHX_ACTIVITY_CHASING;
+            all.push_back({state.id != 0, walks, state.position, state.radius});
+        }
+        return all;
+    }
+};
+
+// How a march of squads ends.
+struct Marches {
+    static constexpr PhxEventKind ARRIVED = PHX_EVENT_SQUAD_ARRIVED;
+
+    static uint64_t subject(const PhxEvent &event) { return event.value; }
+
+    static bool is_ending(PhxEventKind kind) {
+        return kind == PHX_EVENT_SQUAD_ARRIVED || kind == PHX_EVENT_SQUAD_UNREACHABLE || kind == PHX_EVENT_SQUAD_STUCK ||
+               kind == PHX_EVENT_SQUAD_INTERRUPTED || kind == PHX_EVENT_SQUAD_DISBANDED;
+    }
+
+    static std::vector<Progress> read(const World &world, const std::vector<PhxSquadHandle> &squads) {
+        std::vector<PhxSquadState> states(squads.size());
+        phx_squads_read(world.get(), squads.data(), squads.size(), states.data(), sizeof(PhxSquadState));
+        std::vector<Progress> all;
+        all.reserve(states.size());
+        for (const PhxSquadState &state : states) {
+            // A squad also fights at rest, and its goal is then its centre.
+            const bool has_goal = state.goal.x != state.center.x || state.goal.y != state.center.y;
+            const bool marches = state.activity == PHX_SQUAD_MARCHING || state.activity == PHX_SQUAD_WAITING || has_goal;
+            all.push_back({state.handle != 0, marches, state.center, state.size.y / 2});
+        }
+        return all;
+    }
+};
+
+// Follows one order, which is not queued, until it has ended for all who got it.
+template <class Orders> class OrderWatch {
   public:
-    MoveWatch() = default;
+    OrderWatch() = default;
 
     // Make it right after the order. `packet` says when that applies, or is null if it has.
-    MoveWatch(World &world, const Agents &agents, const std::vector<PhxVec3> &goals, float acceptance_radius,
-              const Address *packet)
-        : order_(agents), acceptance_radius_(acceptance_radius), first_serial_(world.next_serial()) {
-        for (size_t i = 0; i < agents.size() && !goals.empty(); ++i) walking_[agents[i]] = goals[i < goals.size() ? i : 0];
+    OrderWatch(World &world, const std::vector<uint64_t> &ids, const std::vector<PhxVec3> &goals, float acceptance_radius,
+               const Address *packet)
+        : order_(ids), acceptance_radius_(acceptance_radius), first_serial_(world.next_serial()) {
+        for (size_t i = 0; i < ids.size() && !goals.empty(); ++i) walking_[ids[i]] = goals[i < goals.size() ? i : 0];
         if (packet != nullptr) packet_ = *packet;
         else settle(world);
     }
@@ -105,8 +162,9 @@ class MoveWatch {
         for (size_t i = 0; i < events.items.size(); ++i) {
             const PhxEvent &event = events.items[i];
             was_rejected_ = was_rejected_ || (event.kind == PHX_EVENT_REJECTED && is_from_packet(event));
-            if (events.first_serial + i < first_serial_ || !is_ending(event.kind) || !follows_packet(event)) continue;
-            if (walking_.erase(event.agent) > 0 && event.kind == PHX_EVENT_ARRIVED) arrived_.push_back(event.agent);
+            if (events.first_serial + i < first_serial_ || !Orders::is_ending(event.kind) || !follows_packet(event)) continue;
+            const uint64_t id = Orders::subject(event);
+            if (walking_.erase(id) > 0 && event.kind == Orders::ARRIVED) arrived_.push_back(id);
         }
         const PhxWorldState now = world.state();
         const bool has_applied = !is_packet() || now.tick + now.in_logic_frame > packet_.tick;
@@ -131,11 +189,6 @@ class MoveWatch {
     }
 
   private:
-    static bool is_ending(PhxEventKind kind) {
-        return kind == PHX_EVENT_ARRIVED || kind == PHX_EVENT_UNREACHABLE || kind == PHX_EVENT_STUCK ||
-               kind == PHX_EVENT_INTERRUPTED || kind == PHX_EVENT_REMOVED;
-    }
-
     bool has_joined(const World &world) const {
         const std::vector<PhxPeer> peers = world.peers();
         return std::binary_search(peers.begin(), peers.end(), packet_.peer);
@@ -153,17 +206,16 @@ class MoveWatch {
                std::tie(event.tick, event.peer, event.sequence) > std::tie(packet_.tick, packet_.peer, packet_.sequence);
     }
 
-    // No event will come for agents that are not on their way, so those are judged by where they stand.
+    // No event will come for those who are not on their way, so they are judged by where they stand.
     void settle(const World &world) {
-        const std::vector<PhxAgentState> states = world.read(order_);
+        const std::vector<Progress> all = Orders::read(world, order_);
         for (size_t i = 0; i < order_.size(); ++i) {
-            const PhxAgentState &state = states[i];
+            const Progress &progress = all[i];
             const auto found = walking_.find(order_[i]);
-            if (found == walking_.end() || state.activity == PHX_ACTIVITY_MOVING || state.activity == PHX_ACTIVITY_CHASING)
-                continue;
-            const float x = state.position.x - found->second.x, y = state.position.y - found->second.y;
-            const float reach = acceptance_radius_ + state.radius;
-            if (state.id != 0 && x * x + y * y <= reach * reach) arrived_.push_back(state.id);
+            if (found == walking_.end() || progress.is_under_way) continue;
+            const float x = progress.position.x - found->second.x, y = progress.position.y - found->second.y;
+            const float reach = acceptance_radius_ + progress.radius;
+            if (progress.exists && x * x + y * y <= reach * reach) arrived_.push_back(order_[i]);
             walking_.erase(found);
         }
         is_settled_ = true;
@@ -176,6 +228,20 @@ class MoveWatch {
     uint64_t first_serial_ = 0, events_dropped_ = 0;
     Address packet_;
     bool is_settled_ = false, was_rejected_ = false;
+};
+
+} // namespace detail
+
+// Follows a move of agents.
+class MoveWatch : public detail::OrderWatch<detail::Moves> {
+  public:
+    using OrderWatch::OrderWatch;
+};
+
+// Follows a march of squads.
+class MarchWatch : public detail::OrderWatch<detail::Marches> {
+  public:
+    using OrderWatch::OrderWatch;
 };
 
 } // namespace phx

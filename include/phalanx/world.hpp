@@ -107,6 +107,13 @@ class World {
         return states;
     }
 
+    // One record for each id, for debuggers. That of a stale id is all zeros.
+    std::vector<PhxOrderState> read_orders(const Agents &ids) const {
+        std::vector<PhxOrderState> orders(ids.size());
+        phx_agents_read_orders(get(), ids.data(), ids.size(), orders.data(), sizeof(PhxOrderState));
+        return orders;
+    }
+
     // The serial number that the next event will get.
     uint64_t next_serial() {
         gather();

@@ -87,4 +87,6 @@ pub struct AgentState {
     pub user: u64,
     /// The host's key for the kind of unit.
     pub archetype: u32,
+    /// Whether the host moves it.
+    pub host_driven: bool,
 }

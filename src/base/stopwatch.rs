@@ -13,27 +13,45 @@ pub struct PassTime {
     pub time: Duration,
 }
 
+/// Is told the name of each pass as it begins, and `None` when the last pass of a step has ended.
+pub type PassObserver = Box<dyn FnMut(Option<&'static str>) + Send + Sync>;
+
 pub struct Stopwatch {
-    lap_start: Instant,
+    /// The pass that runs, and when it began.
+    running: Option<(&'static str, Instant)>,
     laps: Vec<PassTime>,
+    pub observer: Option<PassObserver>,
 }
 
 impl Default for Stopwatch {
     fn default() -> Self {
-        Self { lap_start: Instant::now(), laps: Vec::with_capacity(24) }
+        Self { running: None, laps: Vec::with_capacity(24), observer: None }
     }
 }
 
 impl Stopwatch {
-    pub fn restart(&mut self) {
+    pub fn clear(&mut self) {
         self.laps.clear();
-        self.lap_start = Instant::now();
     }
 
-    /// Books the time since the last lap under `name`.
-    pub fn lap(&mut self, name: &'static str) {
+    /// Ends the pass that runs, and begins the one called `name`.
+    pub fn begin(&mut self, name: &'static str) {
+        self.switch(Some(name));
+    }
+
+    /// Ends the last pass of a step.
+    pub fn stop(&mut self) {
+        self.switch(None);
+    }
+
+    fn switch(&mut self, next: Option<&'static str>) {
         let now = Instant::now();
-        self.laps.push(PassTime { name, time: now - std::mem::replace(&mut self.lap_start, now) });
+        if let Some((name, start)) = std::mem::replace(&mut self.running, next.map(|name| (name, now))) {
+            self.laps.push(PassTime { name, time: now - start });
+        }
+        if let Some(observer) = &mut self.observer {
+            observer(next);
+        }
     }
 
     pub fn laps(&self) -> &[PassTime] {

@@ -103,10 +103,10 @@ impl Crowd {
         let light = exec.for_light_work(rows.len());
         self.make_room(population.capacity().next_multiple_of(LANES));
         self.describe(rows, population, light);
-        watch.lap("describe");
+        watch.begin("sort");
         self.sort(rows.len(), light);
-        watch.lap("sort");
 
+        watch.begin("gather");
         let Self { grid, records, discs, intents, positions: [positions, spare_positions], needs, flows, .. } = self;
         let count = rows.len().next_multiple_of(LANES);
         let (discs, intents) = (&mut discs[..count], &mut intents[..count]);
@@ -114,18 +114,17 @@ impl Crowd {
         let gathered = Gathered { discs, intents, positions, flows: spare_positions };
         gather::gather(grid, records, population, clock, gathered, light);
         flows.add_up(&spare_positions[..count], records.len());
-        watch.lap("gather");
 
+        watch.begin("avoid");
         let crowd =
             Sorted { grid, discs, flows, gaits: population.gaits(), foes: population.foes(), population, clock };
         let (intents, contacts) = (intents.as_chunks_mut().0, bytemuck::cast_slice_mut(&mut records[..count]));
         let mut passes =
             Passes { intents, contacts, needs: &mut needs[..count / LANES], positions, spare_positions, level };
         passes.avoid(&crowd, exec);
-        watch.lap("avoid");
+        watch.begin("collide");
         passes.collide(&crowd, exec);
         passes.conclude(clock, exec);
-        watch.lap("collide");
     }
 
     fn make_room(&mut self, room: usize) {

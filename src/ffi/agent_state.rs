@@ -59,6 +59,10 @@ pub struct PhxAgentState {
     pub archetype: u32,
     /// Its capsule's radius in cm, 1 to 10,000.
     pub radius: f32,
+    /// Its `host_driven` setting, which says whether the host should move it or draw it where it is.
+    pub host_driven: PhxBool,
+    /// Always 0.
+    pub reserved: u32,
 }
 
 impl From<AgentState> for PhxAgentState {
@@ -87,6 +91,8 @@ impl From<AgentState> for PhxAgentState {
             user: state.user,
             archetype: state.archetype,
             radius: state.radius,
+            host_driven: state.host_driven.into(),
+            reserved: 0,
         }
     }
 }

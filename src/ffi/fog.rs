@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::call::{PhxWorld, command, guarded, with_world};
 use super::input::{Definition, copy, definition};
 use super::output::{Array, Out, set_definition};
-use super::result::{PHX_OK, PHX_SOME_STALE, PhxResult, Result};
+use super::result::{Fault, PHX_ERROR_WRONG_STATE, PHX_OK, PHX_SOME_STALE, PhxResult, Result};
 use super::types::{self, PhxAgentId, PhxBool, PhxTeam, PhxVec2, boolean};
 use crate::{AgentId, Command, FogDef, Vec2, Visibility};
 
@@ -46,7 +46,12 @@ unsafe impl Definition for PhxFogDef {}
 
 impl Default for PhxFogDef {
     fn default() -> Self {
-        let def = FogDef::default();
+        FogDef::default().into()
+    }
+}
+
+impl From<FogDef> for PhxFogDef {
+    fn from(def: FogDef) -> Self {
         Self {
             struct_size: 0,
             cell_size: def.cell_size,
@@ -84,6 +89,19 @@ pub unsafe extern "C" fn phx_fog_def_init(def: *mut PhxFogDef, size: usize) -> P
 pub unsafe extern "C" fn phx_fog_set(world: *mut PhxWorld, def: *const PhxFogDef) -> PhxResult {
     // SAFETY: the caller keeps the contract.
     unsafe { command(world, || Ok(Command::SetFog(Some(definition("def", def)?.decode()?)))) }
+}
+
+/// Gives the settings of the fog of war, or PHX_ERROR_WRONG_STATE if there is none. `def` need not have been
+/// initialised.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phx_fog_read_def(world: *mut PhxWorld, def: *mut PhxFogDef, size: usize) -> PhxResult {
+    // SAFETY: the caller keeps the contract.
+    unsafe {
+        with_world(world, |call| {
+            let fog = call.world.fog().ok_or_else(|| Fault::new(PHX_ERROR_WRONG_STATE, "the world has no fog"))?;
+            set_definition(def, size, fog.into())
+        })
+    }
 }
 
 /// Ends the fog of war, and forgets what was explored, shared and revealed.

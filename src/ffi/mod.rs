@@ -58,6 +58,8 @@ mod squad_state;
 
 mod queries;
 
+mod inspect;
+
 mod debug;
 
 mod packets;

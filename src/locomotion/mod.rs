@@ -230,17 +230,18 @@ impl Locomotion {
         if rows.is_empty() {
             return crowd.clear();
         }
+        watch.begin("describe");
         let exec = exec.for_crowd(rows.len());
         kinds.catch_up(agents.profiles(), conditions.clock.dt);
         let has_walls = !conditions.terrain.is_open();
         let population = Describe { agents, walks, courses, kinds, supervisor, conditions, has_walls };
         crowd.advance(rows, &population, conditions.clock, conditions.simd, exec, watch);
 
+        watch.begin("write_back");
         reported.resize(walks.len().div_ceil(64), 0);
         let pass = WriteBack::new(crowd, courses, climbs, supervisor, conditions);
         pass.run(rows, agents, walks.records_mut(), awake.records_mut(), reported, exec.for_light_work(rows.len()));
         climbs.records_mut().fill(0.0);
-        watch.lap("write_back");
     }
 
     /// The bytes in use.

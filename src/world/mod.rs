@@ -68,7 +68,7 @@ use crate::ai::Ai;
 use crate::base::clock::Clock;
 use crate::base::error::Result;
 use crate::base::hash::hash;
-use crate::base::stopwatch::{PassTime, Stopwatch};
+use crate::base::stopwatch::{PassObserver, PassTime, Stopwatch};
 use crate::charges::Charges;
 use crate::combat::{Breaches, Combat, Consequences};
 use crate::events::{Event, EventKind, Events};
@@ -222,6 +222,11 @@ impl World {
     /// The passes that the latest [`step`](Self::step) ran, in their order, or none if it stalled.
     pub fn pass_times(&self) -> &[PassTime] {
         self.watch.laps()
+    }
+
+    /// Tells `observer` of each pass while a step runs, for a profiler's scopes. `None`, as at first, tells nobody.
+    pub fn set_pass_observer(&mut self, observer: Option<PassObserver>) {
+        self.watch.observer = observer;
     }
 
     /// Runs the parallel passes on the host's job system, or with `None` on the world's own threads again.

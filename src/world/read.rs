@@ -56,6 +56,7 @@ impl World {
             radius: profile.def.radius,
             user: body.user,
             archetype: profile.def.archetype,
+            host_driven: profile.def.host_driven,
         }
     }
 

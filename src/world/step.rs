@@ -46,7 +46,17 @@ impl World {
     /// Moves the world on by one tick, which it first [begins](Self::begin_tick) unless that was done.
     pub fn step(&mut self) -> Result<Step> {
         let _mode = FloatMode::enter();
-        self.watch.restart();
+        self.watch.clear();
+        let outcome = self.run_passes();
+        self.watch.stop();
+        if !matches!(outcome, Ok(Step::Done)) {
+            self.watch.clear();
+        }
+        outcome
+    }
+
+    fn run_passes(&mut self) -> Result<Step> {
+        self.watch.begin("commands");
         if !self.schedule.has_begun()
             && let Step::Stalled(stall) = self.begin_tick()?
         {
@@ -54,33 +64,32 @@ impl World {
         }
         // A tick that has begun cannot stall, so a formation that it asked for with one tick's notice is waited for.
         self.wait()?;
-        self.watch.lap("commands");
+        self.watch.begin("reorder");
         self.reorder();
-        self.watch.lap("reorder");
+        self.watch.begin("select");
         self.perception.spread_alerts(&self.agents, &mut self.locomotion);
         self.locomotion.select(&self.agents, &self.exec);
-        self.watch.lap("select");
+        self.watch.begin("routes");
         self.locomotion.find_routes(&mut self.agents, &self.orders, &mut self.navigation, self.clock, &self.exec);
-        self.watch.lap("routes");
         self.move_agents();
+        self.watch.begin("orders");
         self.charges.collide(movers!(self), &self.attitudes, &mut self.combat, &mut self.events);
         self.charges.fly(movers!(self), &mut self.ai);
         self.breach_walls();
         self.orders.attend(movers!(self), &self.attitudes, unlocked(&mut self.index), &mut self.events);
         self.remove_the_dead();
-        self.watch.lap("orders");
+        self.watch.begin("perceive");
         self.perceive();
-        self.watch.lap("perceive");
+        self.watch.begin("think");
         self.think();
-        self.watch.lap("think");
+        self.watch.begin("combat");
         self.fight();
-        self.watch.lap("combat");
+        self.watch.begin("fog");
         self.fog.advance(&self.agents, self.navigation.terrain(), self.clock, &self.exec);
-        self.watch.lap("fog");
+        self.watch.begin("squads");
         self.lead_squads();
-        self.watch.lap("squads");
+        self.watch.begin("finish");
         self.finish_tick();
-        self.watch.lap("finish");
         Ok(Step::Done)
     }
 

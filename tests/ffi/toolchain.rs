@@ -68,7 +68,11 @@ pub fn strict(language: Language) -> cc::Build {
         Language::C => build.std(if MSVC { "c11" } else { "c99" }),
         Language::Cpp => build.cpp(true).std("c++17"),
     };
-    build.flags(if MSVC { &["/EHsc"][..] } else { &["-pedantic", "-Wshadow", "-Wundef", "-Wconversion"] });
+    build.flags(if MSVC {
+        &["/EHsc", "/D_CRT_SECURE_NO_WARNINGS"][..]
+    } else {
+        &["-pedantic", "-Wshadow", "-Wundef", "-Wconversion"]
+    });
     build
 }
 
