@@ -25,7 +25,7 @@ use changes::ChangeLog;
 pub use changes::{Changes, Cursor};
 pub use column::Column;
 pub use outline::Gap;
-pub use profile::{Profile, Profiles};
+pub use profile::{LOOK_AHEAD, PUSH_FACTOR, Profile, Profiles};
 use removals::Removals;
 pub use reorder::Reorder;
 pub use saved::{BODIES, RANDOMS, REMOVALS};
@@ -101,6 +101,12 @@ impl Agents {
         self.row(id).filter(|&row| self.bodies[row].activity != Activity::Dying)
     }
 
+    /// The body in the slot of `id`, whoever has that now. It takes no branch, and there must be a row.
+    #[inline(always)]
+    pub fn body_in_slot_of(&self, id: AgentId) -> &Body {
+        &self.bodies[self.rows[id.slot().min(self.rows.len() - 1)] as usize]
+    }
+
     /// The row that goes with a slot, whether or not that holds an agent.
     #[inline(always)]
     pub fn row_of_slot(&self, slot: usize) -> Option<usize> {
@@ -110,7 +116,12 @@ impl Agents {
     /// Says that the row of `id` will soon be asked for.
     #[inline(always)]
     pub fn prefetch_row(&self, id: AgentId) {
-        prefetch(&self.rows, id.slot());
+        self.prefetch_slot(id.slot());
+    }
+
+    #[inline(always)]
+    pub fn prefetch_slot(&self, slot: usize) {
+        prefetch(&self.rows, slot);
     }
 
     /// Says that the body of `id` will soon be asked for.
@@ -189,8 +200,12 @@ impl Agents {
     /// Lends out all bodies to a step that changes those in `rows`, and moves no blocker.
     pub fn update_rows(&mut self, rows: &[u32]) -> (&mut [Body], &Profiles) {
         self.log.note(rows);
-        self.disorder = self.disorder.saturating_add(rows.len() as u64);
         (&mut self.bodies, &self.profiles)
+    }
+
+    /// Notes that so many agents move in this step.
+    pub fn note_moves(&mut self, count: usize) {
+        self.disorder = self.disorder.saturating_add(count as u64);
     }
 
     /// Notes that an agent has jumped, and may now be anywhere.

@@ -13,11 +13,11 @@ use crate::settings::AgentDef;
 use crate::terrain::shape::{Corner, outline};
 
 /// An agent looks for neighbours as far as it walks in this many seconds.
-const LOOK_AHEAD: f32 = 0.45;
+pub const LOOK_AHEAD: f32 = 0.45;
 /// The crowd that presses on an agent grows with its outline, so by default its mass does too.
 const MASS_PER_CM: f32 = 2.5;
 /// Pushes never move an agent faster than this times its speed, or than `SLOWEST_PUSH` if that is more.
-const PUSH_FACTOR: f32 = 1.4;
+pub const PUSH_FACTOR: f32 = 1.4;
 const SLOWEST_PUSH: f32 = 420.0;
 
 /// An [`AgentDef`] less what each agent has for itself, with what the step derives from it.
@@ -38,13 +38,15 @@ pub struct Profile {
     pub speed_up: f32,
     pub slow_down: f32,
     /// The farthest that it moves in a tick, pushes included, unless its pace is raised.
-    max_step: f32,
+    pub max_step: f32,
     /// How far from its centre it may notice another's edge in the next tick.
     pub reach: f32,
     /// The cosine and sine of its greatest turn in a tick.
     pub turn: Vec2,
     /// The cosine and sine of the half angle of its sight.
     pub view: Vec2,
+    /// Within the first gap it has any target in range, lines of fire aside, and beyond the second none.
+    pub ranges: [f32; 2],
     /// The outline of a building in its own frame. Other agents have none.
     pub(super) footprint: Box<[Corner]>,
     key: u128,
@@ -71,6 +73,7 @@ impl Profile {
             reach: extent + look + 2.0 * step,
             turn: if def.is_building() { Vec2::X } else { direction(min(def.turn_rate * dt, 180.0)) },
             view: direction(def.sight.half_angle),
+            ranges: ranges(&def),
             footprint: footprint.unwrap_or_default().into(),
             def,
             key,
@@ -78,10 +81,10 @@ impl Profile {
         }
     }
 
-    /// The farthest that it moves in a tick, pushes included, while it wants this `speed`.
+    /// Its [`reach`](Self::reach) if it minds only whom it may meet at its present `speed`.
     #[inline(always)]
-    pub fn max_step_at(&self, speed: f32, dt: f32) -> f32 {
-        max(PUSH_FACTOR * speed * dt, self.max_step)
+    pub fn reach_at(&self, speed: f32) -> f32 {
+        min(self.def.radius + self.max_step + LOOK_AHEAD * speed, self.reach)
     }
 
     /// A hash of its settings.
@@ -110,6 +113,12 @@ impl Profile {
     pub fn takes_orders(&self) -> bool {
         self.def.movable && !self.def.host_driven && !self.is_building()
     }
+}
+
+fn ranges(def: &AgentDef) -> [f32; 2] {
+    let of_weapons = def.weapons.iter().map(|it| [if it.min_range > 0.0 { 0.0 } else { it.reach() }, it.reach()]);
+    let of_weapons = of_weapons.reduce(|[sure, longest], it| [min(sure, it[0]), max(longest, it[1])]);
+    of_weapons.map_or([def.chase.range; 2], |[sure, longest]| [sure, max(longest, def.chase.range)])
 }
 
 #[derive(Default)]

@@ -37,6 +37,11 @@ impl Reorder {
         }
     }
 
+    /// The pairs of rows to swap, one after the other, for a table that does so in its own way.
+    pub fn swaps(&self) -> impl Iterator<Item = [usize; 2]> + '_ {
+        self.swaps.iter().enumerate().map(|(row, &other)| [row, other as u32 as usize])
+    }
+
     pub fn reserve(&mut self, rows: usize) {
         self.swaps.clear();
         self.swaps.reserve_exact(rows);

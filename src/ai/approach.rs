@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
+use super::agenda::{GLANCE_TIME, Thought};
 use super::places::Reason;
-use super::think::Thought;
 use super::{Chaser, Stance};
 use crate::agents::{Activity, Gap};
 use crate::base::math::{length, max, min};
@@ -122,6 +122,8 @@ impl Chaser<'_> {
         let escape = self.escape_speed(quarry.row, quarry.gap.toward);
         let lacks_shot = quarry.gap.width <= quarry.range;
         self.walk_at(quarry, escape, if lacks_shot { 0.0 } else { quarry.range });
+        let can_keep_course = self.is_far_from(quarry, escape) && self.leash() == 0.0;
+        self.chase.take(Stance::Closing, if can_keep_course { self.situation.after(GLANCE_TIME) } else { 0 });
         if thought == Thought::None {
             return;
         }
@@ -136,6 +138,14 @@ impl Chaser<'_> {
         } else if is_ranged && quarry.gap.width < quarry.range + FIRING_LINE * radius {
             self.ask(Reason::NearsFiringLine, quarry);
         }
+    }
+
+    /// Whether it cannot come into range before its next glance. The target flees at `escape`.
+    #[inline]
+    fn is_far_from(&self, quarry: Quarry, escape: f32) -> bool {
+        let (def, theirs) = (&self.mover.profile.def, &self.situation.agents.profile(quarry.row).def);
+        let closing_speed = def.speed * def.chase.speed_mult + if escape > 0.0 { 0.0 } else { theirs.speed };
+        quarry.gap.width - quarry.range > 1.5 * GLANCE_TIME * closing_speed && !theirs.host_driven
     }
 
     /// Whether even `end`, the nearest point that it can reach, is well out of range of a target that stands.

@@ -51,7 +51,7 @@ pub struct Chase {
     pub post_facing: Vec2,
     /// What the leash is tied to.
     pub anchor: Vec2,
-    /// The tick on which its stance runs out.
+    /// The tick on which its stance runs out. One that is closing in from afar keeps its course until then.
     pub wait_until: u32,
     /// The tick on which it looks for a target again, after giving one up.
     pub ignore_until: u32,
@@ -80,6 +80,12 @@ impl Chase {
     #[inline(always)]
     pub fn has_target(&self) -> bool {
         self.target != AgentId::NULL
+    }
+
+    /// Whether it stands out of range, for want of a place.
+    #[inline(always)]
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stance, Stance::Waiting | Stance::Queuing)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! A listener that goes to where a noise was. That is a chase without a target.
 
-use super::think::GLANCE_TIME;
+use super::agenda::GLANCE_TIME;
 use super::{Chaser, Decision, Stance};
 use crate::agents::Activity;
 use crate::perception::Memory;

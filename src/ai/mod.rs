@@ -1,10 +1,11 @@
 //! What agents decide for themselves: whom to chase, how to close in, and how to patrol and to guard.
 //!
 //! Every agent thinks in a parallel pass, as a [`Chaser`] that changes only its own records. What others could see, such
-//! as its activity or its order, it leaves as a [`Decision`], and a short serial pass commits those in the order of rows.
+//! as its activity or its order, it leaves as a [`Decision`], and a short serial pass commits those in a fixed order.
 //!
 //! A chase only suspends a move, a patrol or an escort. The agent keeps its order and its waypoints, and takes them up afterwards.
 
+mod agenda;
 mod approach;
 mod chase;
 mod guard;
@@ -27,13 +28,14 @@ pub use guard_def::GuardDef;
 pub use intelligence::Intelligence;
 use patrol::Patrols;
 pub use patrol_def::PatrolDef;
-use places::Claims;
+use places::{Claims, Footing};
 pub use saved::CHASES;
 use situation::Situation;
 use think::{Chaser, Decision, Outbox};
 
 use crate::agents::{Column, Reorder};
 use crate::base::error::Result;
+use crate::base::memory::held;
 use crate::settings::AgentDef;
 
 #[derive(Default)]
@@ -47,6 +49,8 @@ pub struct Ai {
     /// Whether any agent ever had settings that rank targets. Until then, a fighter need not look for a better one.
     has_ranks: bool,
     claims: Claims,
+    /// By row, as long as the chases.
+    footings: Vec<Footing>,
     /// One for each chunk of the parallel pass. They are empty between steps.
     outboxes: Vec<Outbox>,
 }
@@ -79,7 +83,8 @@ impl Ai {
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        let scratch = self.claims.memory() + self.outboxes.iter().map(Outbox::memory).sum::<usize>();
+        let scratch =
+            self.claims.memory() + held(&self.footings) + self.outboxes.iter().map(Outbox::memory).sum::<usize>();
         self.chases.memory() + self.patrols.memory() + self.guards.memory() + scratch
     }
 }

@@ -54,7 +54,7 @@ struct SavedPatrols<'a> {
 
 impl Ai {
     pub fn save(&self, out: &mut Writer) {
-        let Self { chases, patrols, guards, has_ranks: _, claims: _, outboxes: _ } = self;
+        let Self { chases, patrols, guards, has_ranks: _, claims: _, footings: _, outboxes: _ } = self;
         let Patrols { members, by_key, last_key, digest: _ } = patrols;
         out.table(CHASES, &**chases);
         out.table(MEMBERS, &**members);

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::Patrols;
 use super::guard::Guard;
 use super::intelligence::Intelligence;
-use crate::agents::{Agents, Column};
+use crate::agents::{Agents, Column, Profile};
 use crate::base::clock::Clock;
 use crate::base::math::max;
 use crate::combat::{can_engage, can_lob_at, chase_range};
@@ -16,7 +16,7 @@ use crate::terrain::Terrain;
 use crate::terrain::space::Space;
 
 /// The least range, in cm. Avoidance keeps a walker just short of contact.
-const LEAST_RANGE: f32 = 5.0;
+pub const LEAST_RANGE: f32 = 5.0;
 /// From a range of this many radii on, there is room for another rank behind a fighter.
 const RANGED: f32 = 4.0;
 
@@ -75,6 +75,11 @@ impl Situation<'_> {
     #[inline(always)]
     pub fn is_ranged(&self, row: usize, range: f32) -> bool {
         range >= RANGED * self.agents.profile(row).def.radius
+    }
+
+    /// Whether agents of `profile` shoot from so far off that one with this `range` must get past them.
+    pub fn outranges(&self, profile: &Profile, range: f32) -> bool {
+        profile.ranges[1] >= RANGED * profile.def.radius && profile.ranges[1] > 2.0 * range
     }
 
     /// Whether an agent in range of `other` could stand nearer, to make room behind it.

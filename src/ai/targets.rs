@@ -2,17 +2,21 @@
 
 use glam::Vec2;
 
-use super::think::{GLANCE_TIME, Thought};
+use super::agenda::{GLANCE_TIME, Thought};
+use super::situation::LEAST_RANGE;
 use super::{Chase, Chaser, Decision};
 use crate::agents::Activity;
 use crate::base::id::AgentId;
 use crate::base::math::{length, max};
 use crate::events::EventKind;
 use crate::perception::Memory;
-use crate::settings::Sense;
+use crate::settings::{Sense, SenseSet};
 
 /// Another hostile must be nearer by this many cm to draw a chaser away from one that is not yet in range.
 const LOYALTY: f32 = 100.0;
+/// And the way to its present target counts only this much, while it walks there and while it waits for a place.
+const WALKERS_LOYALTY: f32 = 0.8;
+const WAITERS_LOYALTY: f32 = 0.5;
 /// Seconds for which an agent is wary after a target that it could not reach. Further ones double that, so many times.
 const WARY_TIME: f32 = 5.0;
 const MOST_DOUBLINGS: u8 = 3;
@@ -165,26 +169,90 @@ impl Chaser<'_> {
         let (agents, perception) = (self.situation.agents, self.situation.perception);
         // A guard also knows whatever its ward does.
         let wards_memories = self.ward().map_or(&[][..], |ward| perception.memories(ward));
-        let fresh = || perception.memories(self.row).iter().chain(wards_memories).filter(|it| self.is_fresh(it));
-        let may_keep = |other| self.situation.may_take(self.row, other);
-        let is_content = self.chase.in_range && !self.situation.has_ranks && present.is_some_and(may_keep);
-        if is_content && fresh().any(|memory| memory.other == self.chase.target) {
-            return present;
+        // The current ones come last, and are the most likely to matter.
+        let fresh = || perception.memories(self.row).iter().rev().chain(wards_memories).filter(|it| self.is_fresh(it));
+        let spotted = self.situation.spotted(self.row);
+        let is_known = |&other: &usize| {
+            self.may_be_crowded_out(other)
+                || spotted == Some(other)
+                || fresh().any(|memory| memory.other == self.chase.target)
+        };
+        let kept = present.filter(is_known);
+        if self.chase.in_range
+            && !self.situation.has_ranks
+            && kept.is_some_and(|it| self.situation.may_take(self.row, it))
+        {
+            return kept;
         }
-        let crowded_out = present.filter(|&other| self.chase.in_range && self.may_be_crowded_out(other));
-        let mut best = crowded_out.and_then(|other| self.weigh(other, present, None));
-        let sensed = fresh().filter_map(|memory| agents.living_row(memory.other));
-        for other in sensed.chain(self.situation.spotted(self.row)) {
-            best = self.weigh(other, present, best).or(best);
+        let mut best = kept.and_then(|other| self.weigh(other, present, None));
+        let mut widest_gap = self.widest_gap_to_beat(best);
+        let goes_by_sight = self.goes_by_sight() && wards_memories.is_empty();
+        let sees_none_nearer = |other| self.gap_to(perception.outlook(self.row).nearest, other) > widest_gap;
+        if goes_by_sight && spotted.is_none() && kept.is_some_and(sees_none_nearer) {
+            return kept;
         }
-        best.map(|best| best.row)
+        let memories = perception.memories(self.row).iter().rev().chain(wards_memories);
+        for memory in memories.take_while(|memory| memory.is_current || !goes_by_sight) {
+            let is_too_far = |best: Drawbacks| self.gap_to(memory.position.truncate(), best.row) > widest_gap;
+            if !self.is_fresh(memory) || (goes_by_sight && best.is_some_and(is_too_far)) {
+                continue;
+            }
+            if let Some(other) = agents.living_row(memory.other).filter(|&other| Some(other) != present) {
+                best = self.weigh(other, present, best).or(best);
+                widest_gap = self.widest_gap_to_beat(best);
+            }
+        }
+        let spotted = spotted.filter(|&other| Some(other) != present);
+        spotted.and_then(|other| self.weigh(other, present, best)).or(best).map(|best| best.row)
     }
 
-    /// Whether the agent may have lost sight of `other` only because it sees as many as it can. A step aside is enough.
+    /// No new target that is farther off than this can have fewer drawbacks than the `best`.
+    #[inline]
+    fn widest_gap_to_beat(&self, best: Option<Drawbacks>) -> f32 {
+        let Some(best) = best.filter(|best| !best.is_out_of_reach && !self.situation.has_ranks) else {
+            return f32::MAX;
+        };
+        let (nearer, longest_range) = (f32::from_bits(best.distance) - LOYALTY, self.mover.profile.ranges[1]);
+        match best.needs_a_walk {
+            true if self.mover.walk().is_walking && self.situation.is_ranged(self.row, longest_range) => f32::MAX,
+            true => max(nearer, longest_range) + LEAST_RANGE,
+            false => nearer + 1.0,
+        }
+    }
+
+    /// If false, it has no memory that could give it a target.
+    #[inline]
+    pub fn may_sense_any(&self) -> bool {
+        let perception = self.situation.perception;
+        if self.only_sees() {
+            perception.outlook(self.row).count > 0
+        } else {
+            !perception.memories(self.row).is_empty()
+        }
+    }
+
+    #[inline]
+    fn only_sees(&self) -> bool {
+        self.mover.profile.def.senses() == SenseSet::of(&[Sense::SIGHT])
+    }
+
+    /// Whether the points at which it last saw others tell how far off they are. That spares it a look at their bodies.
+    #[inline]
+    fn goes_by_sight(&self) -> bool {
+        self.only_sees() && self.situation.terrain.buildings.is_empty()
+    }
+
+    /// Its gap to somebody at `point` who has the size of the agent in `other`.
+    #[inline]
+    fn gap_to(&self, point: Vec2, other: usize) -> f32 {
+        let radii = self.mover.profile.def.radius + self.situation.agents.profile(other).def.radius;
+        length(point - self.mover.body.position) - radii
+    }
+
+    /// Whether the agent may have lost sight of `other` only because it sees as many as it can.
     fn may_be_crowded_out(&self, other: usize) -> bool {
         let (situation, sight) = (self.situation, &self.mover.profile.def.sight);
-        let is_seen = |memory: &&Memory| memory.is_current && memory.sense == Sense::SIGHT;
-        situation.perception.memories(self.row).iter().filter(is_seen).count() >= sight.max_seen as usize
+        situation.perception.outlook(self.row).count >= sight.max_seen
             && situation.agents.profile(other).def.sources.contains(Sense::SIGHT)
             && situation.agents.gap(self.row, other).width <= max(sight.radius, sight.lose_radius)
     }
@@ -201,7 +269,11 @@ impl Chaser<'_> {
         let is_engaged = is_present && self.chase.in_range;
         let is_near = is_engaged || gap <= range;
         let spread = self.mover.profile.def.targeting.spread * taste(self.mover.body.id, agents.id(other));
-        let distance = if is_engaged { 0.0 } else { gap * (1.0 + spread) + if is_present { 0.0 } else { LOYALTY } };
+        let distance = match is_present {
+            true if is_engaged => 0.0,
+            true => gap * (1.0 + spread) * if self.chase.is_waiting() { WAITERS_LOYALTY } else { WALKERS_LOYALTY },
+            false => gap * (1.0 + spread) + LOYALTY,
+        };
         // Shooters that walk up would otherwise all take the first that comes into range.
         let walks_up = self.mover.walk().is_walking && !self.chase.in_range && situation.is_ranged(self.row, range);
         let drawbacks = |can_hit: bool| Drawbacks {
@@ -249,7 +321,7 @@ impl Chaser<'_> {
 
     /// How far it may go from its anchor, or 0 for any way.
     #[inline(always)]
-    fn leash(&self) -> f32 {
+    pub fn leash(&self) -> f32 {
         let guard = &self.situation.guards[self.row];
         if guard.has_ward() && !self.chase.is_ordered { guard.leash } else { self.mover.profile.def.chase.leash }
     }

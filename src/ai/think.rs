@@ -1,34 +1,27 @@
 //! The parallel pass in which agents choose targets and close in, and the serial one that commits what they decide.
 
+use super::agenda::{Agenda, CHUNK, Thinker, Thought};
 use super::approach::Quarry;
-use super::places::{Claim, Reason, Request, Requests};
+use super::places::{Adviser, Claim, Footing, Reason, Request, Requests};
 use super::{Ai, Chase, Intelligence, Situation, Stance};
-use crate::base::memory::held;
+use crate::base::memory::{held, scratch};
+use crate::base::short_list::ShortList;
 use crate::events::{EventKind, Events, Packed};
-use crate::exec::{Executor, prefetch};
+use crate::exec::Executor;
 use crate::locomotion::{Mover, MoverChunk, Movers};
 use crate::orders::Orders;
 use crate::perception::Perception;
 use crate::spatial::Index;
 use crate::teams::Attitudes;
 
-/// Rows in one piece of parallel work.
-const CHUNK: usize = 1024;
-/// Seconds between an agent's glances, and how many of them there are to a review.
-pub(super) const GLANCE_TIME: f32 = 0.2;
-const GLANCES_PER_REVIEW: usize = 3;
-/// The rows ahead for which a target's body is fetched. Its row is fetched twice as far ahead.
-const AHEAD: usize = 8;
+/// The walk and the outlook of a thinker are fetched this many thinkers ahead.
+const AHEAD: usize = 5;
 
-/// How much an agent thinks on a tick. Agents take turns, so that every tick has the same share.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Thought {
-    /// It keeps up with its target.
-    None,
-    /// It also checks its way, or looks for a target if it has none.
-    Glance,
-    /// It also asks whether its target is still the best.
-    Review,
+/// Some rows, for one task of the parallel pass.
+struct Chunk<'a> {
+    chases: &'a mut [Chase],
+    footings: &'a mut [Footing],
+    movers: MoverChunk<'a>,
 }
 
 /// A change that reaches beyond the agent's own records.
@@ -45,7 +38,6 @@ pub(super) enum Decision {
 #[derive(Default)]
 pub(super) struct Outbox {
     events: Vec<Packed>,
-    /// By ascending row.
     decisions: Vec<(usize, Decision)>,
     pub places: Requests,
 }
@@ -121,15 +113,18 @@ impl Ai {
         let (chases, outboxes) = (&mut self.chases, &mut self.outboxes);
         let (agents, clock, exec) = (situation.agents, situation.clock, exec.for_agents(chases.len()));
         outboxes.resize_with(outboxes.len().max(chases.len().div_ceil(CHUNK)), Outbox::default);
-        let chunks = chases.records_mut().chunks_mut(CHUNK).zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
-        exec.parallel_for(chunks.zip(&mut *outboxes), |((chases, movers), outbox)| {
-            think_in_chunk(chases, movers, situation, outbox);
+        let footings = scratch(&mut self.footings, chases.len(), chases.len());
+        let records = chases.records_mut().chunks_mut(CHUNK).zip(footings.chunks_mut(CHUNK));
+        let chunks = records.zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
+        exec.parallel_for(chunks.zip(&mut *outboxes), |(((chases, footings), movers), outbox)| {
+            think_in_chunk(Chunk { chases, footings, movers }, situation, outbox);
         });
 
         if outboxes.iter().any(|outbox| !outbox.places.requests.is_empty()) {
             self.claims.collect(outboxes.iter().map(|outbox| &outbox.places));
-            let (tree, claims) = (index.current(agents, exec), &self.claims);
-            exec.parallel_for(outboxes.iter_mut(), |outbox| outbox.places.answer(situation, chases, tree, claims));
+            let adviser =
+                Adviser { situation, chases, footings, tree: index.current(agents, exec), claims: &self.claims };
+            exec.parallel_for(outboxes.iter_mut(), |outbox| outbox.places.answer(&adviser));
             let chunks =
                 chases.records_mut().chunks_mut(CHUNK).zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
             exec.parallel_for(chunks.zip(&mut *outboxes), |((chases, movers), outbox)| {
@@ -180,33 +175,51 @@ impl Ai {
     }
 }
 
-fn think_in_chunk(chases: &mut [Chase], mut movers: MoverChunk, situation: &Situation, outbox: &mut Outbox) {
-    let (first, tick, agents) = (movers.first_row(), situation.clock.tick, situation.agents);
-    let period = situation.clock.ticks(GLANCE_TIME) as usize;
-    let mut next_thinker = first + period - 1 - (first + tick as usize) % period;
-    let mut turn = (next_thinker + tick as usize) / period % GLANCES_PER_REVIEW;
+fn think_in_chunk(mut chunk: Chunk, situation: &Situation, outbox: &mut Outbox) {
+    let agenda = Agenda::new(chunk.movers.first_row(), chunk.chases, chunk.footings, situation);
+    let mut room = ShortList::new();
+    let thinkers = agenda.in_order(&mut room);
     outbox.places.claims.clear();
-    for (place, row) in (first..first + chases.len()).enumerate() {
-        chases.get(place + 2 * AHEAD).into_iter().for_each(|later| agents.prefetch_row(later.target));
-        chases.get(place + AHEAD).into_iter().for_each(|later| agents.prefetch_body(later.target));
-        let mut thought = Thought::None;
-        if row == next_thinker {
-            thought = if turn == 0 { Thought::Review } else { Thought::Glance };
-            next_thinker += period;
-            turn = (turn + 1) % GLANCES_PER_REVIEW;
+    // The way to a thinker's memories has two cache misses, so later ones are each one step along it.
+    for index in 0..thinkers.len() + 2 * AHEAD {
+        let behind = |count: usize| thinkers.get(index.wrapping_sub(count)).map(|&entry| Thinker::from(entry));
+        behind(0).into_iter().for_each(|later| chunk.prefetch_records(later, situation));
+        behind(AHEAD).into_iter().for_each(|next| chunk.prefetch_memories(next, situation));
+        behind(2 * AHEAD).into_iter().for_each(|thinker| chunk.think(thinker, situation, outbox));
+    }
+}
+
+impl Chunk<'_> {
+    #[inline(always)]
+    fn prefetch_records(&self, Thinker { place, thought }: Thinker, situation: &Situation) {
+        let (row, chase) = (self.movers.first_row() + place, &self.chases[place]);
+        self.movers.prefetch(row);
+        if !chase.in_range && !chase.is_waiting() {
+            self.movers.prefetch_course(row);
         }
-        if thought == Thought::Review {
-            let memories = situation.perception.memories(row + GLANCES_PER_REVIEW * period);
-            (0..memories.len().div_ceil(2)).for_each(|line| prefetch(memories, 2 * line));
+        if thought == Thought::Review || situation.agents.living_row(chase.target).is_none() {
+            situation.perception.prefetch_outlook(row);
+            situation.orders.prefetch(row);
         }
-        let chase = &mut chases[place];
-        if chase.has_target() {
-            Chaser { row, chase, mover: movers.mover(row), situation, outbox }.keep_after(thought);
-            if chase.stance == Stance::Flanking {
-                outbox.places.claims.push(Claim::new(row, chase.place, agents));
-            }
-        } else if (thought != Thought::None || situation.guards[row].has_ward()) && agents.body(row).is_living() {
-            Chaser { row, chase, mover: movers.mover(row), situation, outbox }.keep_watch(thought);
+        chase.slot_ahead().into_iter().for_each(|slot| situation.agents.prefetch_slot(slot));
+    }
+
+    /// Only one who needs a new target is sure to read them.
+    #[inline(always)]
+    fn prefetch_memories(&self, Thinker { place, .. }: Thinker, Situation { agents, perception, .. }: &Situation) {
+        let row = self.movers.first_row() + place;
+        if agents.living_row(self.chases[place].target).is_none() && perception.outlook(row).count > 0 {
+            perception.prefetch_current(row);
+        }
+    }
+
+    #[inline(always)]
+    fn think(&mut self, Thinker { place, thought }: Thinker, situation: &Situation, outbox: &mut Outbox) {
+        let (row, chase) = (self.movers.first_row() + place, &mut self.chases[place]);
+        Chaser { row, chase, mover: self.movers.mover(row), situation, outbox }.think(thought);
+        self.footings[place] = Footing::of(situation.agents.body(row), chase);
+        if chase.stance == Stance::Flanking && chase.has_target() {
+            outbox.places.claims.push(Claim::new(row, chase.place, situation.agents));
         }
     }
 }
@@ -221,6 +234,15 @@ fn take_advice_in_chunk(chases: &mut [Chase], mut movers: MoverChunk, situation:
 }
 
 impl Chaser<'_> {
+    #[inline(always)]
+    fn think(&mut self, thought: Thought) {
+        if self.chase.has_target() {
+            self.keep_after(thought);
+        } else if self.mover.body.is_living() {
+            self.keep_watch(thought);
+        }
+    }
+
     /// One tick of an agent that has no target.
     #[inline]
     fn keep_watch(&mut self, thought: Thought) {
@@ -232,8 +254,7 @@ impl Chaser<'_> {
             return;
         }
         let is_guard = situation.guards[self.row].has_ward();
-        let may_know_of_any =
-            || is_guard || !situation.perception.memories(self.row).is_empty() || situation.spotted(self.row).is_some();
+        let may_know_of_any = || is_guard || self.may_sense_any() || situation.spotted(self.row).is_some();
         if thinks && self.chase.ignore_until <= situation.clock.tick && may_know_of_any() {
             self.look_for_trouble();
         }

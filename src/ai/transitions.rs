@@ -39,6 +39,7 @@ impl Ai {
                 chaser.set_target(other);
                 if !is_repeat {
                     chaser.chase.anchor = chaser.mover.body.position;
+                    chaser.chase.start_afresh();
                 }
             }
             chaser.chase.is_ordered = target.is_some();

@@ -8,5 +8,6 @@ pub mod id;
 pub mod limits;
 pub mod math;
 pub mod memory;
+pub mod short_list;
 pub mod slab;
 pub mod stopwatch;

@@ -7,6 +7,7 @@ use super::Population;
 use super::bands::has_turn;
 use super::grid::Grid;
 use super::lanes::Flows;
+use super::rank_set::RankSet;
 use super::record::{Disc, Gait, Intent, manner, tag};
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, lane_numbers, pick, transpose};
 use crate::base::clock::Clock;
@@ -19,6 +20,8 @@ const PACK_DRAG: f32 = 0.1;
 pub struct Sorted<'a> {
     pub grid: &'a Grid,
     pub discs: &'a [Disc],
+    /// Those who are [lively](tag::LIVELY).
+    pub lively: RankSet<'a>,
     pub flows: &'a Flows,
     /// By kind.
     pub gaits: &'a [Gait],

@@ -3,6 +3,8 @@
 //! The keys are dealt into a few groups by their high bits, and each group is then sorted by counting. The groups work
 //! in parallel, and one that holds nothing needs no table, so empty ground costs next to nothing.
 
+use std::ops::Range;
+
 use crate::base::memory::{held, scratch};
 use crate::exec::Executor;
 
@@ -13,6 +15,42 @@ const MOST_GROUPS: usize = 256;
 const ENTRIES_PER_GROUP: usize = 64;
 /// Groups in one piece of parallel work.
 const CHUNK: usize = 8;
+/// Entries that are dealt together, in one piece of parallel work.
+const DECK: usize = 4096;
+
+/// Where the pile of each group starts among some entries that were dealt. The last only marks the end.
+#[derive(Clone, Copy)]
+struct Deck {
+    starts: [u16; MOST_GROUPS + 1],
+}
+
+impl Default for Deck {
+    fn default() -> Self {
+        Self { starts: [0; _] }
+    }
+}
+
+impl Deck {
+    /// Copies `entries` to `dealt`, group by group. An entry's group is in its bits from `shift` up.
+    fn deal(&mut self, entries: &[u64], dealt: &mut [u64], shift: u32) {
+        let group_of = |entry: u64| (entry >> shift) as usize % MOST_GROUPS;
+        let (mut places, mut total) = ([0u32; MOST_GROUPS + 1], 0);
+        entries.iter().for_each(|&entry| places[group_of(entry)] += 1);
+        for (place, start) in places.iter_mut().zip(&mut self.starts) {
+            *start = total as u16;
+            total += std::mem::replace(place, total);
+        }
+        for &entry in entries {
+            let place = &mut places[group_of(entry)];
+            dealt[*place as usize] = entry;
+            *place += 1;
+        }
+    }
+
+    fn pile(&self, group: usize) -> Range<usize> {
+        self.starts[group].into()..self.starts[group + 1].into()
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 struct Group {
@@ -27,6 +65,7 @@ pub struct Buckets {
     /// `key << INDEX_BITS | index`, ascending.
     entries: Vec<u64>,
     len: usize,
+    decks: Vec<Deck>,
     /// Each covers `1 << group_bits` keys. The last one only marks the end.
     groups: Vec<Group>,
     group_bits: u32,
@@ -41,34 +80,49 @@ fn most_buckets(entries: usize) -> usize {
 }
 
 impl Buckets {
-    /// Sorts `unsorted`, whose indices ascend and whose keys are below `keys`. Tells `placed` each index with its rank.
+    /// Sorts `unsorted`, whose indices ascend, by the keys that `key_of` gives them, which are below `keys`. Tells `placed`
+    /// each index with its rank.
     pub fn sort(
         &mut self,
-        (unsorted, spare): (&[u64], &mut [u64]),
-        keys: u64,
+        (unsorted, spare): (&mut [u64], &mut [u64]),
+        (key_of, keys): (impl Fn(u64) -> u64 + Sync, u64),
         room: usize,
         placed: impl Fn(usize, u32) + Sync,
         exec: &Executor,
     ) {
         self.len = unsorted.len();
-        self.deal(unsorted, spare, keys);
+        let most_groups = (self.len / ENTRIES_PER_GROUP).clamp(1, MOST_GROUPS - 1);
+        self.group_bits = u64::BITS - (keys / most_groups as u64).leading_zeros();
+        let decks = scratch(&mut self.decks, self.len.div_ceil(DECK), room.div_ceil(DECK));
+        let shift = INDEX_BITS + self.group_bits;
+        exec.parallel_for(
+            unsorted.chunks_mut(DECK).zip(spare.chunks_mut(DECK)).zip(decks),
+            |((entries, dealt), deck)| {
+                entries
+                    .iter_mut()
+                    .for_each(|entry| *entry = key_of(*entry >> INDEX_BITS) << INDEX_BITS | index_of(*entry) as u64);
+                deck.deal(entries, dealt, shift);
+            },
+        );
+        self.count_groups((keys >> self.group_bits) as usize + 1);
         let buckets = self.share_out_buckets();
-        let (groups, shift) = (&self.groups[..], INDEX_BITS + self.bucket_bits);
+        let (groups, decks, shift) = (&self.groups[..], &self.decks, INDEX_BITS + self.bucket_bits);
         let mut entries = scratch(&mut self.entries, self.len, room);
         let mut starts =
             scratch(&mut self.starts, buckets + 1, (buckets * 5 / 4).min(most_buckets(room)) + MOST_GROUPS + 1);
         starts[buckets] = self.len as u32;
         let chunks = (0..groups.len() - 1).step_by(CHUNK).map(|first| {
-            let groups = &groups[first..groups.len().min(first + CHUNK + 1)];
+            let (index, groups) = (first, &groups[first..groups.len().min(first + CHUNK + 1)]);
             let (first, end) = (groups[0], groups[groups.len() - 1]);
             let entries = entries.split_off_mut(..(end.first_rank - first.first_rank) as usize);
             let starts = starts.split_off_mut(..(end.first_bucket - first.first_bucket) as usize);
-            (groups, entries.unwrap_or_default(), starts.unwrap_or_default())
+            (index, groups, entries.unwrap_or_default(), starts.unwrap_or_default())
         });
-        exec.parallel_for(chunks, |(groups, mut entries, mut starts)| {
-            for (group, next) in groups.iter().zip(&groups[1..]) {
-                let dealt = &spare[group.first_rank as usize..next.first_rank as usize];
-                let entries = entries.split_off_mut(..dealt.len()).unwrap_or_default();
+        exec.parallel_for(chunks, |(first, groups, mut entries, mut starts)| {
+            for ((group, next), index) in groups.iter().zip(&groups[1..]).zip(first..) {
+                let dealt = spare.chunks(DECK).zip(decks).map(|(dealt, deck)| &dealt[deck.pile(index)]);
+                let entries =
+                    entries.split_off_mut(..(next.first_rank - group.first_rank) as usize).unwrap_or_default();
                 let starts = starts.split_off_mut(..group.mask as usize + 1).unwrap_or_default();
                 sort_group(dealt, entries, starts, shift, group.first_rank);
                 entries
@@ -79,23 +133,12 @@ impl Buckets {
         });
     }
 
-    /// Copies `entries` to `dealt`, group by group.
-    fn deal(&mut self, entries: &[u64], dealt: &mut [u64], keys: u64) {
-        let most = (entries.len() / ENTRIES_PER_GROUP).clamp(1, MOST_GROUPS - 1);
-        self.group_bits = u64::BITS - (keys / most as u64).leading_zeros();
-        let (shift, mut places, mut total) = (INDEX_BITS + self.group_bits, [0u32; MOST_GROUPS], 0);
-        entries.iter().for_each(|&entry| places[(entry >> shift) as usize % MOST_GROUPS] += 1);
+    fn count_groups(&mut self, count: usize) {
+        let decks = &self.decks[..self.len.div_ceil(DECK)];
+        let first_rank = |group: usize| decks.iter().map(|deck| u32::from(deck.starts[group])).sum();
         self.groups.clear();
         self.groups.reserve(MOST_GROUPS + 1);
-        for place in &mut places[..(keys >> self.group_bits) as usize + 2] {
-            self.groups.push(Group { first_rank: total, ..Group::default() });
-            total += std::mem::replace(place, total);
-        }
-        for &entry in entries {
-            let place = &mut places[(entry >> shift) as usize % MOST_GROUPS];
-            dealt[*place as usize] = entry;
-            *place += 1;
-        }
+        self.groups.extend((0..=count).map(|group| Group { first_rank: first_rank(group), ..Group::default() }));
     }
 
     /// Makes the buckets as fine as their number allows, and returns that.
@@ -136,7 +179,7 @@ impl Buckets {
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.entries) + held(&self.groups) + held(&self.starts)
+        held(&self.entries) + held(&self.decks) + held(&self.groups) + held(&self.starts)
     }
 }
 
@@ -147,19 +190,25 @@ pub fn index_of(entry: u64) -> usize {
 
 /// A stable counting sort, which fills each bucket from its end. There is a power of two of `starts`.
 #[inline(always)]
-fn sort_group(dealt: &[u64], sorted: &mut [u64], starts: &mut [u32], shift: u32, first_rank: u32) {
+fn sort_group<'a>(
+    piles: impl DoubleEndedIterator<Item = &'a [u64]> + Clone,
+    sorted: &mut [u64],
+    starts: &mut [u32],
+    shift: u32,
+    first_rank: u32,
+) {
     let (Some(mask), mut total) = (starts.len().checked_sub(1), first_rank) else { return };
     starts.fill(0);
-    dealt.iter().for_each(|&entry| starts[(entry >> shift) as usize & mask] += 1);
+    piles.clone().flatten().for_each(|&entry| starts[(entry >> shift) as usize & mask] += 1);
     for count in &mut *starts {
         total += *count;
         *count = total;
     }
-    for &entry in dealt.iter().rev() {
+    piles.flatten().rev().for_each(|&entry| {
         let place = &mut starts[(entry >> shift) as usize & mask];
         *place -= 1;
         sorted[(*place - first_rank) as usize] = entry;
-    }
+    });
     if shift > INDEX_BITS {
         sorted.chunk_by_mut(|a, b| a >> shift == b >> shift).for_each(<[u64]>::sort_unstable);
     }

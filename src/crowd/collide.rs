@@ -12,7 +12,7 @@ use crate::exec::prefetch;
 
 /// Overlap that is left alone, as a part of the two radii, so that a packed crowd can come to rest.
 const SLOP: f32 = 0.005;
-/// Overlap that is not worth another pass, among walkers and where somebody stands.
+/// Overlap that is not worth another pass, among walkers and fighters, and where somebody else stands.
 const WALKING_TOLERANCE: f32 = 0.07;
 const STANDING_TOLERANCE: f32 = 0.01;
 /// From this overlap on, the agent with the right of way takes a growing share of it too.
@@ -83,7 +83,8 @@ impl Contacts {
     #[inline(always)]
     pub fn close<S: Simd>(&mut self, block: &Block<S>, movable: Mask<S>) -> bool {
         self.near_walls = block.lanes_near_walls() as u32;
-        self.tolerance = if has(block.tag, tag::WALKING).all_true() { WALKING_TOLERANCE } else { STANDING_TOLERANCE };
+        let is_busy = has(block.tag, tag::WALKING | tag::DEFERENCE);
+        self.tolerance = if is_busy.all_true() { WALKING_TOLERANCE } else { STANDING_TOLERANCE };
         self.max_step = only(movable, block.max_step).to_array();
         self.count > 0 && movable.any_true()
     }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::bands::is_turn_of;
 use super::grid::Grid;
 use super::lanes::{self, Flow};
+use super::rank_set::Lanes;
 use super::record::{Disc, Intent, Record, tag};
 use super::simd::LANES;
 use super::walls::tag_walls;
@@ -21,6 +22,8 @@ pub struct Gathered<'a> {
     pub intents: &'a mut [Intent],
     pub positions: &'a mut [Vec2],
     pub flows: &'a mut [Flow],
+    /// By block.
+    pub lively: &'a mut [Lanes],
 }
 
 /// `records` are by row.
@@ -34,8 +37,10 @@ pub fn gather(
 ) {
     let described = out.discs.chunks_mut(CHUNK).zip(out.intents.chunks_mut(CHUNK));
     let chunks = described.zip(out.positions.chunks_mut(CHUNK).zip(out.flows.chunks_mut(CHUNK)));
-    exec.parallel_for(chunks.enumerate(), |(chunk, ((discs, intents), (positions, flows)))| {
-        gather_chunk(grid, chunk * CHUNK, records, population, clock, Gathered { discs, intents, positions, flows });
+    let chunks = chunks.zip(out.lively.chunks_mut(CHUNK / LANES));
+    exec.parallel_for(chunks.enumerate(), |(chunk, (((discs, intents), (positions, flows)), lively))| {
+        let out = Gathered { discs, intents, positions, flows, lively };
+        gather_chunk(grid, chunk * CHUNK, records, population, clock, out);
     });
 }
 
@@ -52,21 +57,26 @@ fn gather_chunk(
     let described = out.discs.as_chunks_mut::<LANES>().0.iter_mut().zip(out.intents.as_chunks_mut::<LANES>().0);
     let blocks = described.zip(out.positions.as_chunks_mut::<LANES>().0.iter_mut().zip(out.flows.as_chunks_mut().0));
     grid.rows(first..first + AHEAD).for_each(|row| prefetch(records, row));
-    for (rank, ((discs, intents), (positions, flows))) in (first..).step_by(LANES).zip(blocks) {
+    for ((rank, ((discs, intents), (positions, flows))), lively) in (first..).step_by(LANES).zip(blocks).zip(out.lively)
+    {
         grid.rows(rank + AHEAD..rank + AHEAD + LANES).for_each(|row| prefetch(records, row));
         let rows = grid.rows(rank..rank + LANES);
+        let mut lively_lanes = 0;
         for (lane, row) in (0..LANES).zip(rows.clone()) {
+            lively_lanes |= u32::from(records[row].disc.tag & tag::LIVELY != 0) << lane;
             discs[lane] = records[row].disc;
             intents[lane] = records[row].intent;
             positions[lane] = records[row].disc.position;
         }
+        *lively = lively_lanes as Lanes;
         for lane in rows.len()..LANES {
             discs[lane] = Disc { position: positions[0], ..filler };
             intents[lane] = Intent::default();
             positions[lane] = positions[0];
         }
         note_flows(discs, intents, clock.tick, flows);
-        if population.has_walls() {
+        // The rest are seldom pushed, and keep their tag, so that a wall is looked for then.
+        if population.has_walls() && *lively != 0 {
             // The lanes that pad a block stand in for its first agent.
             let mut owners = [grid.row(rank); LANES];
             owners.iter_mut().zip(rows).for_each(|(owner, row)| *owner = row);

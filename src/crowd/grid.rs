@@ -7,12 +7,10 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::buckets::{Buckets, INDEX_BITS, INDEX_MASK, index_of};
+use super::buckets::{Buckets, INDEX_BITS, index_of};
 use super::tier::{Census, Size, TIERS, Tier};
 use crate::base::memory::held;
 use crate::exec::Executor;
-
-const CHUNK: usize = 4096;
 
 /// Enters some agents for the next build.
 pub struct Entrance<'a> {
@@ -26,7 +24,7 @@ impl<'a> Entrance<'a> {
         Self { entries: entries.iter_mut(), census }
     }
 
-    /// Rows must ascend, and fill the entries.
+    /// The rows must fill the entries. Their order breaks ties within a cell.
     #[inline(always)]
     pub fn enter(&mut self, row: usize, position: Vec2, size: &Size) {
         Census::add(self.census, position, size);
@@ -57,12 +55,8 @@ impl Grid {
         exec: &Executor,
     ) {
         let keys = self.lay_out(censuses);
-        exec.parallel_for(entries.chunks_mut(CHUNK), |entries| {
-            for entry in entries {
-                *entry = Tier::key_of(*entry >> INDEX_BITS, &self.tiers) << INDEX_BITS | *entry & u64::from(INDEX_MASK);
-            }
-        });
-        self.buckets.sort((entries, spare), keys, room, placed, exec);
+        let key_of = |cell| Tier::key_of(cell, &self.tiers);
+        self.buckets.sort((entries, spare), (key_of, keys), room, placed, exec);
     }
 
     /// Measures the tiers, and returns the number of possible keys.

@@ -15,6 +15,7 @@ mod lanes;
 mod outcome;
 mod pair;
 mod passes;
+mod rank_set;
 mod record;
 mod scatter;
 mod search;
@@ -34,6 +35,7 @@ use grid::{Entrance, Grid};
 use lanes::Flows;
 pub use outcome::Outcome;
 use passes::{Need, Passes};
+use rank_set::{Lanes, RankSet};
 pub use record::{Disc, Ellipse, Gait, Intent, Record, Rules, manner, tag};
 pub use simd::LANES;
 pub use tier::Size;
@@ -46,6 +48,8 @@ use crate::exec::{Executor, prefetch, slots_in_chunk};
 
 /// Agents in one piece of parallel work.
 const CHUNK: usize = 1024;
+/// Agents are fetched this many ahead, since the CPU stops doing so at the end of every page.
+const AHEAD: usize = 20;
 
 /// What the crowd asks about the agents, by row, and about the ground.
 pub trait Population: Sync {
@@ -53,8 +57,10 @@ pub trait Population: Sync {
     fn capacity(&self) -> usize;
     /// By kind.
     fn gaits(&self) -> &[Gait];
-    /// It is asked in the order of rows.
-    fn describe(&self, row: usize) -> (Record, &Size);
+    /// Says that the agent will soon be described.
+    fn prefetch(&self, row: usize);
+    /// It is asked in the order of rows, and writes in place: a copy would wait for all the small stores before it.
+    fn describe(&self, row: usize, record: &mut Record) -> &Size;
     fn rules(&self, row: usize) -> Rules;
     /// A number that stays with the agent, and is near those of the agents that were spawned with it.
     fn slot(&self, row: usize) -> u32;
@@ -86,6 +92,8 @@ pub struct Crowd {
     intents: Vec<Intent>,
     positions: [Vec<Vec2>; 2],
     needs: Vec<Need>,
+    /// By block: first those who are lively, and at last those whom the tick has moved.
+    marks: Vec<Lanes>,
     flows: Flows,
 }
 
@@ -107,24 +115,27 @@ impl Crowd {
         self.sort(rows.len(), light);
 
         watch.begin("gather");
-        let Self { grid, records, discs, intents, positions: [positions, spare_positions], needs, flows, .. } = self;
+        let Self {
+            grid, records, discs, intents, positions: [positions, spare_positions], needs, marks, flows, ..
+        } = self;
         let count = rows.len().next_multiple_of(LANES);
         let (discs, intents) = (&mut discs[..count], &mut intents[..count]);
         // Nobody has a new position yet, so that array can hold the flows.
-        let gathered = Gathered { discs, intents, positions, flows: spare_positions };
+        let gathered =
+            Gathered { discs, intents, positions, flows: spare_positions, lively: &mut marks[..count / LANES] };
         gather::gather(grid, records, population, clock, gathered, light);
         flows.add_up(&spare_positions[..count], records.len());
 
         watch.begin("avoid");
-        let crowd =
-            Sorted { grid, discs, flows, gaits: population.gaits(), foes: population.foes(), population, clock };
+        let (gaits, foes) = (population.gaits(), population.foes());
+        let crowd = Sorted { grid, discs, lively: RankSet(marks), flows, gaits, foes, population, clock };
         let (intents, contacts) = (intents.as_chunks_mut().0, bytemuck::cast_slice_mut(&mut records[..count]));
         let mut passes =
             Passes { intents, contacts, needs: &mut needs[..count / LANES], positions, spare_positions, level };
         passes.avoid(&crowd, exec);
         watch.begin("collide");
         passes.collide(&crowd, exec);
-        passes.conclude(clock, exec);
+        passes.conclude(clock, marks, exec);
     }
 
     fn make_room(&mut self, room: usize) {
@@ -134,6 +145,7 @@ impl Crowd {
         scratch(&mut self.discs, room, room);
         scratch(&mut self.intents, room, room);
         scratch(&mut self.needs, room / LANES, room / LANES);
+        scratch(&mut self.marks, room / LANES + rank_set::PADDING, room / LANES + rank_set::PADDING);
         for positions in &mut self.positions {
             scratch(positions, room + search::PADDING, room + search::PADDING);
         }
@@ -168,10 +180,10 @@ impl Crowd {
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        let Self { grid, censuses, ranks, records, discs, intents, positions, needs, flows } = self;
+        let Self { grid, censuses, ranks, records, discs, intents, positions, needs, marks, flows } = self;
         let by_agent =
             held(ranks) + held(records) + held(discs) + held(intents) + positions.iter().map(held).sum::<usize>();
-        by_agent + held(censuses) + held(needs) + grid.memory() + flows.memory()
+        by_agent + held(censuses) + held(needs) + held(marks) + grid.memory() + flows.memory()
     }
 
     #[inline(always)]
@@ -185,6 +197,12 @@ impl Crowd {
         bytemuck::cast_ref(&self.intents[self.rank(row)])
     }
 
+    /// Whether the last tick has moved `row`, which must have taken part.
+    #[inline(always)]
+    pub fn has_moved(&self, row: usize) -> bool {
+        RankSet(&self.marks).contains(self.rank(row))
+    }
+
     /// Says that the `outcome` of `row` will soon be asked for.
     #[inline(always)]
     pub fn prefetch(&self, row: usize) {
@@ -193,19 +211,28 @@ impl Crowd {
 
     /// The rows that were in touch with `row` in the last tick, or nearly so.
     pub fn contacts(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
+        self.ranks_in_touch(row).map(|rank| self.grid.row(rank))
+    }
+
+    /// Whether any of its [`contacts`](Self::contacts) walked.
+    pub fn touches_walker(&self, row: usize) -> bool {
+        self.ranks_in_touch(row).any(|rank| self.discs[rank].tag & tag::WALKING != 0)
+    }
+
+    fn ranks_in_touch(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
         let rank = (row < self.ranks.len()).then(|| self.rank(row));
         let rank = rank.filter(|&rank| rank < self.grid.len() && self.grid.row(rank) == row);
         let blocks: &[Contacts] = if rank.is_some() { bytemuck::cast_slice(&self.records) } else { &[] };
-        let ranks = rank.into_iter().flat_map(|rank| blocks[rank / LANES].of_lane(rank % LANES));
-        ranks.map(|rank| self.grid.row(rank))
+        rank.into_iter().flat_map(|rank| blocks[rank / LANES].of_lane(rank % LANES))
     }
 }
 
 #[inline(never)]
 fn describe_chunk(rows: &[u32], population: &impl Population, records: &mut [Record], mut entrance: Entrance) {
-    for row in rows.iter().map(|&row| row as usize) {
-        let (record, size) = population.describe(row);
-        records[row % CHUNK] = record;
-        entrance.enter(row, record.disc.position, size);
+    for (index, &row) in rows.iter().enumerate() {
+        rows.get(index + AHEAD).into_iter().for_each(|&later| population.prefetch(later as usize));
+        let record = &mut records[row as usize % CHUNK];
+        let size = population.describe(row as usize, record);
+        entrance.enter(row as usize, record.disc.position, size);
     }
 }

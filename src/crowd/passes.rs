@@ -1,6 +1,7 @@
 //! Runs the kernels over all blocks, in parallel and at the world's SIMD level.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use super::CHUNK;
@@ -8,8 +9,9 @@ use super::avoid::{self, Written};
 use super::block::Sorted;
 use super::collide::Contacts;
 use super::outcome::Draft;
+use super::rank_set::Lanes;
 use super::record::Intent;
-use super::simd::LANES;
+use super::simd::{LANES, Vectors};
 use crate::base::clock::Clock;
 use crate::exec::{Executor, prefetch_run};
 
@@ -50,6 +52,14 @@ struct Chunk<'a> {
     ends: &'a mut [[Vec2; LANES]],
 }
 
+/// Some blocks in a row, once all pushes are over.
+struct Ending<'a> {
+    intents: &'a mut [[Intent; LANES]],
+    contacts: &'a [Contacts],
+    ends: &'a [[Vec2; LANES]],
+    moved: &'a mut [Lanes],
+}
+
 impl Passes<'_> {
     /// Runs a kernel on all chunks. It reads everybody's positions, and writes those of its own blocks anew.
     fn run(&mut self, exec: &Executor, kernel: impl Fn(&[Vec2], Chunk) + Sync) {
@@ -78,10 +88,16 @@ impl Passes<'_> {
         }
     }
 
-    /// Leaves each agent's outcome in the place of its intent.
-    pub fn conclude(mut self, clock: Clock, exec: &Executor) {
-        let level = self.level;
-        self.run(exec, |ends, chunk| conclude_at(level, clock, ends, chunk));
+    /// Leaves each agent's outcome in the place of its intent, and marks by block those who have `moved`.
+    pub fn conclude(self, clock: Clock, moved: &mut [Lanes], exec: &Executor) {
+        let by_block = self.intents.chunks_mut(CHUNK_BLOCKS).zip(self.contacts.chunks(CHUNK_BLOCKS));
+        let ends = self.positions.as_chunks().0.chunks(CHUNK_BLOCKS);
+        exec.parallel_for(
+            by_block.zip(ends.zip(moved.chunks_mut(CHUNK_BLOCKS))),
+            |((intents, contacts), (ends, moved))| {
+                conclude_at(self.level, clock, Ending { intents, contacts, ends, moved });
+            },
+        );
     }
 }
 
@@ -97,8 +113,8 @@ fn collide_at(level: Level, crowd: &Sorted, before: &[Vec2], chunk: Chunk) {
 }
 
 #[inline(never)]
-fn conclude_at(level: Level, clock: Clock, ends: &[Vec2], chunk: Chunk) {
-    dispatch!(level, simd => conclude_chunk(simd, clock, ends, chunk));
+fn conclude_at(level: Level, clock: Clock, chunk: Ending) {
+    dispatch!(level, simd => conclude_chunk(simd, clock, chunk));
 }
 
 #[inline(always)]
@@ -139,10 +155,11 @@ fn collide_chunk<S: Simd>(simd: S, crowd: &Sorted, before: &[Vec2], chunk: Chunk
 }
 
 #[inline(always)]
-fn conclude_chunk<S: Simd>(simd: S, clock: Clock, ends: &[Vec2], chunk: Chunk) {
-    let ends = &ends.as_chunks().0[chunk.first_block..];
-    for (at, (intents, ends)) in chunk.intents.iter_mut().zip(ends).enumerate() {
+fn conclude_chunk<S: Simd>(simd: S, clock: Clock, chunk: Ending) {
+    for (at, ((intents, ends), moved)) in chunk.intents.iter_mut().zip(chunk.ends).zip(chunk.moved).enumerate() {
         chunk.contacts.get(at + 4).into_iter().for_each(Contacts::prefetch_start);
-        Draft::conclude(simd, intents, clock, chunk.contacts[at].start(simd), ends);
+        let (start, end) = (chunk.contacts[at].start(simd), Vectors::load(simd, ends));
+        *moved = !(start.x.simd_eq(end.x) & start.y.simd_eq(end.y)).to_bitmask() as Lanes;
+        Draft::conclude(simd, intents, clock, start, ends);
     }
 }

@@ -33,6 +33,8 @@ pub mod tag {
     pub const DEFERENCE_SHIFT: u32 = 18;
     /// It runs at enemies instead of avoiding them, and shoves those who are not fixed.
     pub const CHARGING: u32 = 1 << 20;
+    /// Agents without any of these stay as they are, unless somebody near has one.
+    pub const LIVELY: u32 = WALKING | STIRRED | FEELS;
     /// The team and all of the above.
     pub const FLAGS: u32 = (1 << WAY_SHIFT) - 1;
     /// The bits from here up hold a walker's way left, in units of `WAY_UNIT` cm, wrapped.

@@ -13,6 +13,7 @@ use super::buckets::INDEX_BITS;
 use super::record::{Rules, tag};
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only};
 use super::tier::Tier;
+use crate::agents::LOOK_AHEAD;
 use crate::base::math::{ROUNDER, max, min};
 
 /// Neighbours kept for each agent: as many as can touch one of their own size.
@@ -32,8 +33,6 @@ const SPACINGS: f32 = 1.05;
 const LEAST_STEPS: f32 = 2.0;
 /// A run longer than this is a pile of agents, and is sampled so that the cost stays linear.
 const LONGEST_RUN: usize = 256;
-/// Agents without any of these stay as they are, unless somebody near has one.
-const LIVELY: u32 = tag::WALKING | tag::STIRRED | tag::FEELS;
 
 #[inline(always)]
 pub fn is_somebody<S: Simd>(keys: Bits<S>) -> Mask<S> {
@@ -51,7 +50,9 @@ pub fn nearest<S: Simd>(simd: S, crowd: &Sorted, positions: &[Vec2], block: &Blo
     while start < end {
         let Some((tier, count)) = crowd.grid.strip_of(start..end) else { break };
         let party = Party::new(simd, crowd, positions, block, tier, start..start + count);
-        if party.is_lively || party.is_disturbed() {
+        if party.is_at_ease {
+            party.search_lively(&mut neighbours);
+        } else if party.is_lively || party.is_disturbed() {
             party.search(&mut neighbours);
         }
         start = party.ranks.end;
@@ -73,6 +74,10 @@ struct Party<'a, S: Simd> {
     low: Vec2,
     high: Vec2,
     is_lively: bool,
+    /// They are all fighters who stand still. Among those a push goes on by one rank a tick, so they only meet the lively.
+    is_at_ease: bool,
+    /// The widest gap across which they can be touched in this tick.
+    least_gap: f32,
 }
 
 impl<'a, S: Simd> Party<'a, S> {
@@ -87,7 +92,7 @@ impl<'a, S: Simd> Party<'a, S> {
         ranks: Range<usize>,
     ) -> Self {
         let least_gap = LEAST_STEPS * block.max_step.reduce_max();
-        let look = max(only(has(block.tag, tag::WALKING), block.look).reduce_max(), least_gap);
+        let look = max(only(has(block.tag, tag::WALKING), look_of(block)).reduce_max(), least_gap);
 
         // Agents far apart share no candidates, and what lies between them may be an army.
         let right = positions[ranks.start].x + 12.0 * (tier.max_extent + look);
@@ -103,6 +108,7 @@ impl<'a, S: Simd> Party<'a, S> {
         let covered = high - low + 2.0 * tier.max_extent;
         let spacing = (covered.x * covered.y * (1.0 / LANES as f32)).sqrt() * SPACINGS;
         let gap = if count == LANES { min(max(spacing - 2.0 * tier.max_extent, least_gap), look) } else { look };
+        let is_lively = (lanes & has(block.tag, tag::LIVELY)).any_true();
         Self {
             simd,
             crowd,
@@ -113,11 +119,13 @@ impl<'a, S: Simd> Party<'a, S> {
             position: Vectors::select(lanes, block.position, Vectors::splat(simd, Vec2::splat(1e9))),
             low: low - (tier.max_extent + gap),
             high: high + (tier.max_extent + gap),
-            is_lively: (lanes & has(block.tag, LIVELY)).any_true(),
+            is_lively,
+            is_at_ease: !is_lively && !tier.has_rules && !(lanes & !has(block.tag, tag::DEFERENCE)).any_true(),
+            least_gap,
         }
     }
 
-    /// Whether anybody near is [`LIVELY`].
+    /// Whether anybody near is [lively](tag::LIVELY).
     #[inline(always)]
     fn is_disturbed(&self) -> bool {
         let grid = self.crowd.grid;
@@ -125,10 +133,9 @@ impl<'a, S: Simd> Party<'a, S> {
             let (low, high) = (self.low - tier.max_extent, self.high + tier.max_extent);
             let (mut strips, columns) = tier.cells(low, high);
             strips.any(|strip| {
-                let discs = &self.crowd.discs[grid.run(tier, strip, &columns)];
-                let is_level = |y: f32| (y >= low.y) & (y <= high.y);
-                discs.len() > LONGEST_RUN
-                    || discs.iter().any(|disc| (disc.tag & LIVELY != 0) & is_level(disc.position.y))
+                let run = grid.run(tier, strip, &columns);
+                let is_level = |rank: usize| (low.y..=high.y).contains(&self.positions[rank].y);
+                run.len() > LONGEST_RUN || self.crowd.lively.within(run).any(is_level)
             })
         })
     }
@@ -150,6 +157,33 @@ impl<'a, S: Simd> Party<'a, S> {
                     self.scan_with_rules(run, scale, best);
                 } else {
                     self.scan(run, low, high, scale, best);
+                }
+            }
+        }
+    }
+
+    /// Finds only the lively neighbours that may come to touch.
+    #[inline(always)]
+    fn search_lively(&self, best: &mut Neighbours<S>) {
+        let grid = self.crowd.grid;
+        for tier in grid.solid_tiers() {
+            if !tier.may_meet(self.tier) {
+                continue;
+            }
+            let (strips, columns) = tier.cells(self.low - tier.max_extent, self.high + tier.max_extent);
+            let touch = self.block.extent + tier.max_extent;
+            let scale = Floats::splat(self.simd, STEPS_PER_UNIT) / (touch * touch);
+            for strip in strips {
+                let run = grid.run(tier, strip, &columns);
+                if tier.has_rules || run.len() > LONGEST_RUN {
+                    self.scan_with_rules(run, scale, best);
+                    continue;
+                }
+                for rank in self.crowd.lively.within(run) {
+                    let other = &self.crowd.discs[rank];
+                    let squares = (self.position - Vectors::splat(self.simd, other.position)).length_squared();
+                    let reach = self.block.radius + (other.radius + self.least_gap);
+                    insert(best, squares * scale, Bits::splat(self.simd, rank as u32), squares.simd_gt(reach * reach));
                 }
             }
         }
@@ -212,6 +246,17 @@ impl<'a, S: Simd> Party<'a, S> {
     #[inline(always)]
     fn rules(&self, rank: usize) -> Rules {
         self.crowd.population.rules(self.crowd.grid.row(rank))
+    }
+}
+
+/// The gap within which each walker wants to know its neighbours. One that edges through a fight needs no far view.
+#[inline(always)]
+fn look_of<S: Simd>(block: &Block<S>) -> Floats<S> {
+    let fights = has(block.tag, tag::DEFERENCE);
+    if fights.any_true() {
+        fights.select(block.look.min(block.velocity.length() * LOOK_AHEAD), block.look)
+    } else {
+        block.look
     }
 }
 

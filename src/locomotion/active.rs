@@ -1,15 +1,17 @@
 //! Picks the agents that take part in a step: those awake, and the sleepers that one of them may touch.
 
 use super::tiles::{Cover, Tiles};
-use crate::agents::{Agents, Body, Profiles};
-use crate::base::math::set_bits;
+use crate::agents::{Activity, Agents, Body, Profile, Profiles};
+use crate::base::math::{length, set_bits};
 use crate::base::memory::{held, scratch};
-use crate::exec::Executor;
+use crate::exec::{Executor, prefetch};
 
 /// Rows in one word of a set.
 const WORD: usize = 64;
 const CHUNK_WORDS: usize = 32;
 const CHUNK: usize = CHUNK_WORDS * WORD;
+/// Bodies are fetched this many rows ahead.
+const AHEAD: usize = 48;
 
 #[derive(Default)]
 pub struct Active {
@@ -42,7 +44,7 @@ impl Active {
         let (exec, profiles) = (exec.for_light_work(agents.count()), agents.profiles());
         let chunks = agents.bodies().chunks(CHUNK);
         // Where many are awake, it costs less to take the rest in than to sift them.
-        if agents.count() < 5 * self.awake.len() {
+        if agents.count() < 3 * self.awake.len() {
             sets.iter_mut().zip(is_awake.chunks(WORD)).for_each(|(set, rows)| *set = u64::MAX >> (WORD - rows.len()));
             agents.empty_rows().for_each(|row| sets[row / WORD] &= !(1 << (row % WORD)));
         } else {
@@ -51,7 +53,7 @@ impl Active {
                 mark(bodies, sets, busy, profiles);
             });
             exec.parallel_for(chunks.zip(sets.chunks_mut(CHUNK_WORDS)), |(bodies, sets)| {
-                add_sleepers(bodies, sets, |body| busy.may_touch(body.position, profiles[body.profile].extent));
+                add_sleepers(bodies, sets, |body| busy.may_touch(body.position, size(body, &profiles[body.profile])));
             });
         }
         list(&mut self.present, sets, room);
@@ -62,21 +64,35 @@ impl Active {
     }
 }
 
+/// How far from its centre an awake agent must know of sleepers. In a fight most barely move, and look no farther.
+#[inline(always)]
+fn reach(body: &Body, profile: &Profile) -> f32 {
+    if body.activity == Activity::Chasing { profile.reach_at(length(body.velocity)) } else { profile.reach }
+}
+
+/// How far from its centre a sleeper is in the way. Fighters are passed at arm's length.
+#[inline(always)]
+fn size(body: &Body, profile: &Profile) -> f32 {
+    if body.activity == Activity::Chasing { profile.def.radius } else { profile.extent }
+}
+
 /// Marks the ground on which the agents in `sets` may meet somebody.
 fn mark(bodies: &[Body], sets: &[u64], busy: Cover, profiles: &Profiles) {
-    for (bodies, &set) in bodies.chunks(WORD).zip(sets) {
-        for body in set_bits(set).map(|bit| &bodies[bit]) {
-            busy.mark(body.position, profiles[body.profile].reach);
+    for (word, &set) in sets.iter().enumerate() {
+        set_bits(sets.get(word + 1).map_or(0, |&next| next)).for_each(|bit| prefetch(bodies, (word + 1) * WORD + bit));
+        for body in set_bits(set).map(|bit| &bodies[word * WORD + bit]) {
+            busy.mark(body.position, reach(body, &profiles[body.profile]));
         }
     }
 }
 
-/// Adds those agents to `sets` that are not in them, and `take_part`.
+/// Adds those agents to `sets` that `take_part`.
 #[inline(always)]
 fn add_sleepers(bodies: &[Body], sets: &mut [u64], take_part: impl Fn(&Body) -> bool) {
     for (bodies, set) in bodies.chunks(WORD).zip(sets) {
-        for bit in set_bits(!*set & u64::MAX >> (WORD - bodies.len())) {
-            *set |= u64::from(bodies[bit].exists() && take_part(&bodies[bit])) << bit;
+        for (bit, body) in bodies.iter().enumerate() {
+            prefetch(bodies, bit + AHEAD);
+            *set |= u64::from(body.exists() && take_part(body)) << bit;
         }
     }
 }

@@ -3,13 +3,14 @@
 use glam::Vec2;
 
 use super::charge::{built_up_speed, is_charging};
-use super::kinds::Kinds;
+use super::kinds::{Kind, Kinds};
 use super::vehicle::Vehicle;
 use super::walk::is_fixed;
 use super::{Aim, Conditions, Rest, Supervisor, Walk};
-use crate::agents::{Activity, Agents, Body, Profile};
-use crate::base::math::length;
+use crate::agents::{Activity, Agents, Body, PUSH_FACTOR, Profile};
+use crate::base::math::{length, max};
 use crate::crowd::{Disc, Gait, Intent, LANES, Population, Record, Rules, Size, manner, tag};
+use crate::exec::prefetch;
 use crate::pathfinding::Course;
 use crate::terrain::space::Space;
 
@@ -40,6 +41,11 @@ struct Role {
 }
 
 #[inline(always)]
+fn is_under_orders(body: &Body) -> bool {
+    matches!(body.activity, Activity::Moving | Activity::Chasing | Activity::Patrolling | Activity::InRank)
+}
+
+#[inline(always)]
 fn deference(body: &Body, walk: &Walk) -> u32 {
     if body.activity == Activity::Chasing { (walk.deference as u32) << tag::DEFERENCE_SHIFT } else { 0 }
 }
@@ -47,7 +53,8 @@ fn deference(body: &Body, walk: &Walk) -> u32 {
 impl<'a, S: Supervisor> Describe<'a, S> {
     #[inline(always)]
     fn walls(&self, row: usize) -> Space<'a> {
-        self.conditions.terrain.space_for(self.agents.move_filter(row))
+        let terrain = self.conditions.terrain;
+        if terrain.is_selective() { terrain.space_for(self.agents.move_filter(row)) } else { terrain.space() }
     }
 
     /// Whether the edge of its road holds the agent as a wall would. One that is held up for long, or is about to
@@ -59,32 +66,64 @@ impl<'a, S: Supervisor> Describe<'a, S> {
         self.agents.body(row).activity == Activity::Moving && walk.is_cruising && !is_held_up
     }
 
+    /// The farthest that it moves in a tick, pushes included, while it wants this `speed`.
     #[inline(always)]
-    fn max_step(&self, profile: &Profile, walk: &Walk) -> f32 {
-        profile.max_step_at(walk.speed(profile), self.conditions.clock.dt)
+    fn max_step(&self, kind: &Kind, speed: f32) -> f32 {
+        max(PUSH_FACTOR * speed * self.conditions.clock.dt, kind.max_step)
+    }
+
+    /// One under orders, who heads for `target` at `speed`, and has the way `beyond` that left.
+    #[inline(always)]
+    fn marcher(&self, body: &Body, walk: &Walk, (target, beyond): (Vec2, f32), speed: f32) -> Role {
+        let intent = Intent {
+            to_target: target - body.position,
+            speed,
+            run_out: beyond + walk.run_out,
+            manner: u32::from(walk.lean.cast_unsigned()) << manner::LEAN_SHIFT,
+            ..Intent::default()
+        };
+        let way = if self.has_walls { tag::way(length(intent.to_target) + beyond) } else { 0 };
+        Role { give: 1.0, tags: tag::WALKING | way | deference(body, walk) | self.wall_tag(), intent }
+    }
+
+    #[inline(always)]
+    fn fighter(&self, body: &Body, walk: &Walk) -> Role {
+        let intent = Intent { to_target: walk.rest_facing, ..Intent::default() };
+        Role { give: FIGHTING_GIVE, tags: deference(body, walk) | self.wall_tag(), intent }
+    }
+
+    #[inline(always)]
+    fn wall_tag(&self) -> u32 {
+        u32::from(self.has_walls) * tag::NEAR_WALL
+    }
+
+    /// Whatever the agent is and does.
+    #[inline(never)]
+    fn describe_any(&self, row: usize, record: &mut Record) -> &Size {
+        let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), &self.walks[row]);
+        let mut role = match walk.is_under_way(profile) {
+            true => self.walker(row, body, profile, walk),
+            false => self.stander(row, body, profile, walk),
+        };
+        self.specialise(row, &mut role);
+        role.tags &= !(u32::from(profile.def.flying) * tag::NEAR_WALL);
+        let kind = &self.kinds.kinds[body.profile as usize];
+        *record = self.record(body, walk, kind, walk.speed(profile), role);
+        if body.activity == Activity::Dying { &Size::GHOST } else { &kind.size }
     }
 
     #[inline(always)]
     fn walker(&self, row: usize, body: &Body, profile: &Profile, walk: &Walk) -> Role {
         let aim = Aim::new(profile, walk, &self.courses[row], self.conditions.terrain);
         let going = if profile.def.flying { 1.0 } else { self.conditions.terrain.speed(body.position) };
-        let intent = Intent {
-            to_target: aim.target - body.position,
-            speed: walk.speed(profile) * going,
-            run_out: aim.beyond + walk.run_out,
-            manner: u32::from(walk.lean.cast_unsigned()) << manner::LEAN_SHIFT,
-            ..Intent::default()
-        };
-        let tags = tag::WALKING | if self.has_walls { tag::way(aim.way_from(body.position)) } else { 0 };
-        let is_under_orders =
-            matches!(body.activity, Activity::Moving | Activity::Chasing | Activity::Patrolling | Activity::InRank);
+        let role = self.marcher(body, walk, (aim.target, aim.beyond), walk.speed(profile) * going);
         // One that its group has pushed far off its goal needs the right of way to get back through them.
         let is_far_off =
-            || self.supervisor.rest(row) == Rest::Settling && length(intent.to_target) > 2.0 * profile.def.radius;
-        if is_under_orders || is_far_off() {
-            Role { give: 1.0, tags: tags | deference(body, walk), intent }
+            || self.supervisor.rest(row) == Rest::Settling && length(role.intent.to_target) > 2.0 * profile.def.radius;
+        if is_under_orders(body) || is_far_off() {
+            role
         } else {
-            Role { give: RETURNING_GIVE, tags: tags | tag::YIELDING, intent }
+            Role { give: RETURNING_GIVE, tags: role.tags | tag::YIELDING, ..role }
         }
     }
 
@@ -95,14 +134,33 @@ impl<'a, S: Supervisor> Describe<'a, S> {
             return Role { give: 1.0, tags: tag::FIXED, intent };
         }
         if body.activity == Activity::Chasing {
-            return Role { give: FIGHTING_GIVE, tags: deference(body, walk), intent };
+            return self.fighter(body, walk);
         }
         let manner = if self.supervisor.rest(row) == Rest::Packing { manner::SLIDES } else { 0 };
-        Role { give: IDLE_GIVE, tags: tag::YIELDING, intent: Intent { manner, ..intent } }
+        Role { give: IDLE_GIVE, tags: tag::YIELDING | self.wall_tag(), intent: Intent { manner, ..intent } }
+    }
+
+    #[inline(always)]
+    fn record(&self, body: &Body, walk: &Walk, kind: &Kind, speed: f32, role: Role) -> Record {
+        let flags = (u32::from(walk.is_stirred) * tag::STIRRED)
+            | (u32::from(self.conditions.attitudes.personal.concerns(body.id)) * tag::PERSONAL);
+        let disc = Disc {
+            position: body.position,
+            velocity: body.velocity,
+            radius: kind.radius,
+            give: kind.inverse_mass * role.give,
+            tag: u32::from(body.team.0) | flags | kind.tags | role.tags,
+            ellipse: kind.ellipse.turned_to(body.facing),
+        };
+        let manner = role.intent.manner | body.profile;
+        Record {
+            disc,
+            intent: Intent { facing: body.facing, max_step: self.max_step(kind, speed), manner, ..role.intent },
+        }
     }
 
     /// Adds what sets a charger or a vehicle apart.
-    #[inline(never)]
+    #[inline(always)]
     fn specialise(&self, row: usize, role: &mut Role) {
         let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), &self.walks[row]);
         let Conditions { terrain, clock, .. } = self.conditions;
@@ -132,35 +190,28 @@ impl<S: Supervisor> Population for Describe<'_, S> {
     }
 
     #[inline(always)]
-    fn describe(&self, row: usize) -> (Record, &Size) {
-        let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), &self.walks[row]);
+    fn prefetch(&self, row: usize) {
+        prefetch(self.agents.bodies(), row);
+        prefetch(self.walks, row);
+        prefetch(self.courses, row);
+    }
+
+    /// Nearly all of an army march or fight on foot, and those need not look their settings up.
+    #[inline(always)]
+    fn describe(&self, row: usize, record: &mut Record) -> &Size {
+        let (body, walk) = (self.agents.body(row), &self.walks[row]);
         let kind = &self.kinds.kinds[body.profile as usize];
-        let mut role = match walk.is_under_way(profile) {
-            true => self.walker(row, body, profile, walk),
-            false => self.stander(row, body, profile, walk),
+        let (speed, walks) = (walk.speed_from(kind.speed), walk.is_free_to_walk());
+        let role = if kind.is_plain & walks & is_under_orders(body) {
+            let (course, going) = (&self.courses[row], self.conditions.terrain.speed(body.position));
+            self.marcher(body, walk, (course.target(), course.beyond()), speed * going)
+        } else if kind.is_plain & (body.activity == Activity::Chasing) {
+            self.fighter(body, walk)
+        } else {
+            return self.describe_any(row, record);
         };
-        if kind.is_special {
-            self.specialise(row, &mut role);
-        }
-        let minds_walls = self.has_walls & !profile.def.flying & (role.tags & tag::FIXED == 0);
-        let flags = (u32::from(walk.is_stirred) * tag::STIRRED)
-            | (u32::from(minds_walls) * tag::NEAR_WALL)
-            | (u32::from(self.conditions.attitudes.personal.concerns(body.id)) * tag::PERSONAL);
-        let disc = Disc {
-            position: body.position,
-            velocity: body.velocity,
-            radius: kind.radius,
-            give: kind.inverse_mass * role.give,
-            tag: u32::from(body.team.0) | flags | kind.tags | role.tags,
-            ellipse: kind.ellipse.turned_to(body.facing),
-        };
-        let intent = Intent {
-            facing: body.facing,
-            max_step: self.max_step(profile, walk),
-            manner: role.intent.manner | body.profile,
-            ..role.intent
-        };
-        (Record { disc, intent }, if body.activity == Activity::Dying { &Size::GHOST } else { &kind.size })
+        *record = self.record(body, walk, kind, speed, role);
+        &kind.size
     }
 
     fn rules(&self, row: usize) -> Rules {
@@ -197,7 +248,8 @@ impl<S: Supervisor> Population for Describe<'_, S> {
         let Some(grid) = terrain.costly_grid() else { return to_walls };
         let mut clearances = to_walls.unwrap_or([reach; LANES]);
         for ((clearance, &point), &row) in clearances.iter_mut().zip(points).zip(rows) {
-            let step = self.max_step(self.agents.profile(row), &self.walks[row]);
+            let kind = &self.kinds.kinds[self.agents.body(row).profile as usize];
+            let step = self.max_step(kind, self.walks[row].speed_from(kind.speed));
             if self.keeps_to_road(row) && grid.is_at_edge_of_road(point, step) {
                 *clearance = 0.0;
             }

@@ -12,8 +12,11 @@ pub struct Kind {
     pub ellipse: Ellipse,
     /// The crowd's tags that it always has.
     pub tags: u32,
-    /// It is a vehicle, or it charges.
-    pub is_special: bool,
+    pub speed: f32,
+    /// The farthest that it moves in a tick, however slow it is.
+    pub max_step: f32,
+    /// It goes where it is told, on foot and with no more ado: it is no flyer, vehicle, charger or fixture, and not stopped.
+    pub is_plain: bool,
 }
 
 /// By the index of the profile. It follows from the profiles alone.
@@ -66,7 +69,9 @@ fn kind_of(profile: &Profile) -> Kind {
             Size::new(profile.extent, profile.heights(), def.flying || is_selective)
         },
         radius: def.radius,
-        is_special: profile.is_vehicle || def.charge.enable,
+        speed: def.speed,
+        max_step: profile.max_step,
+        is_plain: profile.takes_orders() && !(def.flying || profile.is_vehicle || def.charge.enable || def.stopped),
         inverse_mass: profile.inverse_mass,
         ellipse: Ellipse::new(profile.axes, def.radius),
         tags: tags.into_iter().filter(|&(applies, _)| applies).fold(0, |tags, (_, tag)| tags | tag),

@@ -101,6 +101,11 @@ impl<S: Supervisor> Walkers for Guided<'_, S> {
         }
     }
 
+    #[inline(always)]
+    fn prefetch(&self, row: u32) {
+        crate::exec::prefetch(self.agents.bodies(), row as usize);
+    }
+
     fn acceptance(&self, row: u32) -> f32 {
         self.supervisor.acceptance(row as usize)
     }
@@ -239,7 +244,8 @@ impl Locomotion {
 
         watch.begin("write_back");
         reported.resize(walks.len().div_ceil(64), 0);
-        let pass = WriteBack::new(crowd, courses, climbs, supervisor, conditions);
+        let pass = WriteBack::new(crowd, kinds, courses, climbs, supervisor, conditions);
+        agents.note_moves(active.awake().len());
         pass.run(rows, agents, walks.records_mut(), awake.records_mut(), reported, exec.for_light_work(rows.len()));
         climbs.records_mut().fill(0.0);
     }

@@ -6,6 +6,7 @@ use super::{Aim, Deference, Locomotion, Pause, Walk};
 use crate::agents::{Activity, Agents, Body, Profile};
 use crate::base::clock::Clock;
 use crate::base::math::{length, max};
+use crate::exec::prefetch;
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
 use crate::terrain::space::Space;
@@ -75,6 +76,20 @@ impl Locomotion {
 impl MoverChunk<'_> {
     pub fn first_row(&self) -> usize {
         self.first_row
+    }
+
+    /// Says that the [`mover`](Self::mover) of `row` will soon be asked for.
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        prefetch(self.walks, row - self.first_row);
+        prefetch(self.walks, row - self.first_row + 1);
+    }
+
+    /// The same for its route, which only a walker needs.
+    #[inline(always)]
+    pub fn prefetch_course(&self, row: usize) {
+        prefetch(self.courses, row - self.first_row);
+        prefetch(self.courses, row - self.first_row + 1);
     }
 
     #[inline(always)]

@@ -1,29 +1,24 @@
-//! A coarse bitmap of the ground that some circles cover. It errs only toward more.
+//! A bitmap of the ground that some circles cover. It errs only toward more.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use crate::base::math::ROUNDER;
 use crate::base::memory::held;
 
-const TILE: f32 = 256.0;
-/// The least and the most tiles along each side, after which they wrap around.
-const SIDES: [usize; 2] = [64, 1024];
-/// Most circles mark and test only the tile of their centre, since a mark covers the tiles around it too. That is enough
-/// for a marked radius and a tested radius of up to these.
-const FREE_MARKED: f32 = TILE - FREE_TESTED;
-const FREE_TESTED: f32 = 56.0;
-
-#[derive(Default)]
-struct Tile {
-    is_marked: AtomicBool,
-    is_covered: AtomicBool,
-}
+/// The side of a tile, in cm.
+const TILE: f32 = 64.0;
+/// A word holds a square of tiles with this side, in a byte for each row.
+const PATCH: u32 = 8;
+/// The least and the most words along each side, after which they wrap around.
+const SIDES: [usize; 2] = [16, 1024];
+/// Every mark is so much wider, in cm, which lets most circles be tested by the tile of their centre.
+const USUAL_RADIUS: f32 = 50.0;
 
 #[derive(Default)]
 pub struct Tiles {
-    tiles: Vec<Tile>,
+    words: Vec<AtomicU64>,
 }
 
 /// The tiles, for any number of threads to mark or to test.
@@ -31,78 +26,70 @@ pub struct Tiles {
 pub struct Cover<'a> {
     /// A power of two.
     side: u32,
-    tiles: &'a [Tile],
+    words: &'a [AtomicU64],
 }
 
 impl Tiles {
     /// Covers nothing, on about as much ground as so many `agents` spread over.
     pub fn clear(&mut self, agents: usize) -> Cover<'_> {
         let side = (agents.isqrt() * 3 / 4).clamp(SIDES[0], SIDES[1]).next_power_of_two();
-        self.tiles.clear();
-        self.tiles.resize_with(side * side, Tile::default);
-        Cover { side: side as u32, tiles: &self.tiles }
+        self.words.clear();
+        self.words.resize_with(side * side, AtomicU64::default);
+        Cover { side: side as u32, words: &self.words }
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.tiles)
+        held(&self.words)
     }
 }
 
 impl Cover<'_> {
     #[inline(always)]
     pub fn mark(self, centre: Vec2, radius: f32) {
-        if radius > FREE_MARKED {
-            self.any_within(centre, radius - FREE_MARKED, |column, row| {
-                self.mark_tile(column, row);
-                false
-            });
-        } else {
-            self.mark_tile(number(centre.x), number(centre.y));
-        }
-    }
-
-    #[inline(always)]
-    fn mark_tile(self, column: u32, row: u32) {
-        if !self.tile(column, row).is_marked.load(Relaxed) {
-            self.cover_around(column, row);
-        }
-    }
-
-    #[inline(never)]
-    fn cover_around(self, column: u32, row: u32) {
-        self.tile(column, row).is_marked.store(true, Relaxed);
-        for row in row - 1..row + 2 {
-            (column - 1..column + 2).for_each(|column| self.tile(column, row).is_covered.store(true, Relaxed));
-        }
+        self.any_within(centre, radius + USUAL_RADIUS, |word, tiles| {
+            word.fetch_or(tiles, Relaxed);
+            false
+        });
     }
 
     #[inline(always)]
     pub fn may_touch(self, centre: Vec2, radius: f32) -> bool {
-        let is_covered = |column, row| self.tile(column, row).is_covered.load(Relaxed);
-        if radius > FREE_TESTED {
-            return self.any_within(centre, radius - FREE_TESTED, is_covered);
+        if radius > USUAL_RADIUS {
+            return self.any_within(centre, radius - USUAL_RADIUS, |word, tiles| word.load(Relaxed) & tiles != 0);
         }
-        is_covered(number(centre.x), number(centre.y))
+        let tile = tile_at(centre);
+        self.word(tile / PATCH).load(Relaxed) >> (tile.y % PATCH * PATCH + tile.x % PATCH) & 1 != 0
     }
 
     #[inline(always)]
-    fn tile(&self, column: u32, row: u32) -> &Tile {
-        &self.tiles
-            [(row.wrapping_mul(self.side) | column & (self.side - 1)) as usize & self.tiles.len().wrapping_sub(1)]
+    fn word(&self, patch: UVec2) -> &AtomicU64 {
+        let wrapped = patch & (self.side - 1);
+        &self.words[(wrapped.y * self.side + wrapped.x) as usize]
     }
 
-    #[inline(never)]
-    fn any_within(self, centre: Vec2, reach: f32, mut test: impl FnMut(u32, u32) -> bool) -> bool {
-        let span = |at: f32| number(at - reach)..(number(at + reach) + 1).min(number(at - reach) + self.side);
-        let (columns, mut rows) = (span(centre.x), span(centre.y));
-        rows.any(|row| columns.clone().any(|column| test(column, row)))
+    /// Offers each word with those of its tiles that lie in the square round a circle.
+    #[inline(always)]
+    fn any_within(self, centre: Vec2, reach: f32, mut test: impl FnMut(&AtomicU64, u64) -> bool) -> bool {
+        const EVERY_ROW: u64 = u64::MAX / 0xff;
+        let low = tile_at(centre - reach);
+        let high = tile_at(centre + reach).min(low + PATCH * self.side);
+        // The bits of the rows or columns of one patch that lie from `low` to `high`, `width` bits for each.
+        let span = |patch: u32, low: u32, high: u32, width: u32| {
+            let (first, last) = (low.saturating_sub(patch * PATCH), (high - patch * PATCH).min(PATCH - 1));
+            u64::MAX >> (u64::BITS - width * (last + 1)) & u64::MAX << (width * first)
+        };
+        (low.y / PATCH..high.y / PATCH + 1).any(|y| {
+            let rows = span(y, low.y, high.y, PATCH);
+            let tiles = |x| (span(x, low.x, high.x, 1) * EVERY_ROW) & rows;
+            (low.x / PATCH..high.x / PATCH + 1).any(|x| test(self.word(UVec2::new(x, y)), tiles(x)))
+        })
     }
 }
 
-/// The column or row of a coordinate, plus a large constant.
+/// Its column and its row, plus a large constant.
 #[inline(always)]
-fn number(at: f32) -> u32 {
-    (at * (1.0 / TILE) + ROUNDER).to_bits()
+fn tile_at(point: Vec2) -> UVec2 {
+    UVec2::from((point * (1.0 / TILE) + ROUNDER).to_array().map(f32::to_bits))
 }
 
 #[cfg(test)]
@@ -124,7 +111,7 @@ mod tests {
             let tiles = tiles.clear(between(0.0, 200_000.0) as usize);
             tiles.mark(centre, marked);
             assert!(tiles.may_touch(centre + way * (marked + tested - 1.0), tested));
-            assert!(!tiles.may_touch(centre + way * 2500.0, tested));
+            assert!(!tiles.may_touch(centre + way * 1.42 * (marked + tested + USUAL_RADIUS + TILE), tested));
         }
     }
 }

@@ -101,12 +101,23 @@ impl Walk {
     /// Whether its legs move it.
     #[inline(always)]
     pub(super) fn is_under_way(&self, profile: &Profile) -> bool {
-        self.is_walking & !profile.def.stopped & (self.speed_change > -1000) & (self.pause != Pause::Waiting)
+        self.is_free_to_walk() & !profile.def.stopped
+    }
+
+    /// The same, but for the stop latch.
+    #[inline(always)]
+    pub(super) fn is_free_to_walk(&self) -> bool {
+        self.is_walking & (self.speed_change > -1000) & (self.pause != Pause::Waiting)
     }
 
     #[inline(always)]
     pub(super) fn speed(&self, profile: &Profile) -> f32 {
-        min(profile.def.speed * self.pace * (f32::from(self.speed_change) * 0.001 + 1.0), MAX_SPEED)
+        self.speed_from(profile.def.speed)
+    }
+
+    #[inline(always)]
+    pub(super) fn speed_from(&self, usual: f32) -> f32 {
+        min(usual * self.pace * (f32::from(self.speed_change) * 0.001 + 1.0), MAX_SPEED)
     }
 
     #[inline(always)]

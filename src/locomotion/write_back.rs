@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::flight::fly;
+use super::kinds::{Kind, Kinds};
 use super::stiction::gives_in;
 use super::vehicle::Vehicle;
 use super::walk::is_fixed;
@@ -10,8 +11,9 @@ use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Walk, altitude};
 use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
 use crate::base::clock::Clock;
 use crate::base::math::{length, min};
+use crate::base::short_list::ShortList;
 use crate::crowd::{Crowd, Outcome};
-use crate::exec::{Executor, slots_in_chunk};
+use crate::exec::{Executor, prefetch, slots_in_chunk};
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
 
@@ -21,8 +23,12 @@ const AHEAD: usize = 32;
 /// The longest setback, in seconds of walking, that an agent has to make up before it counts as getting on again.
 const SHORT_SETBACK: f32 = 2.5;
 
+/// A chaser that stands ignores a push of less than this part of its radius, so that a shove dies away within a few ranks.
+const FIGHTERS_STICTION: f32 = 0.05;
+
 pub struct WriteBack<'a, S> {
     crowd: &'a Crowd,
+    kinds: &'a [Kind],
     courses: &'a [Course],
     climbs: &'a Column<f32>,
     supervisor: &'a S,
@@ -46,15 +52,33 @@ struct Agent<'a> {
     is_awake: &'a mut bool,
 }
 
+/// All that [`WriteBack::walk`] comes to for a plain agent on level ground, far from its goal and between two reviews.
+#[inline(always)]
+fn cruise(body: &mut Body, walk: &mut Walk, outcome: &Outcome) {
+    walk.is_stirred = (outcome.position.x != body.position.x) | (outcome.position.y != body.position.y);
+    walk.lean = outcome.lean();
+    (body.position, body.velocity, body.facing) = (outcome.position, outcome.velocity, outcome.facing);
+}
+
 impl<'a, S: Supervisor> WriteBack<'a, S> {
     pub fn new(
         crowd: &'a Crowd,
+        kinds: &'a Kinds,
         courses: &'a [Course],
         climbs: &'a Column<f32>,
         supervisor: &'a S,
         Conditions { terrain, clock, .. }: Conditions<'a>,
     ) -> Self {
-        Self { crowd, courses, climbs, supervisor, terrain, has_heights: terrain.has_heights(), clock }
+        Self {
+            crowd,
+            kinds: &kinds.kinds,
+            courses,
+            climbs,
+            supervisor,
+            terrain,
+            has_heights: terrain.has_heights(),
+            clock,
+        }
     }
 
     /// Updates the agents in `rows`, which ascend, and sets their bits in `reported`.
@@ -77,28 +101,55 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
 
     #[inline(never)]
     fn run_chunk(&self, rows: &[u32], chunk: Chunk, profiles: &Profiles) {
+        let mut room = ShortList::new();
+        let rows = self.changed(rows, chunk.awake, &mut room);
+        rows.iter().take(AHEAD).for_each(|&row| self.crowd.prefetch(row as usize));
         for (place, row) in rows.iter().map(|&row| row as usize).enumerate() {
-            if let Some(&later) = rows.get(place + AHEAD) {
-                self.crowd.prefetch(later as usize);
+            if let Some(later) = rows.get(place + AHEAD).map(|&later| later as usize) {
+                self.crowd.prefetch(later);
+                prefetch(chunk.bodies, later % CHUNK);
+                prefetch(chunk.walks, later % CHUNK);
+                prefetch(chunk.walks, later % CHUNK + 1);
+                prefetch(self.courses, if self.is_due(later) { later } else { 0 });
             }
             let at = row % CHUNK;
-            let (body, walk) = (&mut chunk.bodies[at], &mut chunk.walks[at]);
+            let (body, walk, outcome) = (&mut chunk.bodies[at], &mut chunk.walks[at], self.crowd.outcome(row));
             body.previous = body.position;
             body.previous_z = body.z;
             walk.jump_ticks = walk.jump_ticks.saturating_sub(1);
-
-            let (outcome, profile) = (self.crowd.outcome(row), &profiles[body.profile]);
-            let mut agent = Agent { row, profile, body, walk, is_awake: &mut chunk.awake[at] };
-            let needs_decision = match agent.walk.is_under_way(profile) {
-                _ if profile.is_vehicle => self.roll(&mut agent, outcome),
-                true => self.walk(&mut agent, outcome),
-                false => self.stand(&mut agent, outcome),
-            };
-            chunk.reported[at / 64] |= u64::from(needs_decision) << (at % 64);
+            let is_plain = self.kinds[body.profile as usize].is_plain & !self.has_heights;
+            if is_plain & walk.is_free_to_walk() & walk.is_cruising & !self.is_due(row) {
+                cruise(body, walk, outcome);
+                chunk.awake[at] = true;
+            } else {
+                let agent = Agent { row, profile: &profiles[body.profile], body, walk, is_awake: &mut chunk.awake[at] };
+                chunk.reported[at / 64] |= u64::from(self.advance(agent, outcome)) << (at % 64);
+            }
         }
     }
 
+    /// Leaves out the sleepers that nobody has pushed, who stay as they are.
+    #[inline(always)]
+    fn changed<'b>(&self, rows: &'b [u32], awake: &[bool], room: &'b mut ShortList<CHUNK>) -> &'b [u32] {
+        if awake.iter().fold(true, |all, &is_awake| all & is_awake) {
+            return rows;
+        }
+        for &row in rows {
+            room.push_if(row, awake[row as usize % CHUNK] | self.crowd.has_moved(row as usize));
+        }
+        room.as_slice()
+    }
+
     /// Like all that follow, it returns whether the agent needs a decision.
+    #[inline(always)]
+    fn advance(&self, mut agent: Agent, outcome: &Outcome) -> bool {
+        match agent.walk.is_under_way(agent.profile) {
+            _ if agent.profile.is_vehicle => self.roll(&mut agent, outcome),
+            true => self.walk(&mut agent, outcome),
+            false => self.stand(&mut agent, outcome),
+        }
+    }
+
     #[inline(always)]
     fn walk(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
         self.place(agent, outcome.position);
@@ -110,9 +161,14 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
             // The edge of the map, or a cliff, stops a flyer as a wall would.
             agent.body.velocity += (agent.body.position - outcome.position) * self.clock.rate as f32;
         }
-        // Runs of rows share their turns, which keeps the branch on them predictable.
-        let is_due = self.clock.tick.wrapping_add(agent.row as u32 / 64).is_multiple_of(REVIEW_PERIOD);
+        let is_due = self.is_due(agent.row);
         (is_due || !agent.walk.is_cruising) && self.review(agent, is_due)
+    }
+
+    /// Whether a walker's progress is looked at. Runs of rows share their turns, which keeps the branch predictable.
+    #[inline(always)]
+    fn is_due(&self, row: usize) -> bool {
+        self.clock.tick.wrapping_add(row as u32 / 64).is_multiple_of(REVIEW_PERIOD)
     }
 
     /// Walks or stands as a vehicle.
@@ -135,7 +191,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         let between_reviews = self.measure_progress(agent);
         let Agent { row, profile, body, walk, .. } = agent;
         if body.activity != Activity::Moving {
-            walk.is_cruising = body.activity == Activity::InRank;
+            walk.is_cruising = matches!(body.activity, Activity::InRank | Activity::Chasing);
             return !matches!(
                 body.activity,
                 Activity::Chasing | Activity::Patrolling | Activity::Guarding | Activity::InRank
@@ -196,8 +252,11 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
 
     #[inline(always)]
     fn rest(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
-        let touches_walker = || self.crowd.contacts(agent.row).any(|other| self.courses[other].is_active());
-        let gives_in = gives_in(agent.walk, outcome.position - agent.body.position, touches_walker);
+        let touches_walker = || self.crowd.touches_walker(agent.row);
+        let push = outcome.position - agent.body.position;
+        let least =
+            if agent.body.activity == Activity::Chasing { FIGHTERS_STICTION * agent.profile.def.radius } else { 0.0 };
+        let gives_in = push.length_squared() > least * least && gives_in(agent.walk, push, touches_walker);
         if !gives_in && !*agent.is_awake && !agent.walk.has_turned {
             return false;
         }

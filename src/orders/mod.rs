@@ -136,6 +136,12 @@ impl Orders {
         self.order_of(row).is_some_and(|order| order.def.attack)
     }
 
+    /// Says that the order of `row` will soon be asked for.
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        crate::exec::prefetch(&self.assignments, row);
+    }
+
     /// The agent's present or last order, with its goal and the queued ones.
     pub fn describe_move(&self, row: usize, id: AgentId) -> Option<(MoveDef, Vec<Vec2>)> {
         let queued = self.waypoints.queues().get(&(id.slot() as u32)).into_iter().flatten().map(|leg| leg.asked);

@@ -155,7 +155,11 @@ impl Navigation {
             };
             let mut lost_here = 0;
             set.fill(0);
-            for &row in awake {
+            for (index, &row) in awake.iter().enumerate() {
+                if let Some(&later) = awake.get(index + AHEAD) {
+                    crate::exec::prefetch(courses, later as usize % CHUNK);
+                    walkers.prefetch(later);
+                }
                 let course = &mut courses[row as usize % CHUNK];
                 monitor.look_at(course, row, walkers);
                 if course.has(LOST | DUE | STALE) {

@@ -29,6 +29,9 @@ impl Walker {
 pub trait Walkers: Sync {
     fn walker(&self, row: u32) -> Walker;
 
+    /// Says that the [`walker`](Self::walker) will soon be asked for.
+    fn prefetch(&self, _row: u32) {}
+
     /// How near to its goal the agent must come to have arrived, in cm. It is asked only when a course is planned.
     fn acceptance(&self, row: u32) -> f32;
 }

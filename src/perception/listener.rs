@@ -1,5 +1,9 @@
 //! What perception keeps for each agent, and the one way in which that changes.
 
+use std::mem::swap;
+
+use glam::Vec2;
+
 use super::Environment;
 use super::memory::{Memory, Mind, current, digest};
 use super::turns::{NEVER, next_sweep};
@@ -12,6 +16,32 @@ pub struct Listener {
     pub memories: Vec<Memory>,
     /// Of the memories. It is kept up as they change, so a hash need not read them.
     pub digest: u64,
+    pub outlook: Outlook,
+}
+
+impl Listener {
+    /// Swaps two listeners. Where it can, it leaves their blocks of memory, which lie in the order of the rows.
+    pub fn trade_places(&mut self, other: &mut Self) {
+        swap(&mut self.digest, &mut other.digest);
+        swap(&mut self.outlook, &mut other.outlook);
+        let (ours, theirs) = (&mut self.memories, &mut other.memories);
+        if ours.capacity() != theirs.capacity() {
+            return swap(ours, theirs);
+        }
+        let (fewer, more) = if ours.len() < theirs.len() { (ours, theirs) } else { (theirs, ours) };
+        let count = fewer.len();
+        fewer.swap_with_slice(&mut more[..count]);
+        fewer.extend(more.drain(count..));
+    }
+}
+
+/// What a listener saw at its last look, in brief. It follows from the memories, and spares most reads of them.
+#[derive(Clone, Copy, Default)]
+pub struct Outlook {
+    /// How many it saw.
+    pub count: u32,
+    /// Where the nearest of them was.
+    pub nearest: Vec2,
 }
 
 /// The next tick on which a listener needs attention.
@@ -85,6 +115,9 @@ impl Listeners<'_> {
     pub fn seal(&mut self, row: usize, slot: usize) {
         let listener = &mut self.listeners[row - self.first_row];
         listener.digest = digest(&listener.memories, slot);
-        self.seeing[row - self.first_row] = current(&listener.memories, Sense::SIGHT).next().is_some();
+        listener.outlook = current(&listener.memories, Sense::SIGHT).fold(Outlook::default(), |outlook, nearer| {
+            Outlook { count: outlook.count + 1, nearest: nearer.position.truncate() }
+        });
+        self.seeing[row - self.first_row] = listener.outlook.count > 0;
     }
 }

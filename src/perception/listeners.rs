@@ -1,6 +1,6 @@
 //! All the listeners of a world, and the changes to them between steps.
 
-use super::listener::{Due, Listener, Listeners};
+use super::listener::{Due, Listener, Listeners, Outlook};
 use super::memory::{Found, Memory, Mind};
 use super::relay::MOST_RELAYED;
 use super::touch::MOST_TOUCHED;
@@ -11,6 +11,7 @@ use crate::base::error::Result;
 use crate::base::math::max;
 use crate::base::memory::{check_available, held};
 use crate::events::{Events, Packed};
+use crate::exec::prefetch;
 use crate::settings::AgentDef;
 use crate::spatial::Tree;
 
@@ -18,6 +19,8 @@ use crate::spatial::Tree;
 pub const CHUNK: usize = 1024;
 /// Room for more memories is made when they come, or a few bytes of a packet could claim ten thousand.
 const MOST_RESERVED: usize = 64;
+/// As many memories as default sight has at present, and one more.
+const LATEST: usize = 9;
 
 /// What a step found out about one chunk of rows. It is empty between steps.
 #[derive(Default)]
@@ -69,6 +72,25 @@ impl Perception {
     #[inline]
     pub fn memories(&self, row: usize) -> &[Memory] {
         &self.listeners[row].memories
+    }
+
+    #[inline]
+    pub fn outlook(&self, row: usize) -> Outlook {
+        self.listeners[row].outlook
+    }
+
+    /// Says that the [`outlook`](Self::outlook) of `row` will soon be asked for.
+    #[inline]
+    pub fn prefetch_outlook(&self, row: usize) {
+        prefetch(&self.listeners, row);
+        prefetch(&self.listeners, row + 1);
+    }
+
+    /// The same for its latest [`memories`](Self::memories), once the outlook has come.
+    #[inline]
+    pub fn prefetch_current(&self, row: usize) {
+        let memories = self.memories(row);
+        (1..=LATEST).step_by(2).for_each(|back| prefetch(memories, memories.len().saturating_sub(back)));
     }
 
     /// Gets the memory for `count` new listeners of `def` among so many `rows`, or fails and changes nothing.
@@ -125,7 +147,9 @@ impl Perception {
     pub fn reorder(&mut self, order: &Reorder) {
         if self.count > 0 {
             self.extend_to(order.rows());
-            self.listeners.reorder(order);
+            for rows in order.swaps() {
+                self.listeners.records_mut().get_disjoint_mut(rows).into_iter().for_each(|[a, b]| a.trade_places(b));
+            }
             self.dues.reorder(order);
             self.seeing.reorder(order);
         }
@@ -168,7 +192,7 @@ impl Perception {
         }
         let ((mut listeners, outbox), clock) = (self.all(), env.clock);
         if *listeners.due(row) != ALERTED {
-            *listeners.due(row) = next_check(clock, clock.tick, env.agents.id(row), &env.agents.profile(row).def);
+            *listeners.due(row) = next_check(env, clock.tick, row, *listeners.due(row));
         }
         listeners.visit(env, row, clock.tick, &mut outbox.news, change);
         outbox.deliver(clock.tick, events);

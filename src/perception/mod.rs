@@ -5,10 +5,12 @@
 
 mod alerts;
 mod buildings;
+mod gaze;
 mod listener;
 mod listeners;
 mod memory;
 mod nearest;
+mod party;
 mod pass;
 mod relay;
 mod saved;

@@ -5,13 +5,10 @@ use fearless_simd::prelude::*;
 
 use crate::base::limits::MAX_SEEN;
 use crate::base::math::max;
-use crate::spatial::{key, row_of};
+use crate::spatial::{NOBODY, key, row_of};
 
 /// A newcomer must be nearer by this many cm to take the place of an agent that is already sensed.
 pub const LOYALTY: f32 = 20.0;
-
-/// More than any key.
-pub const NOBODY: u64 = f64::MAX.to_bits();
 
 #[derive(Clone)]
 pub struct Nearest {

@@ -4,17 +4,21 @@ use fearless_simd::Level;
 
 use super::listener::Listeners;
 use super::listeners::{CHUNK, Outbox, Perception};
+use super::party::Party;
 use super::sight::Eye;
-use super::turns::{ALERTED, Turn};
+use super::turns::{ALERTED, Turn, run_of};
 use super::{Environment, touch};
+use crate::base::short_list::ShortList;
 use crate::events::Events;
-use crate::exec::{Executor, prefetch};
+use crate::exec::Executor;
 use crate::locomotion::Locomotion;
 use crate::settings::Sense;
-use crate::spatial::Index;
+use crate::spatial::{Index, SURVEYORS};
 
 /// A check takes about as long as this many agents' steps.
 pub const CHECK_WEIGHT: usize = 8;
+/// The height of the strips by which the listeners of a run make up parties, in cm.
+const STRIP: f32 = 256.0;
 
 impl Perception {
     /// Checks the listeners that are due.
@@ -42,46 +46,65 @@ impl Perception {
     }
 }
 
+/// A listener that is due.
+#[derive(Clone, Copy, Default)]
+struct Check {
+    row: usize,
+    turn: Turn,
+}
+
 fn check_chunk(mut listeners: Listeners, eye: &mut Eye, locomotion: &Locomotion, outbox: &mut Outbox) {
-    let (mut due, mut count) = ([0; CHUNK], 0);
-    for (row, tick) in (listeners.first_row..).zip(&*listeners.dues) {
-        due[count % CHUNK] = row as u32;
-        count += usize::from(tick.0 <= eye.env.clock.tick);
-    }
-    // Each step of the way to what a check reads is a cache miss, so the next few listeners are each one step along it.
-    let (due, agents) = (&due[..count], eye.env.agents);
-    for place in 0..count + 4 {
-        let row = |lead: usize| Some(*due.get((place + lead).checked_sub(4)?)? as usize);
-        if let Some(row) = row(4) {
-            listeners.prefetch_listener(row);
-            prefetch(agents.bodies(), row);
+    let (env, level, mut room) = (eye.env, eye.level, ShortList::new());
+    let due = list_due(&listeners, env, &mut room);
+    let first_row = listeners.first_row;
+    let parties = || due.chunks(SURVEYORS).map(|party| party.iter().map(|&entry| first_row + entry as usize % CHUNK));
+    // Each step of the way to what a check reads is a cache miss, so the next parties are each one step along it.
+    parties().take(2).flatten().for_each(|row| listeners.prefetch_memories(row));
+    for (index, party) in parties().enumerate() {
+        let memories_of = |index| parties().nth(index).into_iter().flatten().flat_map(|row| listeners.memories(row));
+        parties().nth(index + 2).into_iter().flatten().for_each(|row| listeners.prefetch_memories(row));
+        memories_of(index + 1).for_each(|memory| env.agents.prefetch_row(memory.other));
+
+        let (mut checks, mut lookers, mut looking) = ([Check::default(); SURVEYORS], [0; SURVEYORS], 0);
+        let checks = &mut checks[..party.len()];
+        for (check, row) in checks.iter_mut().zip(party) {
+            *check = Check { row, turn: Turn::of(env, row, *listeners.due(row) == ALERTED) };
+            lookers[looking] = row;
+            looking += usize::from(check.turn.looks);
         }
-        row(3).into_iter().for_each(|row| listeners.prefetch_memories(row));
-        let memories = |lead: usize| row(lead).map_or(&[][..], |row| listeners.memories(row));
-        memories(2).iter().for_each(|memory| agents.prefetch_row(memory.other));
-        memories(1).iter().for_each(|memory| agents.prefetch_body(memory.other));
-        if let Some(row) = row(0) {
-            check(row, &mut listeners, eye, locomotion, outbox);
+        let party = (looking > 0).then(|| Party::new(eye, &lookers[..looking], &listeners));
+        let mut lane = 0;
+        for &mut Check { row, turn } in checks {
+            *listeners.due(row) = turn.next;
+            outbox.relays.extend(turn.relays.then_some((row as u32, 0)));
+            listeners.visit(env, row, env.clock.tick + 1, &mut outbox.news, |mind| {
+                if let Some(party) = party.as_ref().filter(|_| turn.looks) {
+                    mind.observe(level, Sense::SIGHT, party.seen(lane, eye, mind.memories));
+                    lane += 1;
+                }
+                if mind.def.touch.enable {
+                    touch::feel(env, row, locomotion, level, mind);
+                }
+                mind.age(env);
+            });
         }
     }
 }
 
-#[inline]
-fn check(row: usize, listeners: &mut Listeners, eye: &mut Eye, locomotion: &Locomotion, outbox: &mut Outbox) {
-    let (env, level) = (eye.env, eye.level);
-    let turn = Turn::of(env, row, *listeners.due(row) == ALERTED);
-    *listeners.due(row) = turn.next;
-    if turn.relays {
-        outbox.relays.push((row as u32, 0));
+/// The rows that are due, each in the lowest bits of a key. Those who want the same part of the tree come together.
+fn list_due<'a>(listeners: &Listeners, env: &Environment, room: &'a mut ShortList<CHUNK>) -> &'a [u32] {
+    for (place, tick) in (0..).zip(&*listeners.dues) {
+        room.push_if(place, tick.0 <= env.clock.tick);
     }
-    listeners.visit(env, row, env.clock.tick + 1, &mut outbox.news, |mind| {
-        if turn.looks {
-            let seen = eye.look(row, mind.memories);
-            mind.observe(level, Sense::SIGHT, seen);
-        }
-        if mind.def.touch.enable {
-            touch::feel(env, row, locomotion, level, mind);
-        }
-        mind.age(env);
-    });
+    let due = room.as_mut_slice();
+    for entry in &mut *due {
+        let row = listeners.first_row + *entry as usize;
+        listeners.prefetch_listener(row);
+        // A run of rows is a slice of a band, and lies across it.
+        let (body, run) = (env.agents.body(row), run_of(*entry as usize) as u32);
+        let strip = u32::from((body.position.y * (1.0 / STRIP)) as i32 as u8);
+        *entry += ((u32::from(body.team.0) * run_of(CHUNK) as u32 + run) << u8::BITS | strip) * CHUNK as u32;
+    }
+    due.sort_unstable();
+    due
 }

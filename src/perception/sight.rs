@@ -1,4 +1,4 @@
-//! One listener's look around, whatever its settings and the walls about it.
+//! One listener's look around by itself, whatever its settings and the walls about it.
 
 use std::hint::select_unpredictable;
 
@@ -7,15 +7,14 @@ use fearless_simd::{Level, dispatch, u32x8};
 use glam::Vec2;
 
 use super::Environment;
-use super::buildings::add_buildings;
+use super::gaze::Gaze;
 use super::memory::{Found, Memory, current};
-use super::nearest::{NOBODY, Nearest, loyal_key};
+use super::nearest::Nearest;
 use super::shadows::Shadows;
 use crate::agents::Body;
 use crate::base::limits::MAX_SEEN;
-use crate::base::math::max;
-use crate::settings::{Sense, SightDef};
-use crate::spatial::{Cone, Search, Seeker, Tree, key, row_of};
+use crate::settings::Sense;
+use crate::spatial::{NOBODY, Seeker, Tree, key, row_of};
 use crate::teams::{AttitudeSet, Team};
 
 const MOST: usize = MAX_SEEN as usize;
@@ -26,26 +25,22 @@ pub struct Eye<'a> {
     pub tree: &'a Tree,
     pub level: Level,
     /// Whether a search for some teams finds no other.
-    tells_teams_apart: bool,
+    pub tells_teams_apart: bool,
     nearest: Nearest,
     shadows: Shadows,
     /// The rows that were seen at the last check. They are judged apart from the search, on kinder terms.
     known: [[u32; 8]; MOST / 8],
     known_count: usize,
-    found: [Found; MOST],
+    pub found: [Found; MOST],
     /// The last listener's team and filter, and the mask for those.
     last_mask: Option<((Team, AttitudeSet), u32)>,
 }
 
 struct Look<'a, 'b> {
     eye: &'a mut Eye<'b>,
-    env: &'a Environment<'a>,
-    row: usize,
-    body: &'a Body,
-    def: &'a SightDef,
+    gaze: &'a Gaze<'a>,
     /// The key of the farthest agent that it could notice.
     horizon: u64,
-    has_walls: bool,
     /// Whether it has attitudes of its own.
     is_personal: bool,
     /// Whether each newcomer's line of sight is tested as it is offered.
@@ -70,35 +65,20 @@ impl<'a> Eye<'a> {
         }
     }
 
-    /// Whom the agent in `row` sees now, nearest first.
-    pub fn look(&mut self, row: usize, memories: &[Memory]) -> &[Found] {
-        let (env, level) = (self.env, self.level);
-        let (body, profile) = (env.agents.body(row), env.agents.profile(row));
-        let def = &profile.def.sight;
-        let is_personal = env.attitudes.personal.concerns(body.id);
-        let teams = self.mask(body, def.detect);
-        let search = Search { eye: body.position, cone: Cone::new(body.facing, profile.view, def.radius), teams };
-        let has_walls = def.line_of_sight && !profile.def.flying && !env.terrain.is_open();
-        let horizon = key(def.radius * def.radius, u32::MAX);
-        let mut look = Look { eye: self, env, row, body, def, horizon, has_walls, is_personal, is_careful: false };
-        let assumed = dispatch!(level, simd => look.choose(simd, &search, memories));
+    #[inline(always)]
+    pub fn gaze(&mut self, row: usize) -> Gaze<'a> {
+        let agents = self.env.agents;
+        Gaze::new(self.env, row, self.mask(agents.body(row), agents.profile(row).def.sight.detect))
+    }
 
-        let mut count = 0;
-        for (found, other) in self.found.iter_mut().zip(self.nearest.rows()) {
-            *found = Found::of(env.agents, other);
-            count += 1;
-        }
-        if assumed != 0 {
-            // An agent that is only assumed to be there keeps its last seen position, or it could never get away.
-            for (_, memory) in current(memories, Sense::SIGHT).enumerate().filter(|(at, _)| assumed >> at & 1 != 0) {
-                let own = self.found[..count].iter_mut().filter(|found| found.other == memory.other);
-                own.for_each(|found| found.position = memory.position);
-            }
-        }
-        if !env.terrain.buildings.is_empty() {
-            count = add_buildings(env, row, memories, &mut self.found, count);
-        }
-        &self.found[..count]
+    /// Whom a listener sees now, nearest first. It `is_careful` if a wall is known to hide somebody near.
+    #[inline(never)]
+    pub fn look(&mut self, gaze: &Gaze, memories: &[Memory], is_careful: bool) -> &[Found] {
+        let (level, is_personal) = (self.level, self.env.attitudes.personal.concerns(gaze.body.id));
+        let horizon = key(gaze.def.radius * gaze.def.radius, u32::MAX);
+        let mut look = Look { eye: self, gaze, horizon, is_personal, is_careful };
+        let assumed = dispatch!(level, simd => look.choose(simd, memories));
+        gaze.report(self.nearest.rows(), memories, assumed, &mut self.found)
     }
 
     /// The mask that finds the teams which an agent detects.
@@ -137,17 +117,18 @@ impl<'a> Eye<'a> {
 impl Look<'_, '_> {
     /// Fills the eye's `nearest`. Returns a bit for each current memory that lasts only by automatic success.
     #[inline(always)]
-    fn choose<S: Simd>(&mut self, simd: S, search: &Search, memories: &[Memory]) -> u64 {
-        self.eye.nearest.restart(self.def.max_seen as usize);
+    fn choose<S: Simd>(&mut self, simd: S, memories: &[Memory]) -> u64 {
+        let gaze = self.gaze;
+        self.eye.nearest.restart(gaze.def.max_seen as usize);
         self.eye.shadows.clear();
-        let assumed = self.recall(simd, search, memories);
-        let recalled = (self.has_walls && !self.is_careful).then(|| self.eye.nearest.clone());
+        let assumed = self.recall(simd, memories);
+        let recalled = (gaze.has_walls && !self.is_careful).then(|| self.eye.nearest.clone());
         // Lines of sight are dear and mostly clear, so at first only those of the finalists are tested.
         loop {
             if self.is_personal {
-                self.try_grudges(simd, search);
+                self.try_grudges(simd);
             }
-            search.run(simd, self.eye.tree, self);
+            gaze.search.run(simd, self.eye.tree, self);
             match &recalled {
                 Some(recalled) if !self.is_careful && !self.has_lines_to_newcomers() => {
                     (self.eye.nearest, self.is_careful) = (recalled.clone(), true);
@@ -159,42 +140,30 @@ impl Look<'_, '_> {
 
     /// Judges those seen at the last check.
     #[inline(always)]
-    fn recall<S: Simd>(&mut self, simd: S, search: &Search, memories: &[Memory]) -> u64 {
-        let (env, def, mut assumed) = (self.env, self.def, 0);
-        let (lose_radius, auto_range) = (max(def.lose_radius, def.radius), def.auto_success_range);
-        (self.eye.known[0], self.eye.known_count) = ([u32::MAX; 8], 0);
+    fn recall<S: Simd>(&mut self, simd: S, memories: &[Memory]) -> u64 {
+        let mut assumed = 0;
+        self.eye.known[0] = [u32::MAX; 8];
+        self.eye.known_count = 0;
         for (place, memory) in current(memories, Sense::SIGHT).enumerate() {
-            let Some(other) = env.agents.row(memory.other) else { continue };
-            self.eye.learn(other);
-            if !env.admits(self.row, other, Sense::SIGHT, def.detect) || env.agents.profile(other).is_building() {
-                continue;
-            }
-            let position = env.agents.body(other).position;
-            let (offset, strayed) = (position - search.eye, position - memory.position.truncate());
-            let square = offset.length_squared();
-            let mut is_seen = (square <= lose_radius * lose_radius) & search.cone.contains(offset, square);
-            if self.has_walls && is_seen {
-                is_seen = env.agents.has_clear_shot(env.terrain, self.row, other);
-            }
-            if auto_range > 0.0 && !is_seen && strayed.length_squared() <= auto_range * auto_range {
-                (is_seen, assumed) = (true, assumed | 1 << place);
-            }
-            self.eye.nearest.insert(simd, select_unpredictable(is_seen, loyal_key(square, other), NOBODY));
+            let Some(recollection) = self.gaze.recall(memory) else { continue };
+            self.eye.learn(recollection.row);
+            self.eye.nearest.insert(simd, recollection.key);
+            assumed |= u64::from(recollection.is_assumed) << place;
         }
         assumed
     }
 
     /// The tree knows only teams, so the objects of grudges are tried one by one.
     #[inline(always)]
-    fn try_grudges<S: Simd>(&mut self, simd: S, search: &Search) {
-        let env = self.env;
-        for other in env.attitudes.personal.grudges_of(self.body.id).filter_map(|other| env.agents.row(other)) {
+    fn try_grudges<S: Simd>(&mut self, simd: S) {
+        let Gaze { env, search, .. } = self.gaze;
+        for other in env.attitudes.personal.grudges_of(self.gaze.body.id).filter_map(|other| env.agents.row(other)) {
             let offset = env.agents.body(other).position - search.eye;
             let key = key(offset.length_squared(), other as u32);
             let is_in_view = key <= self.horizon && search.cone.contains(offset, offset.length_squared());
             if is_in_view
                 && !env.agents.profile(other).is_building()
-                && env.admits(self.row, other, Sense::SIGHT, self.def.detect)
+                && env.admits(self.gaze.row, other, Sense::SIGHT, self.gaze.def.detect)
             {
                 self.consider(simd, key, offset);
             }
@@ -212,23 +181,27 @@ impl Look<'_, '_> {
     fn has_lines_to_newcomers(&self) -> bool {
         let known = &self.eye.known.as_flattened()[..self.eye.known_count];
         let is_seen = |other| {
-            known.contains(&(other as u32)) || self.env.agents.has_clear_shot(self.env.terrain, self.row, other)
+            known.contains(&(other as u32))
+                || self.gaze.env.agents.has_clear_shot(self.gaze.env.terrain, self.gaze.row, other)
         };
         self.eye.nearest.rows().all(is_seen)
     }
 
     /// Whether a wall hides `other`. It learns from each wall that it meets.
     fn is_hidden(&mut self, other: usize, offset: Vec2) -> bool {
-        let (agents, terrain, shadows) = (self.env.agents, self.env.terrain, &mut self.eye.shadows);
-        let lacks_line = || !agents.has_clear_shot(terrain, self.row, other);
+        let (agents, terrain, shadows) = (self.gaze.env.agents, self.gaze.env.terrain, &mut self.eye.shadows);
+        let lacks_line = || !agents.has_clear_shot(terrain, self.gaze.row, other);
         // A building looks out from its whole outline, so no shadow holds for it.
-        if agents.profile(other).def.flying || agents.profile(self.row).is_building() {
+        if agents.profile(other).def.flying || agents.profile(self.gaze.row).is_building() {
             return lacks_line();
         }
         if shadows.cover(offset, offset) {
             return true;
         }
-        let [from, to] = [self.row, other].map(|row| agents.body(row).position);
+        if self.gaze.is_surely_clear(offset) {
+            return false;
+        }
+        let [from, to] = [self.gaze.row, other].map(|row| agents.body(row).position);
         let is_screened = terrain.is_screened(from, to, |right, left| shadows.add(right, left));
         if terrain.has_heights() { lacks_line() } else { is_screened }
     }
@@ -248,11 +221,11 @@ impl<S: Simd> Seeker<S> for Look<'_, '_> {
     #[inline(always)]
     fn offer(&mut self, simd: S, key: u64, offset: Vec2) {
         let is_detected = || {
-            let (attitudes, other) = (self.env.attitudes, self.env.agents.body(row_of(key)));
-            attitudes.personal.grudge(self.body.id, other.id).is_none()
-                && self.def.detect.contains(attitudes.toward_team(self.body.party(), other.team))
+            let (attitudes, other) = (self.gaze.env.attitudes, self.gaze.env.agents.body(row_of(key)));
+            attitudes.personal.grudge(self.gaze.body.id, other.id).is_none()
+                && self.gaze.def.detect.contains(attitudes.toward_team(self.gaze.body.party(), other.team))
         };
-        if row_of(key) != self.row && ((self.eye.tells_teams_apart && !self.is_personal) || is_detected()) {
+        if row_of(key) != self.gaze.row && ((self.eye.tells_teams_apart && !self.is_personal) || is_detected()) {
             self.consider(simd, key, offset);
         }
     }

@@ -10,19 +10,43 @@ use crate::settings::AgentDef;
 pub const ALERTED: u32 = 0;
 pub const NEVER: u32 = u32::MAX;
 
-/// The first tick from `from` on which an agent has its turn, which comes every `interval` seconds.
+/// Rows in a run that looks together. A small world has none, or a whole side would see the other first.
+const RUN: usize = 64;
+const FEWEST_ROWS_FOR_RUNS: usize = 64 * RUN;
+
+/// The first tick from `from` on which `number` has its turn, which comes every `interval` seconds.
 #[inline]
-fn next_turn(clock: Clock, from: u32, agent: AgentId, interval: f32) -> u32 {
+fn next_turn(clock: Clock, from: u32, number: usize, interval: f32) -> u32 {
     let period = clock.ticks(interval).max(1);
-    match from.wrapping_add(agent.slot() as u32) % period {
+    match from.wrapping_add(number as u32) % period {
         0 => from,
         late => from.saturating_add(period - late),
     }
 }
 
-/// The first tick from `from` on which a listener checks one of its senses.
-pub fn next_check(clock: Clock, from: u32, agent: AgentId, def: &AgentDef) -> u32 {
-    let turn = |enable: bool, interval: f32| if enable { next_turn(clock, from, agent, interval) } else { NEVER };
+/// The run of rows that a listener looks with. They stand together, so they share their way through the tree.
+#[inline]
+pub fn run_of(row: usize) -> usize {
+    row / RUN
+}
+
+/// Whether a listener takes its turn with its [run](run_of) instead of by its slot.
+///
+/// Rows change, so only its due tick tells its turn, and it must have no other reason to be due.
+#[inline]
+fn looks_with_run(env: &Environment, def: &AgentDef) -> bool {
+    let has_other_business = def.team_sense.enable || def.touch.enable || def.has_max_age();
+    def.sight.enable && !has_other_business && env.agents.bodies().len() >= FEWEST_ROWS_FOR_RUNS
+}
+
+/// The first tick from `from` on which a listener checks one of its senses. A look that is `due` is not put off.
+#[inline]
+pub fn next_check(env: &Environment, from: u32, row: usize, due: u32) -> u32 {
+    let (clock, slot, def) = (env.clock, env.agents.id(row).slot(), &env.agents.profile(row).def);
+    if looks_with_run(env, def) {
+        return next_turn(clock, from, run_of(row), def.sight.interval).min(due);
+    }
+    let turn = |enable: bool, interval: f32| if enable { next_turn(clock, from, slot, interval) } else { NEVER };
     let touch = if def.touch.enable { from } else { NEVER };
     turn(def.sight.enable, def.sight.interval).min(turn(def.team_sense.enable, def.team_sense.interval)).min(touch)
 }
@@ -31,13 +55,14 @@ pub fn next_check(clock: Clock, from: u32, agent: AgentId, def: &AgentDef) -> u3
 #[inline]
 pub fn next_sweep(env: &Environment, from: u32, agent: AgentId, def: &AgentDef, memories: &[Memory]) -> u32 {
     // With no look to do it, agents that are gone are swept out once a second.
-    let sweep = if def.sight.enable || memories.is_empty() { NEVER } else { next_turn(env.clock, from, agent, 1.0) };
+    let sweep =
+        if def.sight.enable || memories.is_empty() { NEVER } else { next_turn(env.clock, from, agent.slot(), 1.0) };
     let aging = if def.has_max_age() { memories } else { &[] };
     aging.iter().take_while(|memory| !memory.is_current).map(|memory| expiry(memory, def, env)).fold(sweep, u32::min)
 }
 
 /// What a listener that is due does in this step.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Turn {
     pub looks: bool,
     pub relays: bool,
@@ -49,11 +74,11 @@ impl Turn {
     #[inline(always)]
     pub fn of(env: &Environment, row: usize, is_alerted: bool) -> Self {
         let (clock, agent, def) = (env.clock, env.agents.id(row), &env.agents.profile(row).def);
-        let has_turn = |interval| is_alerted || next_turn(clock, clock.tick, agent, interval) == clock.tick;
+        let has_turn = |interval| is_alerted || next_turn(clock, clock.tick, agent.slot(), interval) == clock.tick;
         Self {
-            looks: def.sight.enable && has_turn(def.sight.interval),
+            looks: looks_with_run(env, def) || (def.sight.enable && has_turn(def.sight.interval)),
             relays: def.team_sense.enable && has_turn(def.team_sense.interval),
-            next: next_check(clock, clock.tick + 1, agent, def),
+            next: next_check(env, clock.tick + 1, row, NEVER),
         }
     }
 }

@@ -51,11 +51,6 @@ impl Leaf {
     pub fn position(&self, lane: usize) -> Vec2 {
         Vec2::new(self.x[lane % LEAF], self.y[lane % LEAF])
     }
-
-    #[inline(always)]
-    pub fn is_of(&self, lane: usize, teams: u32) -> bool {
-        teams >> (self.entries[lane % LEAF] >> entry::BIT_SHIFT) & 1 != 0
-    }
 }
 
 #[derive(Clone, Copy)]

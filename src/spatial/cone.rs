@@ -1,7 +1,7 @@
 //! A cone of view. Points and boxes are given relative to its eye.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, mask32x8};
+use fearless_simd::{f32x8, f32x16, mask32x8, mask32x16};
 use glam::Vec2;
 
 /// Takes the edge of the cone into it, whatever the rounding.
@@ -32,6 +32,7 @@ pub fn gaps<S: Simd>(low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> f32x8<S> {
     x * x + y * y
 }
 
+#[derive(Clone, Copy)]
 pub struct Cone {
     facing: Vec2,
     /// The square of the half angle's cosine, with its sign.
@@ -66,9 +67,9 @@ impl Cone {
         ahead * ahead.abs() >= self.threshold * distance_squared
     }
 
-    /// [`Cone::contains`] for eight offsets, with the same rounding.
+    /// [`Cone::contains`] for sixteen offsets, with the same rounding.
     #[inline(always)]
-    pub fn contains_each<S: Simd>(&self, [x, y]: [f32x8<S>; 2], squares: f32x8<S>) -> mask32x8<S> {
+    pub fn contains_each<S: Simd>(&self, [x, y]: [f32x16<S>; 2], squares: f32x16<S>) -> mask32x16<S> {
         let ahead = x * self.facing.x + y * self.facing.y;
         (ahead * ahead.abs()).simd_ge(squares * self.threshold)
     }

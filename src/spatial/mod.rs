@@ -6,9 +6,11 @@
 mod area;
 mod boxes;
 mod cone;
+mod in_box;
 mod query;
 mod search;
 mod sort;
+mod survey;
 mod tree;
 
 pub use area::Area;
@@ -16,6 +18,7 @@ pub use boxes::mask;
 pub use cone::Cone;
 pub use query::{Filter, Observer, Query, RayHit};
 pub use search::{Search, Seeker, key, row_of};
+pub use survey::{FINDS, NOBODY, SURVEYORS, Survey};
 pub use tree::Tree;
 
 use crate::agents::{Agents, Changes, Cursor};

@@ -1,7 +1,7 @@
 //! A search of the tree from one point, nearest box first. It is inlined into its caller, which picks the instruction set.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x8, f32x16, u32x8, u32x16};
 use glam::Vec2;
 
 use super::Tree;
@@ -10,10 +10,10 @@ use super::cone::{Cone, gaps, minus, splat};
 use crate::base::math::{max, set_bits};
 
 /// More levels than a tree of the most agents has.
-const DEPTH: usize = 8;
+pub(super) const DEPTH: usize = 8;
 /// In the place of a box that is not to be visited.
-const SHUT: u32 = u32::MAX;
-const LANE_BITS: u32 = FAN as u32 - 1;
+pub(super) const SHUT: u32 = u32::MAX;
+pub(super) const LANE_BITS: u32 = FAN as u32 - 1;
 
 /// Orders agents by their squared distance, then by row.
 #[inline(always)]
@@ -40,6 +40,7 @@ pub trait Seeker<S: Simd> {
 }
 
 /// Where a search looks from, and for whom.
+#[derive(Clone, Copy)]
 pub struct Search {
     pub eye: Vec2,
     pub cone: Cone,
@@ -83,7 +84,7 @@ impl Search {
 
     /// For each box that is worth a visit, its squared distance rounded down to make room for its lane.
     #[inline(always)]
-    fn queue<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
+    pub(super) fn queue<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
         let eye = splat(simd, self.eye);
         let low = minus([f32x8::simd_from(simd, node.low[0]), f32x8::simd_from(simd, node.low[1])], eye);
         let high = minus([f32x8::simd_from(simd, node.high[0]), f32x8::simd_from(simd, node.high[1])], eye);
@@ -104,19 +105,20 @@ impl Search {
 
     #[inline(always)]
     fn open<S: Simd>(&self, simd: S, leaf: &Leaf, seeker: &mut impl Seeker<S>) {
-        let (reach, mut near) = (f32::from_bits((seeker.bound() >> 32) as u32), 0);
-        for first in [0, 8] {
-            let x = f32x8::from_slice(simd, &leaf.x[first..first + 8]) - self.eye.x;
-            let y = f32x8::from_slice(simd, &leaf.y[first..first + 8]) - self.eye.y;
-            let bits = u32x8::from_slice(simd, &leaf.entries[first..first + 8]) >> entry::BIT_SHIFT;
-            let is_wanted = ((u32x8::splat(simd, self.teams) >> bits) & 1).simd_eq(1);
-            let squares = x * x + y * y;
-            near |=
-                (is_wanted & squares.simd_le(reach) & self.cone.contains_each([x, y], squares)).to_bitmask() << first;
-        }
-        for lane in set_bits(near) {
+        let reach = f32::from_bits((seeker.bound() >> 32) as u32);
+        for lane in set_bits(self.within(simd, leaf, reach).into()) {
             let offset = leaf.position(lane) - self.eye;
             seeker.offer(simd, key(offset.length_squared(), leaf.row(lane)), offset);
         }
+    }
+
+    /// A bit for each agent of a leaf that is wanted, in the cone, and within a squared `reach`.
+    #[inline(always)]
+    pub(super) fn within<S: Simd>(&self, simd: S, leaf: &Leaf, reach: f32) -> u32 {
+        let (x, y) = (f32x16::simd_from(simd, leaf.x) - self.eye.x, f32x16::simd_from(simd, leaf.y) - self.eye.y);
+        let bits = u32x16::simd_from(simd, leaf.entries) >> entry::BIT_SHIFT;
+        let is_wanted = ((u32x16::splat(simd, self.teams) >> bits) & 1).simd_eq(1);
+        let squares = x * x + y * y;
+        (is_wanted & squares.simd_le(reach) & self.cone.contains_each([x, y], squares)).to_bitmask() as u32
     }
 }

@@ -5,8 +5,6 @@
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
-use glam::Vec2;
-
 use super::boxes::{Bounds, FAN, LEAF, Leaf, Node, entry, mask};
 use crate::agents::{Activity, Agents};
 use crate::base::math::{max, min};
@@ -22,7 +20,7 @@ const MOST_LOOSENESS: f32 = 30.0;
 /// Nodes of the lowest level in one piece of parallel work.
 const CHUNK: usize = 32;
 /// The bodies of a leaf are fetched this many leaves ahead.
-const AHEAD: usize = 2;
+const AHEAD: usize = 3;
 
 #[derive(Default)]
 pub struct Tree {
@@ -213,39 +211,6 @@ impl Tree {
     /// No agent's capsule or avoidance ellipse reaches farther than this from its centre, in XY.
     pub fn largest_radius(&self) -> f32 {
         self.largest_radius
-    }
-
-    /// Whether `found` holds for the row of any agent of `teams` whose centre is in the box. They come in no fixed order.
-    pub fn any_in_box(&self, low: Vec2, high: Vec2, teams: u32, mut found: impl FnMut(usize) -> bool) -> bool {
-        self.charge(1);
-        self.any_below(self.levels.len() - 1, 0, &Bounds { low, high, mask: teams, first: 0 }, &mut found)
-    }
-
-    /// Calls `found` with each such row. Sort them before their order reaches a result.
-    pub fn each_in_box(&self, low: Vec2, high: Vec2, teams: u32, mut found: impl FnMut(usize)) {
-        self.any_in_box(low, high, teams, |row| {
-            found(row);
-            false
-        });
-    }
-
-    fn any_below(&self, level: usize, index: usize, wanted: &Bounds, found: &mut impl FnMut(usize) -> bool) -> bool {
-        let overlaps = |low: Vec2, high: Vec2| low.cmple(wanted.high).all() && high.cmpge(wanted.low).all();
-        (0..FAN).any(|lane| {
-            let (bounds, child) = (self.levels[level][index].get(lane), index * FAN + lane);
-            if bounds.mask & wanted.mask == 0 || !overlaps(bounds.low, bounds.high) {
-                return false;
-            }
-            if level > 0 {
-                return self.any_below(level - 1, child, wanted, found);
-            }
-            let leaf = &self.leaves[child];
-            let is_inside = |&lane: &usize| overlaps(leaf.position(lane), leaf.position(lane));
-            (0..LEAF)
-                .filter(|&lane| leaf.is_of(lane, wanted.mask))
-                .filter(is_inside)
-                .any(|lane| found(leaf.row(lane) as usize))
-        })
     }
 
     /// The bytes in use.

@@ -174,7 +174,7 @@ impl Attitudes {
     }
 
     /// How one agent regards another.
-    #[inline]
+    #[inline(always)]
     pub fn of_agent(&self, from: Party, to: Party) -> Attitude {
         if !self.personal.concerns(from.id) {
             return self.between(from.team, to.team);

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::distance_grid::Surroundings;
 use super::shape::{Area, Line, Shape, gap_between, grown, overlap, union};
 use super::space::Space;
-use crate::base::math::min;
+use crate::base::math::{length, max, min};
 
 /// Points share a search while they fit into a box of this size, in cm.
 const SHARED: Vec2 = Vec2::new(2500.0, 400.0);
@@ -29,9 +29,23 @@ impl Space<'_> {
     }
 
     /// For each point, at most its distance from the nearest wall, if that is within `reach`, and else some more.
-    /// None if no point has such a wall.
+    /// None only if no point has such a wall.
     #[inline]
     pub fn clearances<const N: usize>(&self, points: &[Vec2; N], reach: f32) -> Option<[f32; N]> {
+        let (low, high) = points.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| {
+            (Vec2::new(min(low.x, at.x), min(low.y, at.y)), Vec2::new(max(high.x, at.x), max(high.y, at.y)))
+        });
+        let near = self.surroundings(0.5 * (low + high));
+        if min(near.to_cells, near.to_other_obstacles) < reach + 0.5 * length(high - low) {
+            return self.clearances_among_walls(points, reach);
+        }
+        let (_, shape) =
+            self.nearest_obstacle(near).filter(|&(bounds, _)| overlap(bounds, grown((low, high), reach)))?;
+        Some(points.map(|point| shape.gap_to((point, point))))
+    }
+
+    #[inline(never)]
+    fn clearances_among_walls<const N: usize>(&self, points: &[Vec2; N], reach: f32) -> Option<[f32; N]> {
         let mut clearances = [f32::MAX; N];
         // The points that the distance grid is too coarse for, as far as they lie together.
         let mut unsure: Option<Area> = None;

@@ -10,6 +10,7 @@ mod distance_grid;
 pub mod frame;
 mod free_space;
 pub mod grid;
+pub mod lookout;
 pub mod map;
 mod placement;
 mod screen;

@@ -22,6 +22,12 @@ impl Terrain {
     /// Whether the line between two points in space is blocked. Walkable slopes count only if `hills_hide`.
     #[inline]
     pub fn hides(&self, from: Vec3, to: Vec3, hills_hide: bool) -> bool {
+        let is_clear = self.lookout(from.truncate(), hills_hide).is_surely_clear((to - from).truncate());
+        !is_clear && self.hides_on_a_closer_look(from, to, hills_hide)
+    }
+
+    #[inline(never)]
+    fn hides_on_a_closer_look(&self, from: Vec3, to: Vec3, hills_hide: bool) -> bool {
         let sight = self.sight();
         let is_clear = sight.is_clear(from.truncate(), to.truncate(), 0.0);
         if !self.has_heights() || (is_clear && !hills_hide) {

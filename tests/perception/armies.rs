@@ -154,3 +154,22 @@ fn an_army_checks_once_in_an_interval_and_about_as_many_on_each_tick() {
     assert!(ticks.iter().all(|events| events.len().abs_diff(800) <= 64));
     assert_eq!(ticks.iter().flatten().map(|event| event.agent).collect::<BTreeSet<_>>().len(), 12_000);
 }
+
+#[test]
+fn a_marching_army_misses_no_look_when_its_rows_are_sorted_and_resumes_from_a_snapshot() {
+    let mut field = Field::new();
+    let def = soldier(1, |def| (def.sight.enable, def.sight.radius, def.sight.half_angle) = (true, 1e5, 180.0));
+    let army = field.spawn_all(&def, block(Vec2::ZERO, 70, 4900, 130.0));
+    field.spawn(&plain(2), 30_000.0, 0.0);
+    send(&mut field, &army, Vec2::new(3000.0, 9000.0));
+    field.run(15);
+    let mut twin = Field::new();
+    for _ in 0..150 {
+        twin.world.restore(&field.world.save(&[]).unwrap()).unwrap();
+        field.run(1);
+        twin.run(1);
+        assert_eq!(twin.world.hash(), field.world.hash());
+        let oldest = army.iter().map(|&agent| field.world.memories(agent).unwrap()[0].tick).min().unwrap();
+        assert!(field.world.tick() - oldest <= 15, "a look of tick {oldest} is the last on {}", field.world.tick());
+    }
+}

@@ -5,6 +5,7 @@
 
 use glam::{IVec2, Vec2, ivec2};
 
+use super::sheet::{Sheet, Stamps, stamps};
 use crate::base::math::{max, min, set_bits};
 use crate::terrain::shape::{Area, Line, Shape, bounds, grown};
 
@@ -21,6 +22,13 @@ pub struct Board {
     pub cell_size: f32,
     cells_per_cm: f32,
     side: usize,
+}
+
+/// A disc to be painted many times.
+#[derive(Clone, Copy)]
+pub struct Disc {
+    pub radius: f32,
+    stamps: Option<&'static Stamps>,
 }
 
 fn has(plane: &Plane, cell: IVec2) -> bool {
@@ -64,7 +72,24 @@ impl Board {
         below(columns.end) & !below(columns.start)
     }
 
-    #[inline]
+    pub fn disc(&self, radius: f32) -> Disc {
+        Disc { radius, stamps: stamps(radius * self.cells_per_cm) }
+    }
+
+    #[inline(always)]
+    pub fn paint(&self, sheet: &mut Sheet, disc: Disc, centre: Vec2) {
+        match disc.stamps {
+            Some(stamps) => sheet.stamp(stamps, (centre - self.origin) * self.cells_per_cm),
+            None => self.paint_disc(sheet.plane_mut(), centre, disc.radius),
+        }
+    }
+
+    /// Those of `cells` that are on the board.
+    pub fn clip(&self, cells: impl Fn(usize) -> u64) -> Plane {
+        std::array::from_fn(|y| if y < self.side { cells(y) & u64::MAX >> (LARGEST_SIDE - self.side) } else { 0 })
+    }
+
+    #[inline(never)]
     pub fn paint_disc(&self, plane: &mut Plane, centre: Vec2, radius: f32) {
         let (centre, radius) = ((centre - self.origin) * self.cells_per_cm, radius * self.cells_per_cm);
         for y in self.between(centre.y - radius, centre.y + radius) {
@@ -90,10 +115,7 @@ impl Board {
     /// The goal that is the shortest walk from the middle and `is_good`, and the first bend on the way there.
     pub fn nearest(&self, blocked: &Plane, goals: &Plane, mut is_good: impl FnMut(Vec2) -> bool) -> Option<[Vec2; 2]> {
         let (side, middle) = (self.side, self.side / 2);
-        if (0..side).all(|y| goals[y] & !blocked[y] == 0) {
-            return None;
-        }
-        let mut open = blocked.map(|row| !row & u64::MAX >> (LARGEST_SIDE - side));
+        let mut open = self.clip(|y| !blocked[y]);
         let mut steps = [EMPTY; 3];
         // It has an empty row at each end.
         let mut front = [0u64; LARGEST_SIDE + 2];

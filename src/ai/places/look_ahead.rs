@@ -1,9 +1,9 @@
 //! Who stands right in a chaser's way.
 
 use super::{Adviser, Reason, Request};
-use crate::agents::Activity;
+use crate::agents::{Activity, Gap};
 use crate::ai::Stance;
-use crate::base::math::{max, min};
+use crate::base::math::{length, max, min};
 use crate::spatial::mask;
 
 /// Somebody is in the way within this gap, in radii. A shooter that walks up calls on others from farther off.
@@ -36,10 +36,14 @@ impl Adviser<'_> {
         let makes_calls = self.situation.is_ranged(row, self.situation.range(row, request.target));
 
         let (mut ahead, mut nearest) = (Ahead::default(), None);
-        self.tree.each_in_box(centre - half_depth, centre + half_depth, mask::EVERYBODY, |other| {
+        self.tree.each_placed_in_box(centre - half_depth, centre + half_depth, mask::EVERYBODY, |other, at| {
+            // The tree's copy of his position settles it for most, whose bodies then stay unread.
+            if (at - position).dot(request.heading) < AHEAD * length(at - position) {
+                return;
+            }
             let gap = agents.gap(row, other);
             let alignment = gap.toward.dot(request.heading);
-            if other == row || gap.width > reach || alignment < AHEAD || !self.is_solid(row, other) {
+            if other == row || gap.width > reach || !self.is_solid(row, other) {
                 return;
             }
             if makes_calls && self.can_step_in(row, other) {
@@ -53,6 +57,18 @@ impl Adviser<'_> {
         ahead.is_packed =
             ahead.nearest.is_some_and(|other| self.chases[other].in_range && !self.can_step_in(row, other));
         ahead
+    }
+
+    /// The friend behind whom a chaser has queued, if he is in its way as before. That spares it a look at all others.
+    pub(super) fn still_queues_behind(&self, request: &Request) -> Option<usize> {
+        let (agents, chase) = (self.situation.agents, &self.chases[request.row]);
+        let has_queued = request.reason == Reason::HasWaited && chase.stance == Stance::Queuing;
+        let friend = agents.row_of_slot(chase.slot_ahead().filter(|_| has_queued)?)?;
+        let is_in_way = |gap: Gap| {
+            gap.width <= REACH * agents.profile(request.row).def.radius && gap.toward.dot(request.heading) >= AHEAD
+        };
+        let is_there = agents.body(friend).is_living() && is_in_way(agents.gap(request.row, friend));
+        (is_there && self.is_queue(request, friend)).then_some(friend)
     }
 
     /// Whether the agent in `other` has a body that the agent in `row` cannot walk through.
@@ -70,7 +86,7 @@ impl Adviser<'_> {
             && situation.agents.row(chase.target).is_some_and(has_room)
     }
 
-    pub(super) fn is_fighting_friend(&self, row: usize, other: usize) -> bool {
+    fn is_fighting_friend(&self, row: usize, other: usize) -> bool {
         let [own, body] = [row, other].map(|row| self.situation.agents.body(row));
         body.activity == Activity::Chasing && !self.situation.attitudes.agents_block(own.party(), body.party())
     }
@@ -80,18 +96,10 @@ impl Adviser<'_> {
         let (own, chase) = (&self.chases[request.row], &self.chases[other]);
         let is_out_of_range = chase.has_target() && !chase.in_range;
         let has_like_goal = chase.target == own.target || !(own.is_ordered || chase.is_ordered);
+        let (situation, range) = (self.situation, self.situation.range(request.row, request.target));
         is_out_of_range
             && has_like_goal
             && self.is_fighting_friend(request.row, other)
-            && !self.outranges(other, request)
-    }
-
-    /// Whether the chaser in `other` fights from so far off that the one who asks must get past it.
-    pub(super) fn outranges(&self, other: usize, request: &Request) -> bool {
-        let situation = self.situation;
-        let own_range = situation.range(request.row, request.target);
-        let range =
-            situation.agents.row(self.chases[other].target).map_or(0.0, |target| situation.range(other, target));
-        situation.is_ranged(other, range) && range > 2.0 * own_range
+            && !situation.outranges(situation.agents.profile(other), range)
     }
 }

@@ -8,12 +8,16 @@
 
 mod board;
 mod claims;
+mod footing;
 mod look_ahead;
 mod search;
+mod sheet;
+mod sketch;
 
 use glam::Vec2;
 
 pub use self::claims::{Claim, Claims};
+pub use self::footing::Footing;
 use super::{Chase, Chaser, Situation, Stance};
 use crate::agents::Column;
 use crate::base::math::length;
@@ -29,6 +33,8 @@ const WAIT_TIME: f32 = 0.8;
 const QUEUE_TIME: f32 = 2.0;
 /// One that keeps failing to get to a place waits twice as long each time, up to so many times.
 const MOST_DOUBLINGS: u8 = 4;
+/// After so many searches in vain it waits twice as long. The place of the one ahead it still takes at once.
+const EAGER_SEARCHES: u8 = 3;
 
 /// Why a chaser asks.
 #[derive(Clone, Copy, PartialEq)]
@@ -82,16 +88,16 @@ pub struct Requests {
 }
 
 /// All that an answer depends on.
-struct Adviser<'a> {
-    situation: &'a Situation<'a>,
-    chases: &'a Column<Chase>,
-    tree: &'a Tree,
-    claims: &'a Claims,
+pub(super) struct Adviser<'a> {
+    pub situation: &'a Situation<'a>,
+    pub chases: &'a Column<Chase>,
+    pub footings: &'a [Footing],
+    pub tree: &'a Tree,
+    pub claims: &'a Claims,
 }
 
 impl Requests {
-    pub(super) fn answer(&mut self, situation: &Situation, chases: &Column<Chase>, tree: &Tree, claims: &Claims) {
-        let adviser = Adviser { situation, chases, tree, claims };
+    pub(super) fn answer(&mut self, adviser: &Adviser) {
         for request in self.requests.drain(..) {
             self.answers.extend(adviser.advise(&request, &mut self.calls).map(|advice| (request, advice)));
         }
@@ -121,6 +127,9 @@ impl Adviser<'_> {
             }
             _ => {}
         }
+        if let Some(friend) = self.still_queues_behind(request) {
+            return Some(self.find_way_round(request).unwrap_or(Advice::Queue(friend)));
+        }
         let ahead = self.look_ahead(request, calls);
         let is_flanking = chase.stance == Stance::Flanking;
         Some(match (request.reason, ahead.nearest) {
@@ -130,7 +139,9 @@ impl Adviser<'_> {
             _ if ahead.has_called && !ahead.is_packed && chase.setbacks < MOST_DOUBLINGS => Advice::Close,
             (Reason::HasWaited, None) => Advice::Close,
             (_, nearest) if is_flanking && chase.setbacks > 1 => Advice::Wait(nearest),
-            (_, Some(friend)) if !is_flanking && self.is_queue(request, friend) => Advice::Queue(friend),
+            (_, Some(friend)) if !is_flanking && self.is_queue(request, friend) => {
+                self.find_way_round(request).unwrap_or(Advice::Queue(friend))
+            }
             (_, nearest) => self.find_place(request).unwrap_or(Advice::Wait(nearest)),
         })
     }
@@ -150,7 +161,8 @@ impl Chaser<'_> {
             Advice::Flank { place, bend } => self.head_for(place, bend),
             Advice::Wait(ahead) => {
                 self.chase.searches = self.chase.searches.wrapping_add(1);
-                let doublings = if was_flanking { self.chase.setbacks.min(MOST_DOUBLINGS) } else { 0 };
+                let is_resigned = self.chase.searches > EAGER_SEARCHES;
+                let doublings = if was_flanking { self.chase.setbacks.min(MOST_DOUBLINGS) } else { is_resigned.into() };
                 self.stand_behind(ahead, Stance::Waiting, WAIT_TIME * f32::from(1u8 << doublings));
             }
             Advice::Queue(ahead) => self.stand_behind(Some(ahead), Stance::Queuing, QUEUE_TIME),

@@ -2,22 +2,13 @@
 
 use glam::Vec2;
 
-use super::board::{Board, EMPTY, LARGEST_SIDE, Plane};
-use super::look_ahead::LARGEST;
+use super::board::{Board, EMPTY, LARGEST_SIDE};
+use super::sketch::Sketch;
 use super::{Advice, Adviser, Reason, Request};
-use crate::agents::Activity;
 use crate::ai::Stance;
-use crate::base::math::{length, max, min, within_limits};
-use crate::settings::Sense;
-use crate::spatial::mask;
-use crate::terrain::ObstacleDef;
-use crate::terrain::shape::{Line, Shape, grown};
+use crate::base::math::{length, max, within_limits};
 
-/// The share of their two radii that a place keeps from a friend. Both then shift a little, which closes a rank up.
-const SQUEEZE: f32 = 0.9;
-/// The hostiles, beside its target, for whose sake one search tests lines of fire.
-const SHOTS_TRIED: usize = 3;
-/// The most places at which one search tests them.
+/// The most places at which one search tests lines of fire.
 const MOST_PLACES_TRIED: u32 = 400;
 
 /// How far a search looks. The cost grows with the ground covered, so most are near.
@@ -29,19 +20,6 @@ enum Scope {
     Far,
 }
 
-/// What one search knows of its board.
-struct Sketch {
-    board: Board,
-    /// What the cells have more than the agent's radius. Bodies and ranges grow by it, so that no gap is imagined.
-    blur: f32,
-    blocked: Plane,
-    /// It can pass there, but not stay.
-    taken: Plane,
-    in_range: Plane,
-    /// The bits of the distance and the row of the nearest other hostiles.
-    hostiles: [(u32, usize); SHOTS_TRIED],
-}
-
 impl Adviser<'_> {
     /// Looks nearby, and on some of its tries farther off.
     pub(super) fn find_place(&self, request: &Request) -> Option<Advice> {
@@ -49,20 +27,46 @@ impl Adviser<'_> {
         if chase.stance == Stance::Flanking {
             return self.review_place(request);
         }
-        let (situation, agents) = (self.situation, self.situation.agents);
-        let near = self.board(request, Scope::Near);
-        let way_into_range =
-            agents.gap(request.row, request.target).width - situation.range(request.row, request.target);
-        if way_into_range > near.reach() || !situation.can_walk_straight(request.row, request.target) {
+        let (agents, near) = (self.situation.agents, self.board(request, Scope::Near));
+        if !self.is_about_to_fight(request) {
             let beyond = agents.body(request.row).position + request.heading * (0.6 * near.reach());
             return self.search(request, Scope::Near, Some(beyond));
         }
-        let scope = match chase.searches % 16 {
+        self.search(request, self.scope(request), None)
+    }
+
+    fn scope(&self, request: &Request) -> Scope {
+        let chase = &self.chases[request.row];
+        let tries = usize::from(chase.searches);
+        if tries > 0 && self.has_large_target(request) {
+            return [Scope::Far, Scope::Wide, Scope::Wide][tries % 3];
+        }
+        // Along a front, a few who look far are enough to fill its ends.
+        let head_start = if chase.is_ordered { 0 } else { self.situation.agents.id(request.row).slot() };
+        match (tries + head_start) % 16 {
+            _ if tries == 0 => Scope::Near,
             1 | 6 | 11 => Scope::Wide,
             3 => Scope::Far,
             _ => Scope::Near,
-        };
-        self.search(request, scope, None)
+        }
+    }
+
+    /// For one who has queued for a while. A large target has room for many at once, so it need not wait its turn.
+    pub(super) fn find_way_round(&self, request: &Request) -> Option<Advice> {
+        let may_pass = request.reason == Reason::HasWaited && self.has_large_target(request);
+        (may_pass && self.is_about_to_fight(request)).then(|| self.search(request, Scope::Wide, None)).flatten()
+    }
+
+    /// The way round a large target leaves the nearest board, and so do the places that are left last.
+    fn has_large_target(&self, request: &Request) -> bool {
+        2.0 * self.situation.agents.profile(request.target).outer_radius() > self.board(request, Scope::Near).reach()
+    }
+
+    /// Whether the nearest board reaches into range, with no wall in between.
+    fn is_about_to_fight(&self, request: &Request) -> bool {
+        let (situation, &Request { row, target, .. }) = (self.situation, request);
+        let way_into_range = situation.agents.gap(row, target).width - situation.range(row, target);
+        way_into_range <= self.board(request, Scope::Near).reach() && situation.can_walk_straight(row, target)
     }
 
     /// Searches again, as far as the place that the agent is making for.
@@ -96,26 +100,19 @@ impl Adviser<'_> {
     /// If the target is too far off, any place about a point `beyond` what is in the way will do.
     fn search(&self, request: &Request, scope: Scope, beyond: Option<Vec2>) -> Option<Advice> {
         let (situation, row) = (self.situation, request.row);
-        let (position, radius) = (situation.agents.body(row).position, situation.agents.profile(row).def.radius);
-        let board = self.board(request, scope);
-        let (blur, hostiles) = (board.cell_size - radius, [(u32::MAX, request.target); SHOTS_TRIED]);
-        let mut sketch = Sketch { board, blur, blocked: EMPTY, taken: EMPTY, in_range: EMPTY, hostiles };
-        self.paint_range(&mut sketch, request, request.target);
-        self.paint_agents(&mut sketch, request);
-        self.paint_claims(&mut sketch, row);
+        let mut sketch = Sketch::new(self, request, self.board(request, scope));
         if let Some(beyond) = beyond {
-            sketch.in_range = EMPTY;
-            sketch.board.paint_disc(&mut sketch.in_range, beyond, 0.35 * sketch.board.reach());
+            sketch.aim_for(beyond, 0.35 * sketch.board.reach());
         }
         if request.reason == Reason::IsHeldUp {
             // Whatever the board says, it has just failed to get into range from here.
-            sketch.board.paint_disc(&mut sketch.taken, position, 1.5 * sketch.board.cell_size);
+            sketch.rule_out(situation.agents.body(row).position, 1.5 * sketch.board.cell_size);
         }
-        let goals: Plane = std::array::from_fn(|y| sketch.in_range[y] & !sketch.taken[y] & !sketch.blocked[y]);
+        sketch.paint_walls();
+        let goals = sketch.free_places();
         if goals == EMPTY {
             return None;
         }
-        self.paint_walls(&mut sketch, row);
 
         let mut tried = 0;
         let is_good = |place: Vec2| {
@@ -123,125 +120,14 @@ impl Adviser<'_> {
             tried += 1;
             beyond.is_some() || situation.terrain.is_open() || (!is_skipped && self.has_shot(&sketch, request, place))
         };
-        let [place, bend] = sketch.board.nearest(&sketch.blocked, &goals, is_good)?.map(within_limits);
+        let [place, bend] = sketch.board.nearest(sketch.blocked(), &goals, is_good)?.map(within_limits);
         Some(Advice::Flank { place, bend })
     }
 
     /// Whether it has a clear shot from `place` at its target, or at one of the nearest others.
     fn has_shot(&self, sketch: &Sketch, request: &Request, place: Vec2) -> bool {
         let (agents, terrain) = (self.situation.agents, self.situation.terrain);
-        let others = sketch.hostiles.iter().map(|&(_, other)| other).filter(|&other| other != request.target);
-        [request.target]
-            .into_iter()
-            .chain(others)
-            .any(|other| agents.has_clear_shot_from(terrain, place, request.row, other))
-    }
-
-    /// Paints where the agent would have `other` in range.
-    fn paint_range(&self, sketch: &mut Sketch, request: &Request, other: usize) {
-        let (agents, range) = (self.situation.agents, self.situation.range(request.row, other));
-        let radius = agents.profile(request.row).def.radius;
-        let margin = radius + max(range - min(0.1 * range, radius), sketch.board.cell_size);
-        match self.situation.terrain.buildings.outline(agents.id(other)) {
-            Some(corners) => {
-                let shape = Shape { corners, swell: 0.0, skin: 0.0, is_cells: false, def: ObstacleDef::default() };
-                sketch.board.paint_shape(&mut sketch.in_range, shape, margin);
-            }
-            None => {
-                let (centre, reach) = (agents.body(other).position, margin + agents.profile(other).def.radius);
-                sketch.board.paint_disc(&mut sketch.in_range, centre, reach);
-            }
-        }
-    }
-
-    fn paint_agents(&self, sketch: &mut Sketch, request: &Request) {
-        let (situation, agents, row) = (self.situation, self.situation.agents, request.row);
-        let (position, radius) = (agents.body(row).position, agents.profile(row).def.radius);
-        // A shooter's own target gives it all the places that are worth the painting.
-        let takes_others = !situation.is_ranged(row, situation.range(row, request.target));
-        let area = grown(sketch.board.area(), (1.0 + LARGEST) * radius + sketch.blur);
-        self.paint_body(sketch, request, request.target);
-        let mut paint = |other: usize| {
-            if takes_others && self.is_as_good(request, other) {
-                self.paint_range(sketch, request, other);
-                sketch.note_hostile(max(agents.gap_from(position, other).width, 0.0), other);
-            }
-            self.paint_body(sketch, request, other);
-        };
-        self.tree.each_in_box(area.0, area.1, mask::EVERYBODY, |other| {
-            // Friends who are not in range make way.
-            let yields = !self.chases[other].in_range && self.is_fighting_friend(row, other);
-            if other != row && other != request.target && !yields && !agents.profile(other).is_building() {
-                paint(other);
-            }
-        });
-        situation.terrain.buildings.each_in(area, |id| agents.row(id).into_iter().for_each(&mut paint));
-    }
-
-    #[inline]
-    fn paint_body(&self, sketch: &mut Sketch, request: &Request, other: usize) {
-        let (situation, agents, row) = (self.situation, self.situation.agents, request.row);
-        if !self.is_solid(row, other) {
-            return;
-        }
-        let (body, touch) = (agents.body(other), agents.profile(row).def.radius + agents.profile(other).def.radius);
-        let is_fixed = body.activity == Activity::Holding || !agents.profile(other).takes_orders();
-        if is_fixed || situation.attitudes.agents_block(agents.body(row).party(), body.party()) {
-            let blur = if other == request.target { 0.0 } else { sketch.blur };
-            sketch.board.paint_disc(&mut sketch.blocked, body.position, touch + blur);
-        } else if self.chases[other].in_range {
-            let plane = if self.outranges(other, request) { &mut sketch.taken } else { &mut sketch.blocked };
-            sketch.board.paint_disc(plane, body.position, SQUEEZE * touch + sketch.blur);
-        }
-    }
-
-    /// Whether the agent would as soon fight `other` as its target, and will see it when it gets there.
-    fn is_as_good(&self, request: &Request, other: usize) -> bool {
-        let (situation, agents, row) = (self.situation, self.situation.agents, request.row);
-        let sight = &agents.profile(row).def.sight;
-        !self.chases[row].is_ordered
-            && other != request.target
-            && agents.body(other).is_living()
-            && situation.may_take(row, other)
-            && sight.enable
-            && agents.profile(other).def.sources.contains(Sense::SIGHT)
-            && situation.rank(row, other) >= situation.rank(row, request.target)
-    }
-
-    fn paint_claims(&self, sketch: &mut Sketch, row: usize) {
-        let agents = self.situation.agents;
-        let (position, radius) = (agents.body(row).position, agents.profile(row).def.radius);
-        for claim in self.claims.near(sketch.board.area()) {
-            if (claim.distance, claim.row) < (length(claim.place - position), row) && claim.row != row {
-                sketch.board.paint_disc(&mut sketch.taken, claim.place, SQUEEZE * (radius + claim.radius));
-            }
-        }
-    }
-
-    fn paint_walls(&self, sketch: &mut Sketch, row: usize) {
-        let Some(walls) = self.situation.walls(row) else { return };
-        let (position, radius) =
-            (self.situation.agents.body(row).position, self.situation.agents.profile(row).def.radius);
-        // Half a cell keeps the flood from stepping over a thin wall.
-        let margin = max(SQUEEZE * radius, 0.51 * sketch.board.cell_size);
-        let reach = sketch.board.reach() + sketch.board.cell_size;
-        walls.any_near(
-            &Line::new(position - Vec2::X * reach, position + Vec2::X * reach),
-            reach + margin + 1.0,
-            |shape| {
-                sketch.board.paint_shape(&mut sketch.blocked, shape, margin);
-                false
-            },
-        );
-    }
-}
-
-impl Sketch {
-    fn note_hostile(&mut self, distance: f32, row: usize) {
-        let last = &mut self.hostiles[SHOTS_TRIED - 1];
-        if (distance.to_bits(), row) < *last {
-            *last = (distance.to_bits(), row);
-            self.hostiles.sort_unstable();
-        }
+        let mut hostiles = [request.target].into_iter().chain(sketch.other_hostiles());
+        hostiles.any(|other| agents.has_clear_shot_from(terrain, place, request.row, other))
     }
 }
