@@ -7,6 +7,7 @@ namespace UnrealBuildTool
 	public struct UnrealTargetPlatform
 	{
 		public static readonly UnrealTargetPlatform Win64 = Parse("Win64"), Linux = Parse("Linux"), LinuxArm64 = Parse("LinuxArm64"), Mac = Parse("Mac");
+		public static readonly UnrealTargetPlatform Android = Parse("Android"), IOS = Parse("IOS");
 
 		private string Name;
 
@@ -28,6 +29,7 @@ namespace UnrealBuildTool
 	{
 		public UnrealTargetPlatform Platform { get; internal set; }
 		public ReadOnlyBuildVersion Version { get; internal set; }
+		internal bool bIsShipping;
 	}
 
 	public class BuildException : Exception
@@ -51,9 +53,19 @@ namespace UnrealBuildTool
 		public List<string> PublicAdditionalLibraries = new List<string>();
 		public List<string> PublicSystemLibraries = new List<string>();
 		public List<string> ExternalDependencies = new List<string>();
+		public List<string> PublicDefinitions = new List<string>();
+
+		public void SetupGameplayDebuggerSupport(ReadOnlyTargetRules Target)
+		{
+			PublicDefinitions.Add("WITH_GAMEPLAY_DEBUGGER=" + (Target.bIsShipping ? 0 : 1));
+			if (!Target.bIsShipping)
+			{
+				PrivateDependencyModuleNames.Add("GameplayDebugger");
+			}
+		}
 	}
 
-	/// <summary>Takes a platform, a minor version and the library module's folder. Prints one "key value" a line.</summary>
+	/// <summary>Takes a platform, a minor version, a configuration and the library module's folder. Prints one "key value" a line.</summary>
 	public static class Program
 	{
 		internal static string LibraryFolder;
@@ -61,13 +73,14 @@ namespace UnrealBuildTool
 		public static void Main(string[] Arguments)
 		{
 			var Version = new ReadOnlyBuildVersion { MajorVersion = 5, MinorVersion = int.Parse(Arguments[1]) };
-			var Target = new ReadOnlyTargetRules { Platform = UnrealTargetPlatform.Parse(Arguments[0]), Version = Version };
-			LibraryFolder = Arguments[2];
+			var Target = new ReadOnlyTargetRules { Platform = UnrealTargetPlatform.Parse(Arguments[0]), Version = Version, bIsShipping = Arguments[2] == "Shipping" };
+			LibraryFolder = Arguments[3];
 			try
 			{
 				ModuleRules Plugin = new Phalanx(Target), Library = new PhalanxLibrary(Target);
 				Print("public", Plugin.PublicDependencyModuleNames);
 				Print("private", Plugin.PrivateDependencyModuleNames);
+				Print("definition", Plugin.PublicDefinitions);
 				Print("type", new List<string> { Library.Type.ToString() });
 				Print("include", Library.PublicSystemIncludePaths);
 				Print("library", Library.PublicAdditionalLibraries);

@@ -1,18 +1,11 @@
 // The subsystem and Mass.
-#include "Components/InstancedStaticMeshComponent.h"
 #include "Game.h"
 #include "MassCommonFragments.h"
 #include "MassMovementFragments.h"
 #include "MassSpawnerSubsystem.h"
-#include "PhalanxDemoActor.h"
 #include "PhalanxFragments.h"
 #include "PhalanxPerceptionLibrary.h"
 #include "StandIn.h"
-
-static FTransform& TransformOf(const FGame& Game, FMassEntityHandle Entity)
-{
-	return Game.Mass->GetFragmentDataChecked<FTransformFragment>(Entity).GetMutableTransform();
-}
 
 /** Two armies form up, charge, and fight until one is gone. Gives the hash at the end. */
 static int64 FightABattle(float FrameTime)
@@ -87,9 +80,11 @@ GAME_CHECK(StepsUseUnrealsWorkersOnlyIfAsked)
 		GetMutableDefault<UPhalanxSettings>()->bUseUnrealWorkers = bWorkers;
 		const FGame Game;
 		UPhalanxOrderLibrary::MoveAgents(Game.World, Game.Spawn(5000, At(0, 0)), {At(30000, 0)}, {});
-		const int32 Before = StandIn::ParallelForCalls();
-		Game.Run(1);
-		check((StandIn::ParallelForCalls() > Before) == bWorkers);
+
+		// Without Mass, whose copy of the state always uses them.
+		const int32 Before = StandIn::ParallelForCalls;
+		Game.Subsystem->Tick(1.F / 32);
+		check((StandIn::ParallelForCalls > Before) == bWorkers);
 	}
 }
 
@@ -105,6 +100,16 @@ GAME_CHECK(ASlowFrameIsCappedAndWorldsAreApart)
 
 	UWorld* Editor = UWorld::CreateWorld(EWorldType::Editor, false);
 	check(!UPhalanxOrderLibrary::StopAgents(Editor, {}) && Complained(TEXT("outside a running game world")));
+}
+
+GAME_CHECK(APausedWorldStandsStill)
+{
+	const FGame Game;
+	Game.World->bStandInPaused = true;
+	Game.Frame(1);
+	Game.World->bStandInPaused = false;
+	Game.Frame(1.F / 32);
+	check(Game.Tick() == 1);
 }
 
 GAME_CHECK(BadSettingsAreNamedAndNothingCrashes)
@@ -140,11 +145,11 @@ GAME_CHECK(TransformsAreInterpolatedAndMovedOnlyOnce)
 	const FVector After = Game.State(Agent).Location;
 	check(std::abs(FVector::Dist(Before, After) - 10) < 0.5);
 
+	// Mass sees the time of this frame, and not of the one before.
+	check(FVector::Dist(Game.TransformOf(Entity).GetLocation(), Before) < 0.01);
 	Game.Frame();
-	check(FVector::Dist(TransformOf(Game, Entity).GetLocation(), Before) < 0.01);
-	Game.Frame();
-	check(FVector::Dist(TransformOf(Game, Entity).GetLocation(), (Before + After) * 0.5) < 0.01);
-	check(TransformOf(Game, Entity).GetRotation().GetForwardVector().Y > 0.9 && Game.Mass->GetFragmentDataChecked<FMassVelocityFragment>(Entity).Value.Y > 300);
+	check(FVector::Dist(Game.TransformOf(Entity).GetLocation(), (Before + After) * 0.5) < 0.01);
+	check(Game.TransformOf(Entity).GetRotation().GetForwardVector().Y > 0.9 && Game.Mass->GetFragmentDataChecked<FMassVelocityFragment>(Entity).Value.Y > 300);
 	check(Game.Mass->GetFragmentDataChecked<FPhalanxAgentFragment>(Entity).Team == 4 && !Game.Mass->GetFragmentDataChecked<FPhalanxChangesFragment>(Entity).bMove);
 }
 
@@ -154,9 +159,9 @@ GAME_CHECK(AHostDrivenEntityLeadsItsAgent)
 	Hero.bHostDriven = true;
 	const FGame Game;
 	const FPhalanxAgent Agent = Game.Spawn(MakeConfig(Hero), 1, At(0, 0))[0];
-	TransformOf(Game, Game.Entity(Agent)).SetLocation(At(30, 0));
+	Game.TransformOf(Game.Entity(Agent)).SetLocation(At(30, 0));
 	Game.Run(2);
-	check(Game.State(Agent).Location == At(30, 0) && TransformOf(Game, Game.Entity(Agent)).GetLocation() == At(30, 0));
+	check(Game.State(Agent).Location == At(30, 0) && Game.TransformOf(Game.Entity(Agent)).GetLocation() == At(30, 0));
 }
 
 GAME_CHECK(EntitiesLeadUntilARestore)
@@ -169,7 +174,7 @@ GAME_CHECK(EntitiesLeadUntilARestore)
 		const auto Creation = Spawner->SpawnEntities(Config->GetOrCreateEntityTemplate(*Game.World), 40, Entities);
 		for (int32 Index = 0; Index < Entities.Num(); ++Index)
 		{
-			TransformOf(Game, Entities[Index]) = FTransform(FRotator(0, Index < 5 ? 0 : 90, 0), At(200. * Index, 0));
+			Game.TransformOf(Entities[Index]) = FTransform(FRotator(0, Index < 5 ? 0 : 90, 0), At(200. * Index, 0));
 		}
 	}
 	const FPhalanxAgent Last = Game.Mass->GetFragmentDataChecked<FPhalanxAgentFragment>(Entities[39]).Agent;
@@ -195,24 +200,9 @@ GAME_CHECK(EntitiesLeadUntilARestore)
 	check(UPhalanxLockstepLibrary::RestoreSnapshot(Later.World, Snapshot) && Complained(TEXT("Entity Configs")) && Restores == 1);
 	Later.Subsystem->RegisterEntityConfig(Config);
 	Later.Frame(0);
-	check(Later.Hash() == Saved && Later.EntitiesMatch() && TransformOf(Later, Later.Entity(Last)).GetLocation() == At(7800, 0));
+	check(Later.Hash() == Saved && Later.EntitiesMatch() && Later.TransformOf(Later.Entity(Last)).GetLocation() == At(7800, 0));
 
 	Later.Subsystem->OnSimulationTick.StandInBind([&](int32) { check(!UPhalanxLockstepLibrary::SaveSnapshot(Later.World, Snapshot)); });
 	Later.Run(1);
 	check(Complained(TEXT("logic frame")));
-}
-
-GAME_CHECK(TheDemoMarchesThroughItsShapes)
-{
-	FGame Game;
-	APhalanxDemoActor* Demo = NewObject<APhalanxDemoActor>(Game.World);
-	Demo->Count = 60;
-	Demo->StandInTransform.SetLocation(At(0, 0, 300));
-	Game.Actors.push_back(Demo);
-	Demo->DispatchBeginPlay();
-	check(Game.RunUntil([&] { return Demo->MarchCount == 3; }) && Demo->Meshes->StandInInstances.Num() == 60);
-	for (const FTransform& Instance : Demo->Meshes->StandInInstances)
-	{
-		check(FVector::Dist(Instance.GetLocation(), At(1500, 0, 390)) < 1200 && Instance.GetLocation().Z == Far.Z + 390);
-	}
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "Components/ActorComponent.h"
+#include "Engine/StaticMesh.h"
 #include "GameFramework/Actor.h"
 #include "MassCommonFragments.h"
 #include "MassCommonTypes.h"
@@ -11,10 +12,12 @@
 #include "MassExecutionContext.h"
 #include "MassMovementFragments.h"
 #include "MassProcessor.h"
+#include "MassSpawnerSubsystem.h"
 #include "Misc/AutomationTest.h"
 #include "PhalanxAgentTrait.h"
 #include "PhalanxFragments.h"
 #include "StandIn.h"
+#include "UObject/UObjectIterator.h"
 
 class UVelocityTrait : public UMassEntityTraitBase
 {
@@ -67,6 +70,14 @@ FGame::FGame(ENetMode NetMode)
 
 void FGame::Frame(float Seconds) const
 {
+	// The engine calls the delegate in a paused world too, where nothing else ticks.
+	World->StandInSeconds += World->IsPaused() ? 0 : Seconds;
+	FWorldDelegates::OnWorldPreActorTick.Broadcast(World, LEVELTICK_All, Seconds);
+	if (World->IsPaused())
+	{
+		return;
+	}
+
 	Mass->StandInRunProcessors(Seconds);
 	for (AActor* Actor : Actors)
 	{
@@ -79,6 +90,7 @@ void FGame::Frame(float Seconds) const
 		Component->TickComponent(Seconds, LEVELTICK_All, nullptr);
 	}
 	Subsystem->Tick(Seconds);
+	StandIn::Render();
 }
 
 bool FGame::RunUntil(TFunctionRef<bool()> Condition) const
@@ -116,6 +128,41 @@ FMassEntityHandle FGame::Entity(FPhalanxAgent Agent) const
 	return FMassEntityHandle::FromNumber(UPhalanxAgentLibrary::AgentsToEntities(World, {Agent})[0].Number);
 }
 
+FTransform& FGame::TransformOf(FMassEntityHandle Handle) const
+{
+	return Mass->GetFragmentDataChecked<FTransformFragment>(Handle).GetMutableTransform();
+}
+
+TArray<FMassEntityHandle> FGame::SpawnEntities(const UMassEntityConfigAsset* Config, int32 Count) const
+{
+	TArray<FMassEntityHandle> Entities;
+	World->GetSubsystem<UMassSpawnerSubsystem>()->SpawnEntities(Config->GetOrCreateEntityTemplate(*World), Count, Entities);
+	return Entities;
+}
+
+std::vector<UInstancedStaticMeshComponent*> FGame::Drawers(const UStaticMesh* Mesh) const
+{
+	std::vector<UInstancedStaticMeshComponent*> Found;
+	for (TObjectIterator<UInstancedStaticMeshComponent> Component; Component; ++Component)
+	{
+		if (Component->GetWorld() == World && Component->GetStaticMesh() == Mesh)
+		{
+			Found.push_back(*Component);
+		}
+	}
+	return Found;
+}
+
+FInstances FGame::Shown(const UStaticMesh* Mesh) const
+{
+	FInstances Instances;
+	for (const UInstancedStaticMeshComponent* Component : Drawers(Mesh))
+	{
+		Instances.insert(Instances.end(), Component->StandInShown.begin(), Component->StandInShown.end());
+	}
+	return Instances;
+}
+
 bool FGame::EntitiesMatch() const
 {
 	FPhalanxFilter Everyone;
@@ -126,14 +173,35 @@ bool FGame::EntitiesMatch() const
 		&& UPhalanxAgentLibrary::EntitiesToAgents(World, UPhalanxAgentLibrary::AgentsToEntities(World, Agents)) == Agents;
 }
 
-UMassEntityConfigAsset* MakeConfig(const FPhalanxAgentSettings& Settings)
+UMassEntityConfigAsset* MakeConfig(const FPhalanxAgentSettings& Settings, const std::optional<FPhalanxLook>& Look)
 {
 	UMassEntityConfigAsset* Config = NewObject<UMassEntityConfigAsset>();
 	UPhalanxAgentTrait* Trait = NewObject<UPhalanxAgentTrait>(Config);
 	Trait->Settings = Settings;
+	Trait->bDraw = Look.has_value();
+	Trait->Look = Look.value_or(FPhalanxLook());
 	Config->GetMutableConfig().AddTrait(*Trait);
 	Config->GetMutableConfig().AddTrait(*NewObject<UVelocityTrait>(Config));
 	return Config;
+}
+
+FPhalanxLook MakeLook()
+{
+	FPhalanxLook Look;
+	Look.Body.Mesh = NewObject<UStaticMesh>();
+	return Look;
+}
+
+FPhalanxAgentSettings MakeSoldier(int32 Team)
+{
+	FPhalanxAgentSettings Soldier;
+	Soldier.Team = Team;
+	Soldier.Health = 100;
+	Soldier.Weapons.Add({});
+	Soldier.Sight.bEnable = true;
+	Soldier.Sight.PeripheralVisionHalfAngle = 180;
+	Soldier.Chase.bEnable = true;
+	return Soldier;
 }
 
 bool Complained(const TCHAR* Words)
@@ -169,6 +237,7 @@ bool AddCheck(const char* Name, void (*Body)())
 	return Checks().emplace(Name, Body).second;
 }
 
+#if WITH_DEV_AUTOMATION_TESTS
 GAME_CHECK(TheAutomationTestsPass)
 {
 	check(!FAutomationTestBase::StandInTests().empty());
@@ -177,6 +246,7 @@ GAME_CHECK(TheAutomationTestsPass)
 		check(Test.second->RunTest(FString()));
 	}
 }
+#endif
 
 /** Runs all checks, or the one that is named. A warning that a check did not expect fails it. */
 int main(int Count, char** Arguments)
@@ -191,6 +261,7 @@ int main(int Count, char** Arguments)
 			Settings = UPhalanxSettings();
 			Settings.Origin = Far;
 			Settings.TickRate = 32;
+			StandIn::Tasks = StandIn::ETasks::AtOnce;
 			Body();
 			StandIn::Complaints().empty() ? void() : StandInAbort("a quiet log", Name.c_str(), 0);
 			++Passed;

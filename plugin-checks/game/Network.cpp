@@ -3,8 +3,8 @@
 #include "Game.h"
 #include "GameFramework/Pawn.h"
 #include "GameFramework/PlayerController.h"
-#include "MassCommonFragments.h"
 #include "MassSpawnerSubsystem.h"
+#include "PhalanxMarchAction.h"
 #include "PhalanxNetworkComponent.h"
 #include "PhalanxObstacleComponent.h"
 #include "PhalanxPawnComponent.h"
@@ -14,6 +14,7 @@ static UPhalanxNetworkComponent* AddPlayer(FGame& Game, bool bLocal)
 {
 	APlayerController* Player = NewObject<APlayerController>(Game.World);
 	Player->bStandInLocal = bLocal;
+	Player->StandInConnection = bLocal && Game.World->GetNetMode() != NM_Client ? nullptr : NewObject<UNetConnection>(Player);
 	UPhalanxNetworkComponent* Component = NewObject<UPhalanxNetworkComponent>(Player);
 	Game.Components.push_back(Component);
 	return Component;
@@ -28,7 +29,12 @@ static UPhalanxNetworkComponent* Connect(FGame& Server, FGame& Client)
 	return OnServer;
 }
 
-/** Calls arrive every third frame. */
+static UNetConnection& ConnectionOf(const UActorComponent& Component)
+{
+	return *Component.GetOwner()->GetNetConnection();
+}
+
+/** Calls arrive every third frame, as far as the connection's rate has carried them. */
 static void Play(const std::vector<const FGame*>& Games, int32 Frames)
 {
 	for (int32 Frame = 0; Frame < Frames; ++Frame)
@@ -36,11 +42,12 @@ static void Play(const std::vector<const FGame*>& Games, int32 Frames)
 		for (const FGame* Game : Games)
 		{
 			Game->Frame();
-			for (size_t Index = 0; Frame % 3 == 0 && Index < Game->Components.size(); ++Index)
+			for (UActorComponent* Component : Game->Components)
 			{
-				for (const TFunction<void()>& Call : std::exchange(Game->Components[Index]->StandInOutbox, {}))
+				if (Component->StandInRemote != nullptr)
 				{
-					Call();
+					ConnectionOf(*Component).StandInTick(FGame::FrameTime);
+					Frame % 3 == 0 ? Component->StandInDeliver() : void();
 				}
 			}
 		}
@@ -112,8 +119,9 @@ GAME_CHECK(PlayersJoinCommandAndLeave)
 	int32 Sender = -1;
 	Server.Subsystem->OnSpawned.StandInBind([&](const TArray<FPhalanxEvent>& Events) { Sender = Events[0].Peer; });
 	check(Client.Spawn(Config, 1500, At(0, 9000)).IsEmpty());
-	Play({&Server, &Client, &Late}, 40);
-	check(Sender == 1 && Late.All().Num() == 1530 && Late.EntitiesMatch() && Server.EntitiesMatch() && InStep(Server, Late));
+	PlayUntil({&Server, &Client, &Late}, [&] { return Late.All().Num() == 1530; });
+	Play({&Server, &Client, &Late}, 60);
+	check(Sender == 1 && Late.EntitiesMatch() && Server.EntitiesMatch() && InStep(Server, Late));
 
 	// A silent player stalls the others without blocking them, until it is gone.
 	Play({&Server, &Client}, 30);
@@ -126,15 +134,6 @@ GAME_CHECK(PlayersJoinCommandAndLeave)
 	check(Server.Tick() > Stalled && InStep(Server, Client));
 }
 
-/** Gives the connection, over which the server sends this many bytes a second. */
-static UNetConnection* LimitRate(const UPhalanxNetworkComponent& OnServer, int32 Rate)
-{
-	UNetConnection* Connection = NewObject<UNetConnection>(OnServer.GetOwner());
-	Connection->CurrentNetSpeed = Rate;
-	OnServer.GetOwner()->StandInConnection = Connection;
-	return Connection;
-}
-
 GAME_CHECK(ALateSnapshotIsPacedAndNobodyWaitsForIt)
 {
 	FGame Server(NM_ListenServer);
@@ -143,14 +142,16 @@ GAME_CHECK(ALateSnapshotIsPacedAndNobodyWaitsForIt)
 	AddPlayer(Server, true);
 	Play({&Server}, 20);
 	const UPhalanxNetworkComponent* Guest = Connect(Server, Late);
-	UNetConnection* Connection = LimitRate(*Guest, 8000);
+	UNetConnection* Connection = &ConnectionOf(*Guest);
+	Connection->CurrentNetSpeed = 8000;
 
-	// First the connection is busy, and then its rate lets a few chunks through.
-	Connection->bStandInReady = false;
+	// For 200 frames the game's own replication fills the connection, and then its rate lets a few chunks through.
+	Connection->StandInQueuedBytes = 8000 * 200 * FGame::FrameTime;
 	const int32 Before = Server.Tick();
-	Play({&Server, &Late}, 200);
-	Connection->bStandInReady = true;
-	Play({&Server, &Late}, 64);
+	Play({&Server, &Late}, 199);
+	check(Connection->StandInSentBytes < 1024);
+	Play({&Server, &Late}, 65);
+	check(Connection->StandInSentBytes > 4000 && Connection->StandInSentBytes < 9000);
 	check(Guest->GetPeer() == 1 && Late.All().IsEmpty() && Server.Tick() == Before + 132);
 
 	// An order that is given while catching up applies once the player has joined.
@@ -176,14 +177,12 @@ GAME_CHECK(TheFirstTickWaitsForThePlayersWhoWereThere)
 	FGame Client(NM_Client);
 	Server.Spawn(2000, At(0, 0));
 	UPhalanxNetworkComponent* Guest = Connect(Server, Client);
-	UNetConnection* Connection = LimitRate(*Guest, 100000);
 	Guest->bAutoStart = false;
-	Connection->bStandInReady = false;
+	ConnectionOf(*Guest).StandInQueuedBytes = 100000;
 	Play({&Server, &Client}, 6);
 	check(Guest->StartMatch());
 	Play({&Server, &Client}, 30);
 	check(Server.Tick() == 0);
-	Connection->bStandInReady = true;
 	PlayUntil({&Server, &Client}, [&] { return Client.Tick() > 10; });
 	check(Client.All().Num() == 2000 && InStep(Server, Client));
 }
@@ -243,15 +242,14 @@ GAME_CHECK(InAMatchAgentsLeadAndTheServerSpeaksForTheLevel)
 
 	for (const FGame* Game : {&Server, &Client})
 	{
-		TArray<FMassEntityHandle> Entities;
-		const auto Creation = Game->World->GetSubsystem<UMassSpawnerSubsystem>()->SpawnEntities(Config->GetOrCreateEntityTemplate(*Game->World), 1, Entities);
-		Game->Mass->GetFragmentDataChecked<FTransformFragment>(Entities[0]).GetMutableTransform().SetLocation(At(500, 0));
+		Game->TransformOf(Game->SpawnEntities(Config, 1)[0]).SetLocation(At(500, 0));
 		UPhalanxObstacleComponent* Wall = NewObject<UPhalanxObstacleComponent>(Game->World);
 		Wall->SetWorldTransform(FTransform(FRotator::ZeroRotator, At(0, 0)));
 		static_cast<UActorComponent*>(Wall)->BeginPlay();
 	}
 	Play({&Server, &Client}, 30);
 	check(Client.All().Num() == 1 && Server.EntitiesMatch() && Client.EntitiesMatch() && !UPhalanxTerrainLibrary::IsGroundFree(Client.World, At(0, 0)));
+	check(Client.State(Client.All()[0]).Location == At(500, 0));
 
 	const FMassEntityHandle Doomed = Client.Entity(Client.All()[0]);
 	Client.World->GetSubsystem<UMassSpawnerSubsystem>()->DestroyEntities(TConstArrayView<FMassEntityHandle>(&Doomed, 1));
@@ -307,4 +305,111 @@ GAME_CHECK(PacketsWorkWithATransportOfTheGamesOwn)
 	check(UPhalanxLockstepLibrary::BeginPacket(Game.World) && !UPhalanxLockstepLibrary::SendPacket(Game.World) && Complained(TEXT("No match")));
 	Game.Frame();
 	check(Complained(TEXT("dropped")));
+}
+
+GAME_CHECK(APacketCanBeVettedOrCancelled)
+{
+	const FGame Game(NM_ListenServer);
+	const FAgents Army = Game.Spawn(2, At(0, 0));
+	check(UPhalanxLockstepLibrary::BeginPacket(Game.World) && UPhalanxAgentLibrary::KillAgents(Game.World, Army) && UPhalanxLockstepLibrary::CancelPacket(Game.World));
+
+	TArray<uint8> Packet;
+	check(UPhalanxLockstepLibrary::BeginPacket(Game.World) && UPhalanxOrderLibrary::HoldPosition(Game.World, Army) && UPhalanxLockstepLibrary::EndPacket(Game.World, 9, 3, 0, Packet));
+	int32 Tick = 0;
+	int32 Peer = 0;
+	TArray<EPhalanxCommandKind> Commands;
+	check(UPhalanxLockstepLibrary::DescribePacket(Game.World, Packet, Tick, Peer, Commands) && Tick == 9 && Peer == 3);
+	check(Commands == TArray<EPhalanxCommandKind>{EPhalanxCommandKind::Hold});
+	Packet.Pop();
+	check(!UPhalanxLockstepLibrary::DescribePacket(Game.World, Packet, Tick, Peer, Commands) && Complained(TEXT("packet")) && Commands.IsEmpty());
+}
+
+GAME_CHECK(AForbiddenCommandDropsItsPlayer)
+{
+	FGame Server(NM_DedicatedServer);
+	FGame Client(NM_Client);
+	const FAgents Army = Server.Spawn(2, At(0, 0));
+	const UPhalanxNetworkComponent* Guest = Connect(Server, Client);
+	check(UPhalanxLockstepLibrary::ForbidCommands(Server.World, {EPhalanxCommandKind::Kill}));
+	Play({&Server, &Client}, 30);
+	check(Guest->GetPeer() == 1 && UPhalanxAgentLibrary::KillAgents(Client.World, Army));
+	Play({&Server, &Client}, 30);
+	check(Guest->GetPeer() == -1 && Server.All() == Army && !std::exchange(StandIn::Complaints(), {}).empty());
+}
+
+GAME_CHECK(TheServerCanResyncAPlayer)
+{
+	FGame Server(NM_DedicatedServer);
+	FGame Client(NM_Client);
+	Server.Spawn(2, At(0, 0));
+	UPhalanxNetworkComponent* Guest = Connect(Server, Client);
+	Play({&Server, &Client}, 30);
+	int32 Restores = 0;
+	Client.Subsystem->OnRestored.StandInBind([&] { ++Restores; });
+	Guest->Resync();
+	Play({&Server, &Client}, 60);
+	check(Restores == 1 && InStep(Server, Client));
+}
+
+GAME_CHECK(AHostDrivenEntitySendsOnePoseForEachTickInWhichItMoved)
+{
+	FPhalanxAgentSettings Hero;
+	Hero.bHostDriven = true;
+	UMassEntityConfigAsset* Config = MakeConfig(Hero);
+	GetMutableDefault<UPhalanxSettings>()->EntityConfigs.Add(Config);
+	FGame Server(NM_ListenServer);
+	FGame Client(NM_Client);
+	const FPhalanxAgent Agent = Server.Spawn(Config, 1, At(0, 0))[0];
+	const UNetConnection& Connection = ConnectionOf(*Connect(Server, Client));
+	Play({&Server, &Client}, 60);
+
+	// Frames in which no time passes are as those of a stall.
+	double X = 0;
+	const auto BytesOf30Ticks = [&](int32 MovesInARound)
+	{
+		const int64 Before = Connection.StandInSentBytes;
+		for (int32 Round = 0; Round < 10; ++Round)
+		{
+			for (int32 Move = 0; Move < MovesInARound; ++Move)
+			{
+				Server.TransformOf(Server.Entity(Agent)).SetLocation(At(++X, 0));
+				Server.Frame(0);
+			}
+			Play({&Server, &Client}, 6);
+		}
+		return Connection.StandInSentBytes - Before;
+	};
+	const int64 AtRest = BytesOf30Ticks(0);
+	const int64 Moving = BytesOf30Ticks(1);
+	check(Moving > AtRest + 200 && BytesOf30Ticks(20) < Moving + 200);
+	Play({&Server, &Client}, 30);
+	check(Client.State(Agent).Location == At(X, 0) && IsNear(Client.TransformOf(Client.Entity(Agent)).GetLocation(), At(X, 0)));
+}
+
+GAME_CHECK(APeerThatStepsOnATaskStaysInStep)
+{
+	for (const bool bServerOnTask : {true, false})
+	{
+		GetMutableDefault<UPhalanxSettings>()->bStepOffGameThread = bServerOnTask;
+		FGame Server(NM_ListenServer);
+		GetMutableDefault<UPhalanxSettings>()->bStepOffGameThread = !bServerOnTask;
+		FGame Client(NM_Client);
+		StandIn::Tasks = StandIn::ETasks::Late;
+		const FAgents Army = Server.Spawn(20, At(0, 0));
+		AddPlayer(Server, true);
+		Play({&Server}, 20);
+		Connect(Server, Client);
+		PlayUntil({&Server, &Client}, [&] { return Client.Tick() > 30; });
+
+		FPhalanxSquad Squad;
+		Client.Subsystem->OnSquadFormed.StandInBind([&](const TArray<FPhalanxEvent>& Events) { Squad = Events[0].Squad; });
+		check(UPhalanxSquadLibrary::FormSquad(Client.World, Army, {}, {}, Squad) && !Squad.IsSet());
+		PlayUntil({&Server, &Client}, [&] { return Squad.IsSet(); });
+		bool bArrived = false;
+		UPhalanxMarchAction* March = UPhalanxMarchAction::MarchSquadsTo(Client.World, {Squad}, {At(1500, 0)}, {});
+		March->OnCompleted.StandInBind([&](const TArray<FPhalanxSquad>& Arrived, const TArray<FPhalanxSquad>&) { bArrived = Arrived.Num() == 1; });
+		March->Activate();
+		PlayUntil({&Server, &Client}, [&] { return bArrived; });
+		check(InStep(Server, Client) && Server.State(Army[0]).Location.X > Far.X + 900);
+	}
 }

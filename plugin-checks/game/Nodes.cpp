@@ -1,8 +1,7 @@
-// Async nodes, orders, queries and terrain.
+// Async nodes, orders and queries.
 #include "Components/LineBatchComponent.h"
 #include "Game.h"
 #include "GameFramework/PlayerController.h"
-#include "PhalanxObstacleComponent.h"
 
 GAME_CHECK(AFormationNodeDrawsThenBroadcastsThenEnds)
 {
@@ -35,6 +34,33 @@ GAME_CHECK(AFormationNodeDrawsThenBroadcastsThenEnds)
 		Game.Frame(0);
 	}
 	check(Kept.Tick == 10 && FVector::Dist(Kept.Slots[1] - Kept.Slots[0], Game.State(Army[2]).Location - Game.State(Army[1]).Location) < 0.1);
+}
+
+GAME_CHECK(AFormationTakesOwnSlotsALineAndRanks)
+{
+	const FGame Game;
+	const FAgents Pair = Game.Spawn(2, At(0, 0));
+	const auto SlotsOf = [&](UPhalanxFormationAction* Action)
+	{
+		FFormationOutcome Outcome;
+		Outcome.Watch(Game, Action);
+		check(Game.RunUntil([&] { return Outcome.Completions == 1; }) && Action->SlotRows.Num() == 2 && !Action->bGrew);
+		return Outcome.Slots;
+	};
+
+	// The lower rank stands in front, whoever has it.
+	for (const int32 Leader : {0, 1})
+	{
+		FPhalanxCustomShape File;
+		File.Slots = {FVector(300, 0, 0), FVector(-300, 0, 0)};
+		File.Ranks = {1, 1};
+		File.Ranks[Leader] = 0;
+		const TArray<FVector> Slots = SlotsOf(UPhalanxFormationAction::GenerateCustomFormation(Game.World, Pair, At(2000, 0), File, {}));
+		check(IsNear(Slots[Leader], At(2300, 0)) && IsNear(Slots[1 - Leader], At(1700, 0)));
+	}
+
+	const TArray<FVector> Slots = SlotsOf(UPhalanxFormationAction::GenerateLineFormation(Game.World, Pair, {At(1000, -900), At(1000, 900)}, {}, {}));
+	check(Slots[0].X == Far.X + 1000 && Slots[1].X == Far.X + 1000 && FVector::Dist(Slots[0], Slots[1]) >= 900);
 }
 
 GAME_CHECK(SizesWidenAFormation)
@@ -137,6 +163,51 @@ GAME_CHECK(OrdersAndSettingsReachTheAgent)
 	check(UPhalanxOrderLibrary::ChaseAgent(Game.World, One, Quarry) && UPhalanxQueryLibrary::GetChaseTarget(Game.World, One[0], bInRange) == Quarry && !bInRange);
 }
 
+GAME_CHECK(OneSettingChangesAlone)
+{
+	const FGame Game;
+	FPhalanxAgentSettings Archer = MakeSoldier(0);
+	Archer.Weapons[0].Range = 900;
+	Archer.ReturnToGoal.Timeout = 7;
+	const FAgents Pair = {Game.Spawn(1, At(0, 0), Archer)[0], Game.Spawn(1, At(900, 0))[0]};
+	const auto SettingsOf = [&](FPhalanxAgent Agent)
+	{
+		FPhalanxAgentSettings Settings;
+		check(UPhalanxAgentLibrary::GetAgentSettings(Game.World, Agent, Settings));
+		return Settings;
+	};
+
+	FPhalanxAgentSettings Slow;
+	Slow.Speed = 50;
+	Slow.Radius = 99;
+	check(UPhalanxAgentLibrary::ChangeAgentSettings(Game.World, Pair, Slow, {EPhalanxSetting::Speed}));
+	for (const EPhalanxAgentFlag Flag : {EPhalanxAgentFlag::Flying, EPhalanxAgentFlag::LockZ, EPhalanxAgentFlag::ReturnToGoal, EPhalanxAgentFlag::DisableReturnOnTimeout})
+	{
+		check(UPhalanxAgentLibrary::SetAgentFlag(Game.World, Pair, Flag));
+	}
+	check(UPhalanxAgentLibrary::SetAgentFlag(Game.World, {Pair[1]}, EPhalanxAgentFlag::Movable, false));
+
+	const FPhalanxAgentSettings First = SettingsOf(Pair[0]);
+	check(First.Speed == 50 && First.Radius == 40 && First.Health == 100 && First.Weapons[0].Range == 900 && First.bFlying && First.bLockZ && First.bMovable);
+	check(First.ReturnToGoal.bEnable && !First.ReturnToGoal.bCheckGoalSpace && First.ReturnToGoal.bDisableOnTimeout && First.ReturnToGoal.Timeout == 7);
+	check(!SettingsOf(Pair[1]).bMovable && SettingsOf(Pair[1]).ReturnToGoal.bEnable && SettingsOf(Pair[1]).ReturnToGoal.Timeout == 0);
+
+	Game.Run(2);
+	check(UPhalanxOrderLibrary::DisplaceAgents(Game.World, {Pair[0]}, FVector(0, 800, 0)));
+	Game.Run(10);
+	const FPhalanxReturnState Return = UPhalanxAgentLibrary::GetReturnStates(Game.World, Pair)[0];
+	check(Return.Agent == Pair[0] && Return.bEnabled && Return.Phase == EPhalanxReturnPhase::Walking && Return.Timer > 0);
+	check(!UPhalanxAgentLibrary::GetAgentSettings(Game.World, {}, Slow));
+}
+
+GAME_CHECK(EachAgentCanHaveItsOwnUserValue)
+{
+	const FGame Game;
+	FAgents Agents;
+	check(UPhalanxAgentLibrary::SpawnAgentsWithValues(Game.World, {}, {At(0, 0), At(900, 0)}, FVector::ZeroVector, {5, -6}, Agents) && Game.State(Agents[1]).UserValue == -6);
+	check(!UPhalanxAgentLibrary::SpawnAgentsWithValues(Game.World, {}, {At(0, 0)}, FVector::ZeroVector, {5, 6}, Agents) && Complained(TEXT("2 user values, but 1")) && Agents.IsEmpty());
+}
+
 GAME_CHECK(QueriesFindAgents)
 {
 	const FGame Game;
@@ -149,6 +220,7 @@ GAME_CHECK(QueriesFindAgents)
 	Hostiles.Affiliation = FPhalanxAffiliation(false);
 	check(UPhalanxQueryLibrary::FindAgentsInCircle(Game.World, At(0, 0), 100, {}) == Ours && UPhalanxQueryLibrary::FindNearestAgents(Game.World, At(0, 0), Hostiles, 5) == Theirs);
 	check(UPhalanxQueryLibrary::FindAgentsInPolygon(Game.World, {At(300, 300), At(900, 300), At(300, 900)}, {}) == Theirs);
+	check(UPhalanxQueryLibrary::FindAgentsInBox(Game.World, At(300, 300), At(500, 500), {}) == Theirs);
 	FPhalanxAgent Hit;
 	FVector Where = FVector::ZeroVector;
 	check(UPhalanxQueryLibrary::TraceForAgent(Game.World, At(0, 0, 500), At(0, 0), {}, Hit, Where) && Hit == Ours[0] && FVector::Dist(Where, At(0, 0, 80)) < 1);
@@ -158,55 +230,4 @@ GAME_CHECK(QueriesFindAgents)
 	check(UPhalanxQueryLibrary::FindAgentsInScreenRectangle(Player, FVector2D(210, 190), FVector2D(190, 210), {}) == Theirs);
 	check(UPhalanxQueryLibrary::FindAgentsInScreenRectangle(Player, FVector2D(-10, -10), FVector2D(190, 190), {}) == Ours);
 	check(UPhalanxQueryLibrary::FindAgentsInScreenRectangle(Player, FVector2D(90, 90), FVector2D(90, 90), {}).IsEmpty());
-}
-
-GAME_CHECK(TheLevelBecomesTerrain)
-{
-	// A floor 2 m up, with a fence that is thinner than a cell and lies between the cells' centers.
-	const FGame Game;
-	FPhalanxBakeSettings Bake;
-	Bake.Extent = FVector(2500, 2500, 1000);
-	check(!UPhalanxTerrainLibrary::BakeTerrain(Game.World, At(0, 0), Bake) && Complained(TEXT("no open ground")));
-	Game.World->StandInBoxes = {{At(-2000, -2000), At(2000, 2000, 200)}, {At(-5, -1000, 200), At(5, 1000, 500)}};
-	check(UPhalanxTerrainLibrary::BakeTerrain(Game.World, At(0, 0), Bake) && UPhalanxTerrainLibrary::ProjectToGround(Game.World, At(500, 0)) == At(500, 0, 200));
-	check(!UPhalanxTerrainLibrary::IsGroundFree(Game.World, At(0, 0)) && !UPhalanxTerrainLibrary::IsGroundFree(Game.World, At(2200, 0)));
-	Bake.CellSize = 1;
-	check(!UPhalanxTerrainLibrary::BakeTerrain(Game.World, At(0, 0), Bake) && Complained(TEXT("5000 by 5000")));
-
-	const FAgents Army = Game.Spawn(9, At(-800, 0));
-	UPhalanxOrderLibrary::MoveAgents(Game.World, {Army[0]}, {At(800, 0)}, {});
-	UPhalanxQueryLibrary::DrawRoutes(Game.World, Army);
-	check(Game.RunUntil([&] { return std::abs(Game.State(Army[0]).Location.Y - Far.Y) > 1000; }) && !Game.World->StandInBatcher->BatchedLines.IsEmpty());
-
-	// Traced slots need no terrain.
-	FPhalanxGridShape Traced;
-	Traced.Offset = FVector2D(30, 0);
-	Traced.Traces.bTraceGround = true;
-	Traced.Traces.bTraceObstacles = true;
-	check(UPhalanxTerrainLibrary::ClearTerrain(Game.World));
-	FFormationOutcome Outcome;
-	Outcome.Watch(Game, UPhalanxFormationAction::GenerateGridFormation(Game.World, Army, At(0, 0), Traced, {}));
-	check(Game.RunUntil([&] { return Outcome.Completions == 1; }) && Outcome.Slots.Num() == 9);
-	for (const FVector& Slot : Outcome.Slots)
-	{
-		check(Slot.Z == Far.Z + 200 && std::abs(Slot.X - Far.X) >= 45);
-	}
-}
-
-GAME_CHECK(ObstaclesComeMoveAndGo)
-{
-	const FGame Game;
-	const auto IsFree = [&](double X, double Y) { return UPhalanxTerrainLibrary::IsGroundFree(Game.World, At(X, Y)); };
-	UPhalanxObstacleComponent* Gate = NewObject<UPhalanxObstacleComponent>(Game.World);
-	Gate->SetWorldTransform(FTransform(FRotator(0, 90, 0), At(0, 0), FVector(10, 1, 1)));
-	static_cast<UActorComponent*>(Gate)->BeginPlay();
-	check(!IsFree(0, 400) && IsFree(400, 0));
-	Gate->SetBlocking(false);
-	check(IsFree(0, 400));
-	Gate->SetWorldTransform(FTransform(FRotator(0, 0, 0), At(400, 0)));
-	Gate->SetBlocking(true);
-	check(!IsFree(400, 0));
-	static_cast<UActorComponent*>(Gate)->EndPlay(EEndPlayReason::Destroyed);
-	check(IsFree(400, 0) && UPhalanxTerrainLibrary::AddObstacle(Game.World, TEXT("Rock"), {At(0, 0), At(90, 0), At(0, 90)}) && !IsFree(20, 20));
-	check(UPhalanxTerrainLibrary::RemoveObstacle(Game.World, TEXT("rock")) && IsFree(20, 20));
 }

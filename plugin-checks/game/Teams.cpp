@@ -18,6 +18,64 @@ class ATeamPawn : public APawn, public IGenericTeamAgentInterface
 	FGenericTeamId Team;
 };
 
+/** It hates one actor, whatever the teams say. */
+class AVengefulController : public AAIController
+{
+public:
+	ETeamAttitude::Type GetTeamAttitudeTowards(const AActor& Other) const override { return &Other == Hated ? ETeamAttitude::Hostile : AAIController::GetTeamAttitudeTowards(Other); }
+	const AActor* Hated = nullptr;
+};
+
+class UParanoidSolver : public UPhalanxAgentAttitudeSolver
+{
+	EPhalanxAttitude GetAttitudeOfAgent_Implementation(FPhalanxAgent Observer, int32 ToTeam) const override { return EPhalanxAttitude::Hostile; }
+};
+
+/** A pawn of team 0, in play. */
+static UPhalanxPawnComponent* AddPawn(const FGame& Game, const FVector& Location, AController* Controller)
+{
+	ATeamPawn* Pawn = NewObject<ATeamPawn>(Game.World);
+	Pawn->Controller = Controller;
+	Pawn->StandInTransform.SetLocation(Location);
+	check(UPhalanxTeamLibrary::SetActorTeam(Pawn, 0) && UPhalanxTeamLibrary::SetActorTeam(Controller, 0) && UPhalanxTeamLibrary::GetActorTeam(Pawn) == 0);
+	UPhalanxPawnComponent* Component = NewObject<UPhalanxPawnComponent>(Pawn);
+	static_cast<UActorComponent*>(Component)->BeginPlay();
+	return Component;
+}
+
+GAME_CHECK(AnOverrideOfAPawnsAttitudeBecomesAGrudge)
+{
+	const FGame Game;
+	AVengefulController* Controller = NewObject<AVengefulController>(Game.World);
+	const UPhalanxPawnComponent* Avenger = AddPawn(Game, At(0, 0, 88), Controller);
+	const UPhalanxPawnComponent* Traitor = AddPawn(Game, At(500, 0, 88), NewObject<AAIController>(Game.World));
+	const auto Regards = [&](const UPhalanxPawnComponent* From, const UPhalanxPawnComponent* To) { return UPhalanxTeamLibrary::GetAgentAttitude(Game.World, From->GetAgent(), To->GetAgent()); };
+	Controller->Hated = Traitor->GetOwner();
+	Game.Run(10);
+	check(Regards(Avenger, Traitor) == EPhalanxAttitude::Hostile && Regards(Traitor, Avenger) == EPhalanxAttitude::Friendly);
+	Controller->Hated = nullptr;
+	Game.Run(10);
+	check(Regards(Avenger, Traitor) == EPhalanxAttitude::Friendly);
+}
+
+GAME_CHECK(APawnKeepsTheSolverThatTheGameGaveItsAgent)
+{
+	const FGame Game;
+	const FPhalanxAgent Friend = Game.Spawn(1, At(900, 0))[0];
+	AController* Controller = NewObject<AAIController>(Game.World);
+	const UPhalanxPawnComponent* Pawn = AddPawn(Game, At(0, 0, 88), Controller);
+	Game.Run(1);
+	const auto Regard = [&] { return UPhalanxTeamLibrary::GetAgentAttitude(Game.World, Pawn->GetAgent(), Friend); };
+	check(UPhalanxTeamLibrary::SetAgentAttitudeSolver(Game.World, {Pawn->GetAgent()}, NewObject<UParanoidSolver>()));
+
+	// A controller of another team makes the component want a solver of its own.
+	check(UPhalanxTeamLibrary::SetActorTeam(Controller, 1) && UPhalanxTeamLibrary::SetTeamAttitude(Game.World, 1, 0, EPhalanxAttitude::Neutral));
+	Game.Run(2);
+	check(Regard() == EPhalanxAttitude::Hostile && UPhalanxTeamLibrary::SetAgentAttitudeSolver(Game.World, {Pawn->GetAgent()}, nullptr));
+	Game.Run(2);
+	check(Regard() == EPhalanxAttitude::Neutral);
+}
+
 GAME_CHECK(AttitudesFlowOneWayAtATime)
 {
 	const FGame Game;

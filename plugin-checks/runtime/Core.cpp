@@ -2,11 +2,24 @@
 #include <chrono>
 #include <cstdio>
 #include <cwctype>
-#include <thread>
+#include <mutex>
 
 #include "Async/ParallelFor.h"
 #include "Misc/AutomationTest.h"
+#include "ProfilingDebugging/CpuProfilerTrace.h"
 #include "StandIn.h"
+#include "Stats/Stats.h"
+#include "Tasks/Task.h"
+
+static const std::thread::id GameThread = std::this_thread::get_id();
+
+/** For what any thread may record. */
+static std::mutex RecordsLock;
+
+bool IsInGameThread()
+{
+	return std::this_thread::get_id() == GameThread;
+}
 
 std::vector<StandIn::FClassEntry>& StandIn::Classes()
 {
@@ -18,12 +31,6 @@ std::vector<FString>& StandIn::Complaints()
 {
 	static std::vector<FString> Lines;
 	return Lines;
-}
-
-int32& StandIn::ParallelForCalls()
-{
-	static int32 Calls = 0;
-	return Calls;
 }
 
 void StandInAbort(const char* Condition, const char* File, int Line)
@@ -40,6 +47,7 @@ void StandInLog(ELogVerbosity Verbosity, const FString& Line)
 {
 	if (Verbosity != ELogVerbosity::Log)
 	{
+		const std::lock_guard Lock(RecordsLock);
 		StandIn::Complaints().push_back(Line);
 	}
 }
@@ -74,7 +82,11 @@ double FPlatformTime::Seconds()
 
 void ParallelFor(int32 Num, TFunctionRef<void(int32)> Body)
 {
-	++StandIn::ParallelForCalls();
+	if (Num < 2)
+	{
+		return Num == 1 ? Body(0) : void();
+	}
+	++StandIn::ParallelForCalls;
 	const auto EveryOther = [Num, Body](int32 First)
 	{
 		for (int32 Index = First; Index < Num; Index += 2)
@@ -86,6 +98,77 @@ void ParallelFor(int32 Num, TFunctionRef<void(int32)> Body)
 	EveryOther(1);
 	Worker.join();
 }
+
+struct UE::Tasks::FStandInWork
+{
+	void Start()
+	{
+		Thread = std::thread([this] { Body(); bCompleted = true; });
+	}
+
+	TFunction<void()> Body;
+	std::thread Thread;
+	std::atomic<bool> bCompleted = false;
+
+	/** The engine would let a forgotten task run on, into whatever has been freed. */
+	~FStandInWork() { check(bCompleted && !Thread.joinable()); }
+};
+
+UE::Tasks::FTask UE::Tasks::Launch(const TCHAR* DebugName, TFunction<void()> TaskBody)
+{
+	++StandIn::TasksLaunched;
+	FTask Task{std::make_shared<FStandInWork>()};
+	Task.StandInWork->Body = std::move(TaskBody);
+	if (StandIn::Tasks == StandIn::ETasks::AtOnce)
+	{
+		Task.StandInWork->Start();
+	}
+	return Task;
+}
+
+bool UE::Tasks::FTask::IsCompleted() const
+{
+	return StandInWork == nullptr || StandInWork->bCompleted;
+}
+
+bool UE::Tasks::FTask::Wait() const
+{
+	++StandIn::TasksWaitedFor;
+	if (!IsCompleted() && !StandInWork->Thread.joinable())
+	{
+		StandInWork->Start();
+	}
+	if (StandInWork && StandInWork->Thread.joinable())
+	{
+		StandInWork->Thread.join();
+	}
+	return true;
+}
+
+#if STATS
+void StandInStat(const TCHAR* Name, int64 Value)
+{
+	const std::lock_guard Lock(RecordsLock);
+	StandIn::Stats[Name] = Value < 0 ? StandIn::Stats[Name] + 1 : Value;
+}
+#endif
+
+#if CPUPROFILERTRACE_ENABLED
+static thread_local std::vector<std::string> OpenScopes;
+
+void FCpuProfilerTrace::OutputBeginDynamicEvent(const char* Name, const char* File, uint32 Line)
+{
+	OpenScopes.push_back(OpenScopes.empty() ? Name : OpenScopes.back() + "/" + Name);
+}
+
+void FCpuProfilerTrace::OutputEndEvent()
+{
+	check(!OpenScopes.empty());
+	const std::lock_guard Lock(RecordsLock);
+	StandIn::TracedScopes.insert(OpenScopes.back());
+	OpenScopes.pop_back();
+}
+#endif
 
 std::map<std::string, FAutomationTestBase*>& FAutomationTestBase::StandInTests()
 {
@@ -99,10 +182,16 @@ bool FAutomationTestBase::TestTrue(const TCHAR* What, bool Value)
 	return Value;
 }
 
-void UObject::StandInAdopt(UObject* Object, UObject* Outer)
+std::vector<std::unique_ptr<UObject>>& UObject::StandInAll()
 {
 	static std::vector<std::unique_ptr<UObject>> Objects;
+	return Objects;
+}
+
+void UObject::StandInAdopt(UObject* Object, UObject* Outer)
+{
+	check(IsInGameThread());
 	Object->StandInOuter = Outer;
-	Object->StandInName = FString::Printf(TEXT("Object_%zu"), Objects.size());
-	Objects.emplace_back(Object);
+	Object->StandInName = FString::Printf(TEXT("Object_%zu"), StandInAll().size());
+	StandInAll().emplace_back(Object);
 }

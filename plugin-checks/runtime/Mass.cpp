@@ -1,5 +1,7 @@
 // The bodies of Mass: entities in arrays, observers, and one phase of processors.
+#include "Async/ParallelFor.h"
 #include "Engine/World.h"
+#include "MassCommonTypes.h"
 #include "MassEntityConfigAsset.h"
 #include "MassEntitySubsystem.h"
 #include "MassEntityTemplateRegistry.h"
@@ -37,10 +39,11 @@ void FMassEntityManager::StandInRunProcessors(float DeltaTime)
 		return List.Contains(Processor->GetClass()->GetFName()) || List.Contains(Processor->ExecutionOrder.ExecuteInGroup);
 	};
 
-	// Of those that may run, the engine's own go last, which is the worst case for a missing constraint.
+	// Of those that may run, what reads transforms goes first and what moves them last: the worst case for a missing constraint.
 	std::vector<UMassProcessor*> Waiting = StandInProcessors;
 	std::erase_if(Waiting, [](UMassProcessor* It) { return Cast<UMassObserverProcessor>(It) != nullptr; });
 	std::stable_partition(Waiting.begin(), Waiting.end(), [](UMassProcessor* It) { return It->ExecutionOrder.ExecuteInGroup == FName(); });
+	std::stable_partition(Waiting.begin(), Waiting.end(), [](UMassProcessor* It) { return It->ExecutionOrder.ExecuteInGroup == UE::Mass::ProcessorGroupNames::UpdateWorldFromMass; });
 	TGuardValue<bool> Processing(bStandInProcessing, true);
 	while (!Waiting.empty())
 	{
@@ -145,6 +148,13 @@ void FMassEntityQuery::ForEachEntityChunk(FMassExecutionContext& ExecutionContex
 			}
 		}
 	}
+}
+
+void FMassEntityQuery::ParallelForEachEntityChunk(FMassExecutionContext& ExecutionContext, const TFunction<void(FMassExecutionContext&)>& ExecuteFunction)
+{
+	std::vector<FMassExecutionContext> Chunks;
+	ForEachEntityChunk(ExecutionContext, [&Chunks](FMassExecutionContext& Chunk) { Chunks.push_back(Chunk); });
+	ParallelFor(static_cast<int32>(Chunks.size()), [&](int32 Index) { ExecuteFunction(Chunks[Index]); });
 }
 
 const UMassEntityTraitBase* UMassEntityConfigAsset::FindTrait(UClass* TraitClass, const bool bExactMatch) const

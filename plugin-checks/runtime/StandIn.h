@@ -23,6 +23,27 @@ template <class T> bool Register()
 /** The warnings and errors that no check has taken yet. */
 std::vector<FString>& Complaints();
 
-/** How often Phalanx has used ParallelFor. */
-int32& ParallelForCalls();
+/** The calls of ParallelFor that had work for more than one thread. */
+inline std::atomic<int32> ParallelForCalls = 0;
+
+/** When a task runs. Each is an order of events that the engine may choose. */
+enum class ETasks
+{
+	/** On a thread of its own, beside the game thread. */
+	AtOnce,
+	/** Not before it is waited for, as when all workers are busy. */
+	Late,
+};
+inline ETasks Tasks = ETasks::AtOnce;
+inline int32 TasksLaunched = 0;
+inline int32 TasksWaitedFor = 0;
+
+/** The latest value of each stat, or how often its scope was entered. */
+inline std::map<std::wstring, int64> Stats;
+
+/** The scopes that Insights has seen, each behind those that it lay in, as in "Outer/Inner". */
+inline std::unordered_set<std::string> TracedScopes;
+
+/** Does what the render thread was asked to. */
+void Render();
 }

@@ -125,14 +125,10 @@ fn the_plugin_fills_every_field_from_a_property() {
         code.filter_map(|line| line.trim_end().strip_suffix(';')?.split(['[', ' ']).rfind(is_name)).collect();
     assert!(fields.len() >= AgentDef::SETTINGS.len(), "only {fields:?} were recognised in the header");
 
-    let plugin = read("unreal-plugin/Source/Phalanx/Private/PhalanxConvert.cpp");
-    let conversions = plugin.split("PhxMoveDef ToDef").next().unwrap();
-    let is_filled = |field: &str| {
-        let assigned = conversions.lines().find(|line| line.contains(&format!("Def.{field} = ")));
-        assigned.is_some_and(|line| line.contains("Settings."))
-    };
+    let plugin = read("unreal-plugin/Source/Phalanx/Private/PhalanxConvertAgent.cpp");
+    let is_filled = |field: &str| plugin.contains(&format!("(Def.{field}, Settings."));
     let missing: Vec<_> = fields.iter().filter(|field| !NO_PROPERTY.contains(field) && !is_filled(field)).collect();
-    assert!(missing.is_empty(), "PhalanxConvert.cpp must fill {missing:?} from a property");
+    assert!(missing.is_empty(), "PhalanxConvertAgent.cpp must pair {missing:?} with a property");
 }
 
 fn is_name(word: &&str) -> bool {

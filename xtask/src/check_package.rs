@@ -11,6 +11,7 @@ use crate::library::Target;
 use crate::manifest;
 use crate::package::{self, PLUGIN, SDK, THIRD_PARTY};
 use crate::shell::{self, Result, command, root};
+use crate::store::Listing;
 
 const IS_X86_LINUX: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
 
@@ -44,8 +45,8 @@ pub fn run(options: &Options) -> Result {
 }
 
 fn libraries(folder: &Path) -> Result {
-    let targets = if IS_X86_LINUX { vec![Target::Win64, Target::Linux] } else { vec![Target::host()?] };
-    package::write(&folder.join("written"), &targets)?;
+    let targets = if IS_X86_LINUX { vec![Target::Win64, Target::Linux] } else { Target::host()? };
+    package::write(&folder.join("written"), &targets, &Listing::default())?;
     // Users move these folders, so nothing in them may know where it was written.
     fs::rename(folder.join("written"), folder.join("with a space"))?;
     let (plugin, sdk) = (folder.join("with a space").join(PLUGIN), folder.join("with a space").join(SDK));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::library::Target;
 use crate::manifest;
 use crate::shell::{Result, root};
+use crate::store::Listing;
 
 pub const PLUGIN: &str = "Phalanx";
 pub const SDK: &str = "PhalanxSDK";
@@ -19,23 +20,27 @@ pub struct Options {
     /// Gets the folders Phalanx and PhalanxSDK, in place of those of an earlier run
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A Rust target, or one of Win64, Linux, LinuxArm64 and Mac. It may be repeated [default: this machine]
-    #[arg(long = "target", value_name = "T", ignore_case = true)]
-    targets: Vec<Target>,
+    /// A Rust target, or one of Win64, Linux, LinuxArm64, Mac, Android and IOS. It may be repeated [default: this
+    /// machine]
+    #[arg(long = "target", value_name = "T")]
+    targets: Vec<String>,
+    #[command(flatten)]
+    listing: Listing,
 }
 
-pub fn run(Options { out, targets }: &Options) -> Result {
-    let mut targets = if targets.is_empty() { vec![Target::host()?] } else { targets.clone() };
+pub fn run(Options { out, targets, listing }: &Options) -> Result {
+    let named = targets.iter().map(|name| Target::named(name)).collect::<Result<Vec<_>>>()?;
+    let mut targets = if named.is_empty() { Target::host()? } else { named.concat() };
     targets.sort();
     targets.dedup();
-    write(out, &targets)?;
+    write(out, &targets, listing)?;
     println!("{}: copy it into your Unreal project's Plugins", out.join(PLUGIN).display());
     println!("{}: add it to CMAKE_PREFIX_PATH, then find_package(Phalanx)", out.join(SDK).display());
     Ok(())
 }
 
 /// Writes both packages. All is put together beside them first, so a failure leaves the earlier ones as they were.
-pub fn write(out: &Path, targets: &[Target]) -> Result {
+pub fn write(out: &Path, targets: &[Target], listing: &Listing) -> Result {
     check_destination(out)?;
     fs::create_dir_all(out).map_err(|cause| format!("cannot create {}: {cause}", out.display()))?;
     let libraries = targets.iter().map(|&target| Ok((target, target.build()?))).collect::<Result<Vec<_>>>()?;
@@ -55,6 +60,7 @@ pub fn write(out: &Path, targets: &[Target]) -> Result {
         fs::write(notices_folder.join("ThirdPartyNotices.txt"), &notices)?;
         fs::write(package.join(LABEL), &label)?;
     }
+    listing.apply(&plugin)?;
     [PLUGIN, SDK].into_iter().try_for_each(|name| replace(&out.join(name), &stage.path().join(name)))
 }
 
@@ -77,8 +83,8 @@ fn check_destination(out: &Path) -> Result {
 fn place_libraries(libraries: &[(Target, PathBuf)], folder: &Path) -> Result {
     libraries.iter().try_for_each(|(target, library)| copy(library, &folder.join(target.place())))?;
     let library_of = |wanted: Target| libraries.iter().find(|(target, _)| *target == wanted);
-    if let (Some((_, arm)), Some((_, intel))) = (library_of(Target::Mac), library_of(Target::MacIntel)) {
-        fs::write(folder.join(Target::Mac.place()), universal(&fs::read(arm)?, &fs::read(intel)?)?)?;
+    if let (Some((_, arm)), Some((_, intel))) = (library_of(Target::MacArm), library_of(Target::MacIntel)) {
+        fs::write(folder.join(Target::MacArm.place()), universal(&fs::read(arm)?, &fs::read(intel)?)?)?;
     }
     Ok(())
 }
@@ -142,14 +148,14 @@ mod tests {
         let out = tempfile::tempdir().unwrap();
         let own = out.path().join(PLUGIN).join("Mine.cpp");
         copy(&root().join("LICENSE"), &own).unwrap();
-        assert!(write(out.path(), &[]).unwrap_err().to_string().contains("is no package"));
+        assert!(write(out.path(), &[], &Listing::default()).unwrap_err().to_string().contains("is no package"));
         assert!(own.is_file() && !out.path().join(SDK).exists());
     }
 
     #[test]
     fn a_package_cannot_lie_within_what_it_copies() {
         let out = root().join("docs/not/there");
-        assert!(write(&out, &[]).unwrap_err().to_string().contains("lies within docs"));
+        assert!(write(&out, &[], &Listing::default()).unwrap_err().to_string().contains("lies within docs"));
         assert!(!out.exists());
     }
 

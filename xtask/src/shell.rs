@@ -1,8 +1,8 @@
 //! Running programs, and installing those that are missing.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -37,6 +37,21 @@ pub fn output(command: &mut Command) -> Result<String> {
         return Err(format!("{command:?} ended with {}", output.status).into());
     }
     Ok(String::from_utf8(output.stdout)?.replace('\r', ""))
+}
+
+/// All files with this extension in a folder and below it, sorted.
+pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            found.extend(files(&path, extension)?);
+        } else if path.extension().is_some_and(|it| it == extension) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    Ok(found)
 }
 
 pub fn is_installed(program: &str) -> bool {

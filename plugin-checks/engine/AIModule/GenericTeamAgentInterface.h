@@ -1,6 +1,6 @@
 #pragma once
 
-#include "CoreMinimal.h"
+#include "GameFramework/Actor.h"
 
 namespace ETeamAttitude { enum Type : int { Friendly, Neutral, Hostile }; }
 
@@ -30,4 +30,9 @@ public:
 	virtual ~IGenericTeamAgentInterface() = default;
 	virtual void SetGenericTeamId(const FGenericTeamId& TeamID) {}
 	virtual FGenericTeamId GetGenericTeamId() const { return {}; }
+	virtual ETeamAttitude::Type GetTeamAttitudeTowards(const AActor& Other) const
+	{
+		const IGenericTeamAgentInterface* Member = Cast<IGenericTeamAgentInterface>(&Other);
+		return Member ? FGenericTeamId::GetAttitude(GetGenericTeamId(), Member->GetGenericTeamId()) : ETeamAttitude::Neutral;
+	}
 };

@@ -2,6 +2,7 @@
 
 #include "Containers/Array.h"
 #include "Containers/UnrealString.h"
+#include "Delegates/Delegate.h"
 #include "Math/UnrealMath.h"
 #include "Templates/Templates.h"
 
@@ -28,6 +29,7 @@ void StandInLog(ELogVerbosity Verbosity, const FString& Line);
 #define DECLARE_LOG_CATEGORY_EXTERN(Name, Default, CompileTime) extern const int Name
 #define DEFINE_LOG_CATEGORY(Name) const int Name = 0
 #define UE_LOG(Category, Verbosity, ...) { static_cast<void>(Category); StandInLog(ELogVerbosity::Verbosity, FString::Printf(__VA_ARGS__)); }
+#define UE_CLOG(Condition, ...) { if (Condition) UE_LOG(__VA_ARGS__) }
 
 struct TStatId {};
 #define RETURN_QUICK_DECLARE_CYCLE_STAT(Name, Group) return TStatId();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdarg>
 #include <cstdint>
@@ -10,6 +11,8 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <thread>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -25,9 +28,14 @@ using TCHAR = wchar_t;
 
 [[noreturn]] void StandInAbort(const char* Condition, const char* File, int Line);
 
+bool IsInGameThread();
+
+enum { INDEX_NONE = -1 };
+
 // The last of these are here only to clash with our names, as they would in the engine.
 #define TEXT(Literal) L##Literal
 #define MAX_uint32 0xffffffffU
+#define UE_ARRAY_COUNT(Array) (sizeof(Array) / sizeof((Array)[0]))
 #define THIRD_PARTY_INCLUDES_START
 #define THIRD_PARTY_INCLUDES_END
 #define check(Condition) ((Condition) ? void() : StandInAbort(#Condition, __FILE__, __LINE__))
@@ -37,3 +45,4 @@ using TCHAR = wchar_t;
 
 inline uint32 GetTypeHash(int64 Value) { return static_cast<uint32>(Value ^ (Value >> 32)); }
 inline uint32 GetTypeHash(uint32 Value) { return Value; }
+template <class Enum> requires std::is_enum_v<Enum> uint32 GetTypeHash(Enum Value) { return static_cast<uint32>(Value); }

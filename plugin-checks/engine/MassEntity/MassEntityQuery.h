@@ -27,6 +27,7 @@ struct FMassEntityQuery
 	}
 
 	void ForEachEntityChunk(FMassExecutionContext& ExecutionContext, const TFunction<void(FMassExecutionContext&)>& ExecuteFunction);
+	void ParallelForEachEntityChunk(FMassExecutionContext& ExecutionContext, const TFunction<void(FMassExecutionContext&)>& ExecuteFunction);
 
 	std::map<const UScriptStruct*, std::pair<EMassFragmentAccess, EMassFragmentPresence>> StandInNeeds;
 };

@@ -18,6 +18,7 @@ public class Phalanx : ModuleRules
 		}
 
 		// No public header names a type of the library, so no other module links it.
-		PrivateDependencyModuleNames.AddRange(new string[] { "AIModule", "MassCommon", "MassMovement", "PhalanxLibrary", "PhysicsCore" });
+		PrivateDependencyModuleNames.AddRange(new string[] { "AIModule", "MassCommon", "MassMovement", "PhalanxLibrary", "PhysicsCore", "RHI" });
+		SetupGameplayDebuggerSupport(Target);
 	}
 }

@@ -3,15 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{VERSIONS, checks, files};
-use crate::shell::{Result, apt_install, command, is_installed, output, root, run};
+use super::{VERSIONS, checks};
+use crate::shell::{Result, apt_install, command, files, is_installed, output, root, run};
 
 /// Each platform, its archive, and a system library that Rust needs there.
-const PLATFORMS: [(&str, &str, &str); 4] = [
+const PLATFORMS: [(&str, &str, &str); 6] = [
     ("Win64", "phalanx.lib", "ntdll.lib"),
     ("Linux", "libphalanx.a", "pthread"),
     ("LinuxArm64", "libphalanx.a", "pthread"),
     ("Mac", "libphalanx.a", "iconv"),
+    ("Android", "arm64-v8a/libphalanx.a", "log"),
+    ("IOS", "libphalanx.a", "iconv"),
 ];
 
 pub struct Program {
@@ -20,9 +22,20 @@ pub struct Program {
     library: PathBuf,
 }
 
+/// What a build is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Configuration {
+    Editor,
+    /// A packaged game with the debugging tools.
+    Development,
+    Shipping,
+}
+
 /// What the Build.cs files ask for on Linux, for one version of Unreal.
 pub struct Target {
     pub minor: u32,
+    pub configuration: Configuration,
+    pub definitions: Vec<String>,
     pub public_modules: Vec<String>,
     pub private_modules: Vec<String>,
     pub system_libraries: Vec<String>,
@@ -62,7 +75,12 @@ impl Program {
     }
 
     fn ask(&self, platform: &str, minor: u32, library: &Path) -> Result<Answer> {
-        output(command("mono").arg(&self.exe).args([platform, &minor.to_string()]).arg(library)).map(Answer)
+        self.ask_as(Configuration::Editor, platform, minor, library)
+    }
+
+    fn ask_as(&self, configuration: Configuration, platform: &str, minor: u32, library: &Path) -> Result<Answer> {
+        let arguments = [platform, &minor.to_string(), &format!("{configuration:?}")];
+        output(command("mono").arg(&self.exe).args(arguments).arg(library)).map(Answer)
     }
 
     pub fn check(&self) -> Result {
@@ -78,18 +96,19 @@ impl Program {
                     return Err(format!("only 5.8 has MassCore, but 5.{minor} gave:\n{}", answer.0).into());
                 }
             }
-            self.ask(platform, 8, &self.library.join("missing"))?.expect("refusal", "cargo xtask package")?;
+            let hint = format!("cargo xtask package --out DIR --target {platform}`");
+            self.ask(platform, 8, &self.library.join("missing"))?.expect("refusal", &hint)?;
         }
-        self.ask("Android", 8, &self.library)?.expect("refusal", "not Android")?;
+        self.ask("TVOS", 8, &self.library)?.expect("refusal", "not TVOS")?;
         self.ask("Linux", 5, &self.library)?.expect("refusal", "5.6 or later")?;
         check_descriptor()
     }
 
-    pub fn target(&self, minor: u32) -> Result<Target> {
-        let answer = self.ask("Linux", minor, &self.library)?;
-        let [public_modules, private_modules, system_libraries] =
-            ["public", "private", "system"].map(|key| answer.all(key));
-        Ok(Target { minor, public_modules, private_modules, system_libraries })
+    pub fn target(&self, minor: u32, configuration: Configuration) -> Result<Target> {
+        let answer = self.ask_as(configuration, "Linux", minor, &self.library)?;
+        let [definitions, public_modules, private_modules, system_libraries] =
+            ["definition", "public", "private", "system"].map(|key| answer.all(key));
+        Ok(Target { minor, configuration, definitions, public_modules, private_modules, system_libraries })
     }
 }
 
@@ -101,6 +120,6 @@ fn check_descriptor() -> Result {
     let is_sound = module["Name"] == "Phalanx"
         && module["PlatformAllowList"] == serde_json::json!(PLATFORMS.map(|platform| platform.0))
         && fs::read_to_string(root().join("Cargo.toml"))?.lines().any(|line| line == version);
-    let problem = "Phalanx.uplugin must name the module, its four platforms and the version in Cargo.toml";
+    let problem = "Phalanx.uplugin must name the module, its six platforms and the version in Cargo.toml";
     is_sound.then_some(()).ok_or(problem.into())
 }

@@ -51,7 +51,8 @@ fn thunk(owner: &Type, function: &Item) -> Option<String> {
     let call = format!("{}_Implementation({})", function.name(), function.parameters().join(", "));
     if is_remote(function) {
         let deliver = format!("[=, this] {{ static_cast<{}*>(StandInRemote)->{call}; }}", owner.name);
-        return Some(format!("{head} {{ StandInSend({}, {deliver}); }}\n", function.has("Server")));
+        let bytes = format!("StandInBytes({})", function.parameters().join(") + StandInBytes("));
+        return Some(format!("{head} {{ StandInSend({}, {bytes}, {deliver}); }}\n", function.has("Server")));
     }
     function.has("BlueprintNativeEvent").then(|| format!("{head} {{ return {call}; }}\n"))
 }

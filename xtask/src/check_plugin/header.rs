@@ -110,9 +110,14 @@ impl Item {
         words(self.head()).next_back().unwrap_or_default()
     }
 
+    /// Each parameter of a function, with its type and any default.
+    pub fn parameter_declarations(&self) -> impl Iterator<Item = &str> {
+        let list = self.declaration.split_once('(').and_then(|(_, rest)| rest.rsplit_once(')')).unwrap_or_default().0;
+        list.split(',').map(str::trim)
+    }
+
     /// The names of a function's parameters.
     pub fn parameters(&self) -> Vec<&str> {
-        let list = self.declaration.split_once('(').and_then(|(_, rest)| rest.rsplit_once(')')).unwrap_or_default().0;
-        list.split(',').filter_map(|parameter| words(parameter.split('=').next()?).next_back()).collect()
+        self.parameter_declarations().filter_map(|parameter| words(parameter.split('=').next()?).next_back()).collect()
     }
 }

@@ -38,11 +38,20 @@ pub fn check(headers: &[Header], sources: &[Header]) -> Vec<String> {
 
 /// Gives one line for each node or event that the reference does not name.
 pub fn undocumented(headers: &[Header], reference: &str) -> Vec<String> {
-    let squeezed = reference.replace(' ', "");
+    let squeezed = reference.replace([' ', '\n'], "");
     let members = headers.iter().flat_map(|header| &header.types).flat_map(|owner| &owner.members);
     let nodes = members.filter(|it| it.is_in_blueprints() && (it.kind == "UFUNCTION" || it.has("BlueprintAssignable")));
     let missing = nodes.filter(|node| !squeezed.contains(node.name()));
     missing.map(|node| format!("the node reference lacks {}", node.name())).collect()
+}
+
+/// Gives one line for each node that no check calls.
+pub fn unplayed(headers: &[Header], checks: &str) -> Vec<String> {
+    let members = headers.iter().flat_map(|header| &header.types).flat_map(|owner| &owner.members);
+    let nodes = members.filter(|it| it.has("BlueprintCallable") || it.has("BlueprintPure") || it.has("CallInEditor"));
+    let missing =
+        nodes.filter(|node| !["::", "->"].iter().any(|way| checks.contains(&format!("{way}{}(", node.name()))));
+    missing.map(|node| format!("no check in plugin-checks/game calls {}", node.name())).collect()
 }
 
 fn header_rules(header: &Header, all: &[Header]) -> Rules {
@@ -222,5 +231,11 @@ public:
     #[test]
     fn the_reference_must_name_each_node() {
         assert_eq!(undocumented(&parse(SOUND), "Make, On Done"), ["the node reference lacks OnFailed"]);
+    }
+
+    #[test]
+    fn a_check_must_call_each_node() {
+        assert_eq!(unplayed(&parse(SOUND), "UNode::Make(World, {});"), [""; 0]);
+        assert_eq!(unplayed(&parse(SOUND), "UNode::MakeAll();"), ["no check in plugin-checks/game calls Make"]);
     }
 }

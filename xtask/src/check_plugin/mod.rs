@@ -1,15 +1,22 @@
 //! Checks the Unreal plugin without Unreal. `docs/unreal-checks.md` says what that shows, and what it cannot.
 
 mod build_rules;
+mod c_api;
 mod compile;
 mod generate;
 mod header;
+mod linking;
 mod lint;
+mod released;
+mod shipping;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use crate::shell::{Result, command, root, run as run_command, target_folder};
+use clap::ValueEnum;
+
+use crate::shell::{Result, files, root, target_folder};
 use header::Header;
 
 /// The minor versions of Unreal 5 that the plugin supports.
@@ -17,37 +24,73 @@ const VERSIONS: [u32; 3] = [6, 7, 8];
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Take only these steps [default: all]
+    steps: Vec<Step>,
     /// Compile and run for one version only: 6, 7 or 8
     #[arg(long, value_parser = clap::value_parser!(u32).range(6..=8))]
     minor_version: Option<u32>,
 }
 
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Step {
+    /// The header tool's rules, the released nodes, and a node for each function of the C API
+    Nodes,
+    /// The Build.cs files, for each platform
+    BuildRules,
+    /// Compile against the stand-ins, and play the checks
+    Play,
+    /// A sealed library beside another Rust library, for each platform
+    Linking,
+    /// The package for Fab, and the script that builds and tests in the engine
+    Shipping,
+}
+
 pub fn run(options: &Options) -> Result {
     let out = target_folder().join("check-plugin");
-    if out.exists() {
-        fs::remove_dir_all(&out)?;
-    }
     fs::create_dir_all(&out)?;
-
-    println!("Header rules");
-    let read = |path: &PathBuf| Ok(Header::parse(path, &fs::read_to_string(path)?));
-    let headers = files(&module(), "h")?.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let sources = files(&module(), "cpp")?.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let mut problems = lint::check(&headers, &sources);
-    problems.extend(lint::undocumented(&headers, &fs::read_to_string(root().join("docs/unreal-nodes.md"))?));
-    if !problems.is_empty() {
-        return Err(format!("the plugin breaks these rules:\n{}", problems.join("\n")).into());
+    for step in if options.steps.is_empty() { Step::value_variants() } else { &options.steps } {
+        let start = Instant::now();
+        match step {
+            Step::Nodes => check_nodes(),
+            Step::BuildRules => build_rules::Program::compile(&out)?.check(),
+            Step::Play => play(&out, options.minor_version),
+            Step::Linking => linking::check(),
+            Step::Shipping => shipping::check(),
+        }?;
+        println!("ok {step:?}, in {} s", start.elapsed().as_secs());
     }
-    generate::write(&headers, &out.join("generated"))?;
+    Ok(())
+}
 
-    println!("Build.cs files");
-    let rules = build_rules::Program::compile(&out)?;
-    rules.check()?;
+fn check_nodes() -> Result {
+    let (headers, sources) = (read(&module(), "h")?, read(&module(), "cpp")?);
+    let game = [read(&checks().join("game"), "h")?, read(&checks().join("game"), "cpp")?];
+    let game: String = game.into_iter().flatten().map(|file| file.text).collect();
+    let problems = [
+        lint::check(&headers, &sources),
+        lint::undocumented(&headers, &fs::read_to_string(root().join("docs/unreal-nodes.md"))?),
+        lint::unplayed(&headers, &game),
+        released::check(&headers)?,
+        c_api::Table::read()?.check(&headers, &sources),
+    ];
+    report(&problems.concat())
+}
 
-    run_command(&mut command("cargo build --quiet --lib --no-default-features"))?;
-    let versions = VERSIONS.into_iter().filter(|&minor| options.minor_version.is_none_or(|only| only == minor));
-    let targets = versions.map(|minor| rules.target(minor)).collect::<Result<Vec<_>>>()?;
-    compile::build_and_run(&targets, &out)
+fn play(out: &Path, only_minor: Option<u32>) -> Result {
+    generate::write(&read(&module(), "h")?, &out.join("generated"))?;
+    let object = compile::build_and_run(&build_rules::Program::compile(out)?, only_minor, out)?;
+    report(&c_api::Table::read()?.uncalled(&object)?)
+}
+
+fn report(problems: &[String]) -> Result {
+    if problems.is_empty() {
+        return Ok(());
+    }
+    Err(format!("the plugin breaks these rules:\n{}", problems.join("\n")).into())
+}
+
+fn read(folder: &Path, extension: &str) -> Result<Vec<Header>> {
+    files(folder, extension)?.iter().map(|path| Ok(Header::parse(path, &fs::read_to_string(path)?))).collect()
 }
 
 /// The plugin's runtime module.
@@ -57,21 +100,6 @@ fn module() -> PathBuf {
 
 fn checks() -> PathBuf {
     root().join("plugin-checks")
-}
-
-/// All files with this extension in a folder and below it, sorted.
-fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        if path.is_dir() {
-            found.extend(files(&path, extension)?);
-        } else if path.extension().is_some_and(|it| it == extension) {
-            found.push(path);
-        }
-    }
-    found.sort();
-    Ok(found)
 }
 
 /// A source file that includes these.

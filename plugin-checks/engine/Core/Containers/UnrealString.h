@@ -17,6 +17,8 @@ public:
 
 	const TCHAR* operator*() const { return Data.c_str(); }
 	FString operator+(const FString& Other) const { return (Data + Other.Data).c_str(); }
+	FString& operator+=(const FString& Other) { Data += Other.Data; return *this; }
+	bool IsEmpty() const { return Data.empty(); }
 	bool operator==(const FString& Other) const { return ToLower().Data == Other.ToLower().Data; }
 	bool Contains(const TCHAR* SubStr) const { return Data.find(SubStr) != std::wstring::npos; }
 	FString ToLower() const;
@@ -33,8 +35,10 @@ public:
 	FName() = default;
 	FName(const TCHAR* Name) : Text(Name) {}
 
-	FString ToString() const { return Text; }
+	FString ToString() const { return IsNone() ? TEXT("None") : Text; }
+	bool IsNone() const { return Text.IsEmpty(); }
 	bool operator==(const FName& Other) const { return Text == Other.Text; }
+	friend uint32 GetTypeHash(const FName& Name) { return static_cast<uint32>(std::hash<std::wstring_view>()(*Name.Text.ToLower())); }
 
 private:
 	FString Text;
@@ -54,4 +58,9 @@ private:
 
 #define TCHAR_TO_UTF8(Text) FTCHARToUTF8(Text).Get()
 #define UTF8_TO_TCHAR(Text) StandInWiden(Text).c_str()
-inline std::wstring StandInWiden(const char* Text) { return {Text, Text + std::strlen(Text)}; }
+inline std::wstring StandInWiden(const char* Text)
+{
+	std::wstring Wide(Text, Text + std::strlen(Text));
+	std::replace_if(Wide.begin(), Wide.end(), [](TCHAR Letter) { return static_cast<uint32>(Letter) > 127; }, L'?');
+	return Wide;
+}

@@ -2,6 +2,14 @@
 
 #include "CoreMinimal.h"
 
-class FDefaultModuleImpl {};
+class IModuleInterface
+{
+public:
+	virtual ~IModuleInterface() = default;
+	virtual void StartupModule() {}
+	virtual void ShutdownModule() {}
+};
 
-#define IMPLEMENT_MODULE(Class, Name) static_assert(std::is_default_constructible_v<Class>);
+IModuleInterface& StandInModule();
+
+#define IMPLEMENT_MODULE(Class, Name) IModuleInterface& StandInModule() { static Class Module; return Module; }

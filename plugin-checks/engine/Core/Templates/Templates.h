@@ -4,6 +4,12 @@
 
 template <class Signature> using TFunction = std::function<Signature>;
 
+template <class T> std::remove_reference_t<T>&& MoveTemp(T&& Object)
+{
+	static_assert(std::is_lvalue_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>>);
+	return static_cast<std::remove_reference_t<T>&&>(Object);
+}
+
 // Like the engine's, it does not own the callable.
 template <class Signature> class TFunctionRef;
 template <class Result, class... Params> class TFunctionRef<Result(Params...)>
@@ -27,6 +33,7 @@ template <class T> class TSharedPtr
 public:
 	TSharedPtr() = default;
 	explicit TSharedPtr(std::shared_ptr<T> InPointer) : Pointer(std::move(InPointer)) {}
+	template <class Derived> TSharedPtr(const TSharedPtr<Derived>& Other) : Pointer(Other.Pointer) {}
 
 	bool IsValid() const { return Pointer != nullptr; }
 	T* Get() const { return Pointer.get(); }
@@ -35,6 +42,7 @@ public:
 	void Reset() { std::exchange(Pointer, nullptr); }
 
 private:
+	template <class Other> friend class TSharedPtr;
 	std::shared_ptr<T> Pointer;
 };
 

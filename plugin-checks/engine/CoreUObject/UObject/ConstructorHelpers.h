@@ -6,7 +6,7 @@ struct ConstructorHelpers
 {
 	template <class T> struct FObjectFinder
 	{
-		explicit FObjectFinder(const TCHAR* ObjectToFind) : Object(NewObject<T>()) {}
+		explicit FObjectFinder(const TCHAR* ObjectToFind) : Object(LoadObject<T>(nullptr, ObjectToFind)) {}
 		TObjectPtr<T> Object;
 	};
 };

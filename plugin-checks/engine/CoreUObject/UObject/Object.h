@@ -2,6 +2,9 @@
 
 #include "CoreMinimal.h"
 
+enum EObjectFlags { RF_NoFlags = 0, RF_Transient = 64 };
+inline void operator|=(EObjectFlags& Flags, EObjectFlags More) { Flags = static_cast<EObjectFlags>(Flags | More); }
+
 class UScriptStruct {};
 
 class UClass
@@ -35,20 +38,34 @@ public:
 	virtual void BeginDestroy() {}
 	virtual void GetLifetimeReplicatedProps(TArray<class FLifetimeProperty>& OutLifetimeProps) const {}
 	FString GetPathName() const { return StandInName; }
+	bool MarkPackageDirty() { return bStandInDirty = true; }
 	template <class T> T* CreateDefaultSubobject(const FName& SubobjectName) { return NewObject<T>(this); }
 	template <class T> T* GetTypedOuter() const { return dynamic_cast<T*>(StandInOuter); }
 
 	/** Objects live until the program ends. Those of a destroyed world are only marked. */
 	static void StandInAdopt(UObject* Object, UObject* Outer);
+	static std::vector<std::unique_ptr<UObject>>& StandInAll();
 	UObject* StandInOuter = nullptr;
 	FString StandInName;
 	bool bStandInGarbage = false;
+	bool bStandInDirty = false;
+	/** An asset that is not is hidden from soft pointers. */
+	bool bStandInLoaded = true;
 };
 
 template <class T> T* NewObject(UObject* Outer)
 {
 	T* Object = new T();
 	UObject::StandInAdopt(Object, Outer);
+	return Object;
+}
+
+/** Only the engine's own content can be found by its path. */
+template <class T> T* LoadObject(UObject* Outer, const TCHAR* Name)
+{
+	check(FString(Name).Contains(TEXT("/Engine/BasicShapes/")));
+	T* Object = NewObject<T>();
+	Object->StandInName = Name;
 	return Object;
 }
 
@@ -63,6 +80,7 @@ template <class T> class TObjectPtr
 public:
 	TObjectPtr(T* InObject = nullptr) : Object(InObject) {}
 	operator T*() const { return Object; }
+	T* Get() const { return Object; }
 	T* operator->() const { return Object; }
 
 private:
@@ -77,16 +95,26 @@ public:
 	bool IsValid() const { return Object != nullptr && !Object->bStandInGarbage; }
 	T* Get() const { return IsValid() ? static_cast<T*>(Object) : nullptr; }
 	T* operator->() const { check(IsValid()); return Get(); }
+	void Reset() { Object = nullptr; }
 
 private:
 	UObject* Object = nullptr;
 };
 
+struct FSoftObjectPath
+{
+	UObject* StandInObject;
+};
+
+/** It cannot load synchronously, which would stall the game thread. */
 template <class T> class TSoftObjectPtr
 {
 public:
 	TSoftObjectPtr(T* InObject) : Object(InObject) {}
-	T* LoadSynchronous() const { return Object; }
+	bool IsNull() const { return Object == nullptr; }
+	T* Get() const { return Object && Object->bStandInLoaded ? Object : nullptr; }
+	FSoftObjectPath ToSoftObjectPath() const { return {Object}; }
+	FString ToString() const { return Object->StandInName; }
 
 private:
 	T* Object;

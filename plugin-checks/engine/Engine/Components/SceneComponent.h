@@ -7,7 +7,9 @@ class USceneComponent : public UActorComponent
 public:
 	const FTransform& GetComponentTransform() const { return ComponentToWorld; }
 	void SetWorldTransform(const FTransform& NewTransform) { ComponentToWorld = NewTransform; }
-	virtual void SetMobility(EComponentMobility::Type NewMobility) {}
+	virtual void SetMobility(EComponentMobility::Type NewMobility) { Mobility = NewMobility; }
+
+	EComponentMobility::Type Mobility = EComponentMobility::Static;
 
 private:
 	FTransform ComponentToWorld;

@@ -10,6 +10,23 @@ struct FCollisionObjectQueryParams;
 struct FCollisionShape;
 struct FHitResult;
 
+struct FActorSpawnParameters
+{
+	EObjectFlags ObjectFlags = RF_NoFlags;
+};
+
+struct FWorldDelegates
+{
+	static inline TStandInNativeDelegates<UWorld*, ELevelTick, float> OnWorldPreActorTick;
+};
+
+/** A static box of the level's collision. */
+struct FStandInBox
+{
+	FVector Low, High;
+	AActor* Actor = nullptr;
+};
+
 class UWorld : public UObject
 {
 public:
@@ -22,6 +39,11 @@ public:
 	UWorld* GetWorld() const override { return const_cast<UWorld*>(this); }
 	const FString GetMapName() const { return StandInMap; }
 	ENetMode GetNetMode() const { return StandInNetMode; }
+	bool IsGameWorld() const { return StandInType != EWorldType::Editor; }
+	bool IsPartitionedWorld() const { return bStandInPartitioned; }
+	bool IsPaused() const { return bStandInPaused; }
+	double GetTimeSeconds() const { return StandInSeconds; }
+	template <class T> T* SpawnActor(const FActorSpawnParameters& SpawnParameters) { return NewObject<T>(this); }
 	ULineBatchComponent* GetLineBatcher(ELineBatcherType Type) const { return StandInBatcher; }
 	bool LineTraceSingleByObjectType(FHitResult& OutHit, const FVector& Start, const FVector& End, const FCollisionObjectQueryParams& ObjectQueryParams) const;
 	bool OverlapAnyTestByObjectType(const FVector& Pos, const FQuat& Rot, const FCollisionObjectQueryParams& ObjectQueryParams, const FCollisionShape& CollisionShape) const;
@@ -32,8 +54,15 @@ public:
 		return Found == StandInSubsystems.end() ? nullptr : Cast<T>(*Found);
 	}
 
-	/** The level's collision: static boxes, each as its least and its greatest corner. */
-	std::vector<std::pair<FVector, FVector>> StandInBoxes;
+	/** In a partitioned world, a box only collides while it touches a loaded region. */
+	bool StandInCollides(const FStandInBox& Box) const;
+	std::vector<FStandInBox> StandInBoxes;
+	std::vector<FBox> StandInLoadedRegions;
+	bool bStandInPartitioned = false;
+
+	EWorldType::Type StandInType = EWorldType::None;
+	double StandInSeconds = 0;
+	bool bStandInPaused = false;
 	std::vector<UObject*> StandInSubsystems;
 	ULineBatchComponent* StandInBatcher = nullptr;
 	ENetMode StandInNetMode = NM_Standalone;

@@ -4,6 +4,7 @@
 #include "UObject/Object.h"
 
 class APawn;
+class UActorComponent;
 class UNetConnection;
 class USceneComponent;
 
@@ -11,11 +12,15 @@ class AActor : public UObject
 {
 public:
 	virtual void Tick(float DeltaSeconds) {}
-	void DispatchBeginPlay() { BeginPlay(); }
+	virtual void PostInitializeComponents() {}
+	void AddInstanceComponent(UActorComponent* Component) {}
+	bool ActorHasTag(const FName& Tag) const { return Tags.Contains(Tag); }
+	/** The root component is registered by then. */
+	void DispatchBeginPlay();
 	FVector GetActorLocation() const { return StandInTransform.GetLocation(); }
 	FVector GetActorForwardVector() const { return StandInTransform.GetRotation().GetForwardVector(); }
 	float GetSimpleCollisionHalfHeight() const { return 88; }
-	bool SetRootComponent(USceneComponent* NewRootComponent) { return true; }
+	bool SetRootComponent(USceneComponent* NewRootComponent) { RootComponent = NewRootComponent; return true; }
 	virtual UNetConnection* GetNetConnection() const { return StandInConnection; }
 
 	FTickFunction PrimaryActorTick;
@@ -26,8 +31,15 @@ public:
 	TObjectPtr<AActor> Owner;
 	TObjectPtr<APawn> Instigator;
 	TArray<FName> Tags, Layers;
+	TArray<TObjectPtr<AActor>> Children;
+
+#if WITH_EDITORONLY_DATA
+	bool bIsSpatiallyLoaded = true;
+#endif
 
 protected:
 	virtual void BeginPlay() {}
 	virtual void EndPlay(const EEndPlayReason::Type EndPlayReason) {}
+
+	TObjectPtr<USceneComponent> RootComponent;
 };

@@ -13,4 +13,10 @@ public:
 		WorldLocation = GetActorLocation() + Ray * 0.01;
 		return true;
 	}
+
+	virtual void GetPlayerViewPoint(FVector& Location, FRotator& Rotation) const
+	{
+		Location = GetActorLocation();
+		Rotation = FRotator(-90, 0, 0);
+	}
 };

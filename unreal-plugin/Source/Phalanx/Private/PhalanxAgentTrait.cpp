@@ -26,5 +26,6 @@ void UPhalanxAgentTrait::BuildTemplate(FMassEntityTemplateBuildContext& BuildCon
 	FPhalanxAgentParameters Parameters;
 	Parameters.Settings = Settings;
 	Parameters.Config = GetTypedOuter<UMassEntityConfigAsset>();
+	Parameters.Trait = this;
 	BuildContext.AddConstSharedFragment(UE::Mass::Utils::GetEntityManagerChecked(World).GetOrCreateConstSharedFragment(Parameters));
 }

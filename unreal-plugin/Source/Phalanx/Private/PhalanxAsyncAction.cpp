@@ -8,10 +8,25 @@ UPhalanxSubsystem* UPhalanxAsyncAction::FindSubsystem(const UObject* WorldContex
 	const FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(WorldContextObject);
 	if (Simulation == nullptr || AgentCount == 0)
 	{
-		UE_LOG(LogPhalanx, Warning, TEXT("An async node does nothing, because %s."), Simulation ? TEXT("it has no agents") : TEXT("it is outside a running game world"));
+		UE_LOG(LogPhalanx, Warning, TEXT("An async node does nothing, because %s."), Simulation ? TEXT("it has no agents or squads") : TEXT("it is outside a running game world"));
 		return nullptr;
 	}
 	return &Simulation->Subsystem;
+}
+
+void UPhalanxAsyncAction::SetSubsystem(UPhalanxSubsystem& Owner)
+{
+	Subsystem = &Owner;
+}
+
+UPhalanxAsyncAction::EProgress UPhalanxAsyncAction::JudgeOrder(FPhalanxSimulation& Simulation, bool bRejected, bool bEnded)
+{
+	if (bRejected)
+	{
+		Simulation.Fail(TEXT("An order was rejected when its packet applied. The log has the cause."));
+		return EProgress::Failed;
+	}
+	return bEnded ? EProgress::Completed : EProgress::Pending;
 }
 
 void UPhalanxAsyncAction::Activate()
@@ -56,7 +71,7 @@ bool UPhalanxAsyncAction::IsActive() const
 
 FPhalanxSimulation* UPhalanxAsyncAction::GetSimulation() const
 {
-	return IsActive() && Subsystem.IsValid() ? Subsystem->Simulation.Get() : nullptr;
+	return IsActive() && Subsystem.IsValid() ? Subsystem->GetSimulation(EPhalanxWait::Yes) : nullptr;
 }
 
 void UPhalanxAsyncAction::TryStart(FPhalanxSimulation& Simulation)

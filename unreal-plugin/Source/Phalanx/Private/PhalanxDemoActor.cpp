@@ -2,10 +2,12 @@
 
 #include "Components/InstancedStaticMeshComponent.h"
 #include "Engine/StaticMesh.h"
+#include "Materials/MaterialInterface.h"
 #include "PhalanxAgentLibrary.h"
 #include "PhalanxFormationAction.h"
 #include "PhalanxMoveAction.h"
 #include "PhalanxQueryLibrary.h"
+#include "PhalanxSubsystem.h"
 #include "PhalanxTerrainLibrary.h"
 #include "UObject/ConstructorHelpers.h"
 
@@ -15,6 +17,13 @@ APhalanxDemoActor::APhalanxDemoActor()
 	Settings.HalfHeight = 90.f;
 
 	static ConstructorHelpers::FObjectFinder<UStaticMesh> Cylinder(TEXT("/Engine/BasicShapes/Cylinder.Cylinder"));
+	static ConstructorHelpers::FObjectFinder<UStaticMesh> Cone(TEXT("/Engine/BasicShapes/Cone.Cone"));
+	static ConstructorHelpers::FObjectFinder<UStaticMesh> Cube(TEXT("/Engine/BasicShapes/Cube.Cube"));
+	static ConstructorHelpers::FObjectFinder<UMaterialInterface> Material(TEXT("/Engine/BasicShapes/BasicShapeMaterial.BasicShapeMaterial"));
+	ArcherMesh = Cone.Object;
+	ArrowMesh = Cube.Object;
+	ShapeMaterial = Material.Object;
+
 	Meshes = CreateDefaultSubobject<UInstancedStaticMeshComponent>(TEXT("Meshes"));
 	Meshes->SetStaticMesh(Cylinder.Object);
 	Meshes->SetMobility(EComponentMobility::Movable);
@@ -27,8 +36,15 @@ void APhalanxDemoActor::BeginPlay()
 {
 	Super::BeginPlay();
 
+	bHasTerrain = bBakeTerrain && UPhalanxTerrainLibrary::BakeTerrain(this, GetActorLocation(), FPhalanxBakeSettings());
+	if (bBattle)
+	{
+		BeginBattles();
+		return;
+	}
+
 	FPhalanxAgentSettings Soldier = Settings;
-	Soldier.bLockZ = !(bBakeTerrain && UPhalanxTerrainLibrary::BakeTerrain(this, GetActorLocation(), FPhalanxBakeSettings()));
+	Soldier.bLockZ = !bHasTerrain;
 	const TArray<FVector> Locations = UPhalanxAgentLibrary::MakeGridLocations(GetActorLocation(), Count, 3.f * Soldier.Radius);
 	UPhalanxAgentLibrary::SpawnAgents(this, Soldier, Locations, GetHeading(), 0, Army);
 	Meshes->AddInstances(GetInstances(), false, true);
@@ -41,6 +57,10 @@ void APhalanxDemoActor::EndPlay(const EEndPlayReason::Type EndPlayReason)
 	{
 		UPhalanxAgentLibrary::RemoveAgents(this, Army);
 	}
+	if (UPhalanxSubsystem* Subsystem = UPhalanxSubsystem::Find(this))
+	{
+		Subsystem->OnSimulationTick.RemoveAll(this);
+	}
 	Army.Reset();
 	Super::EndPlay(EndPlayReason);
 }
@@ -48,20 +68,25 @@ void APhalanxDemoActor::EndPlay(const EEndPlayReason::Type EndPlayReason)
 void APhalanxDemoActor::Tick(float DeltaSeconds)
 {
 	Super::Tick(DeltaSeconds);
-	if (!Army.IsEmpty())
+	if (!bBattle && !Army.IsEmpty())
 	{
 		Meshes->BatchUpdateInstancesTransforms(0, GetInstances(), true, true, false);
 	}
 }
 
+FVector APhalanxDemoActor::GetBodyScale() const
+{
+	return FVector(Settings.Radius, Settings.Radius, FMath::Max(Settings.HalfHeight, Settings.Radius)) * 0.02;
+}
+
 TArray<FTransform> APhalanxDemoActor::GetInstances() const
 {
-	const double HalfHeight = FMath::Max(Settings.HalfHeight, Settings.Radius);
+	const FVector Scale = GetBodyScale();
 	TArray<FTransform> Instances = UPhalanxQueryLibrary::GetAgentTransforms(this, Army);
 	for (FTransform& Instance : Instances)
 	{
-		Instance.SetLocation(Instance.GetLocation() + FVector(0.0, 0.0, HalfHeight));
-		Instance.SetScale3D(Instance.GetScale3D() * FVector(Settings.Radius, Settings.Radius, HalfHeight) * 0.02);
+		Instance.SetLocation(Instance.GetLocation() + FVector(0.0, 0.0, 50.0 * Scale.Z));
+		Instance.SetScale3D(Instance.GetScale3D() * Scale);
 	}
 	return Instances;
 }

@@ -13,14 +13,49 @@
 
 namespace Phalanx
 {
-/** The key of agents whose trait is in no asset. Zero means that an agent has no entity. */
-constexpr uint32 KeyWithoutConfig = 1;
+using FNewcomers = TArray<FPhalanxEntityBridge::FNewcomer>;
+
+/** One call takes one facing, so this visits each run of entities that face alike, by its first index and its length. */
+static void ForEachFacing(const FNewcomers& Entities, TFunctionRef<void(int32, int32, PhxVec2)> Visit)
+{
+	int32 First = 0;
+	for (int32 End = 1; End <= Entities.Num(); ++End)
+	{
+		if (End == Entities.Num() || Entities[End].Facing != Entities[First].Facing)
+		{
+			Visit(First, End - First, ToFacing(Entities[First].Facing));
+			First = End;
+		}
+	}
+}
+
+static std::vector<PhxVec3> PositionsOf(const FNewcomers& Entities, const FPhalanxSpace& Space)
+{
+	return ToValues<PhxVec3>(Entities, [&Space](const FPhalanxEntityBridge::FNewcomer& Entity)
+	{
+		// An entity that has yet to be placed stands at the level's zero, which a far origin puts out of range.
+		const PhxVec3 Position = Space.ToLocal(Entity.Location);
+		const float Farthest = FMath::Max(FMath::Max(FMath::Abs(Position.x), FMath::Abs(Position.y)), FMath::Abs(Position.z));
+		return Entity.Location == FVector::ZeroVector && Farthest > PHX_MAX_COORDINATE ? PhxVec3{} : Position;
+	});
+}
+
+static bool IsSameDrive(const FPhalanxEntityBridge::FDrive& A, const FPhalanxEntityBridge::FDrive& B)
+{
+	return A.Id == B.Id && ToVector(A.Position) == ToVector(B.Position) && ToVector(A.Facing) == ToVector(B.Facing);
+}
+}
+
+FMassEntityManager& FPhalanxEntityBridge::GetManager() const
+{
+	return UE::Mass::Utils::GetEntityManagerChecked(*Simulation.Subsystem.GetWorld());
 }
 
 uint32 FPhalanxEntityBridge::Register(const UMassEntityConfigAsset& Config)
 {
-	const uint32 Key = FMath::Max(static_cast<uint32>(Phalanx::KeyOf(Config.GetPathName())), Phalanx::KeyWithoutConfig + 1);
-	if (Config.FindTrait(UPhalanxAgentTrait::StaticClass()) == nullptr)
+	const uint32 Key = Phalanx::ArchetypeOf(Config.GetPathName());
+	const UPhalanxAgentTrait* Trait = Cast<const UPhalanxAgentTrait>(Config.FindTrait(UPhalanxAgentTrait::StaticClass()));
+	if (Trait == nullptr)
 	{
 		Simulation.Fail(FString::Printf(TEXT("%s has no Phalanx Agent trait."), *Config.GetPathName()));
 		return 0;
@@ -33,6 +68,7 @@ uint32 FPhalanxEntityBridge::Register(const UMassEntityConfigAsset& Config)
 		return 0;
 	}
 	Known = &Config;
+	RegisterLook(Key, *Trait, Config.GetPathName());
 	if (UnknownKeys.Remove(Key) > 0)
 	{
 		MarkAll();
@@ -40,30 +76,171 @@ uint32 FPhalanxEntityBridge::Register(const UMassEntityConfigAsset& Config)
 	return Key;
 }
 
-phx::Agents FPhalanxEntityBridge::Adopt(const FPhalanxAgentParameters& Parameters, const TArray<uint64>& Entities, const TArray<FVector>& Locations, const FVector& Facing)
+void FPhalanxEntityBridge::RegisterLook(uint32 Key, const UPhalanxAgentTrait& Trait, const FString& Name)
+{
+	if (Trait.bDraw && !Simulation.Renderer.HasLook(Key))
+	{
+		Simulation.Renderer.SetLook(Key, Name, Trait.Look);
+	}
+}
+
+void FPhalanxEntityBridge::FinishLoad(const UMassEntityConfigAsset* Config, const FString& Path)
+{
+	--PendingLoads;
+	if (Config)
+	{
+		Register(*Config);
+	}
+	else
+	{
+		UE_LOG(LogPhalanx, Warning, TEXT("%s is listed in Project Settings > Phalanx > Entity Configs, but could not be loaded."), *Path);
+	}
+	for (const uint32 Key : UnknownKeys)
+	{
+		WarnOfUnknownKey(Key);
+	}
+}
+
+void FPhalanxEntityBridge::WarnOfUnknownKey(uint32 Key)
+{
+	if (PendingLoads == 0 && !WarnedKeys.Contains(Key))
+	{
+		WarnedKeys.Add(Key);
+		UE_LOG(LogPhalanx, Warning, TEXT("Agents of archetype %u get no entities and no look. Put their trait in a config asset, and list that in Project Settings > Phalanx > Entity Configs. Register Look must be called on every peer."), Key);
+	}
+}
+
+phx::Agents FPhalanxEntityBridge::Adopt(const FPhalanxAgentParameters& Parameters, const TArray<FNewcomer>& Entities)
 {
 	PhxAgentDef Def = Phalanx::ToDef(Parameters.Settings);
-	Def.archetype = Parameters.Config ? Register(*Parameters.Config) : Phalanx::KeyWithoutConfig;
-	Def.facing = Phalanx::ToFacing(Facing);
+	if (Parameters.Config)
+	{
+		Def.archetype = Register(*Parameters.Config);
+	}
+	else
+	{
+		const FString Name = Parameters.Trait->GetPathName();
+		Def.archetype = Phalanx::ArchetypeOf(Name);
+		RegisterLook(Def.archetype, *Parameters.Trait, Name);
+	}
 
-	const std::vector<PhxVec3> Positions = Simulation.Space.ToLocal(Locations);
-	phx::Agents Ids(Positions.size());
+	phx::Agents Ids(Entities.Num());
 	if (Def.archetype != 0 && Simulation.IsAuthority())
 	{
-		Simulation.Input([&](FPhalanxSimulation& Sim) { return phx_agents_spawn(Sim.Get(), &Def, Positions.data(), Positions.size(), Ids.data()); });
+		if (Simulation.Session.is_running() && !Simulation.bPacketOpen)
+		{
+			Unsent.Add(FUnsent{Def, Entities});
+			return Ids;
+		}
+		Ids = Spawn(Def, Entities);
 	}
 	for (int32 Index = 0; Index < Entities.Num(); ++Index)
 	{
 		if (Ids[Index] != 0)
 		{
-			Roster.link(Ids[Index], Def.archetype, Entities[Index]);
+			Roster.link(Ids[Index], Def.archetype, Entities[Index].Entity);
+			Newcomers.Add(Entities[Index]);
 		}
 		else
 		{
-			Placeholders.push_back(Entities[Index]);
+			Placeholders.push_back(Entities[Index].Entity);
 		}
 	}
 	return Ids;
+}
+
+phx::Agents FPhalanxEntityBridge::Spawn(PhxAgentDef Def, const TArray<FNewcomer>& Entities)
+{
+	const std::vector<PhxVec3> Positions = Phalanx::PositionsOf(Entities, Simulation.Space);
+	phx::Agents Ids(Positions.size());
+	Phalanx::ForEachFacing(Entities, [&](int32 First, int32 Count, PhxVec2 Facing)
+	{
+		Def.facing = Facing;
+		Simulation.Input([&](FPhalanxSimulation& Sim) { return phx_agents_spawn(Sim.Get(), &Def, &Positions[First], Count, &Ids[First]); });
+	});
+	return Ids;
+}
+
+void FPhalanxEntityBridge::Move(const TArray<FNewcomer>& Entities)
+{
+	const std::vector<PhxVec3> Positions = Phalanx::PositionsOf(Entities, Simulation.Space);
+	const phx::Agents Ids = Phalanx::ToValues<PhxAgentId>(Entities, [this](const FNewcomer& Entity) { return Roster.agent_of(Entity.Entity); });
+	PhxAgentDef Def = phx::defaults(phx_agent_def_init);
+	Phalanx::ForEachFacing(Entities, [&](int32 First, int32 Count, PhxVec2 Facing)
+	{
+		Def.facing = Facing;
+		Simulation.Input([&](FPhalanxSimulation& Sim)
+		{
+			const PhxResult Turned = phx_agents_change(Sim.Get(), &Def, PHX_FIELD_FACING, &Ids[First], Count);
+			return Turned < 0 ? Turned : phx_agents_teleport(Sim.Get(), &Ids[First], Count, &Positions[First], Count);
+		});
+	});
+}
+
+TArray<FPhalanxEntityBridge::FNewcomer> FPhalanxEntityBridge::Refresh(TArray<FNewcomer>& Entities) const
+{
+	FMassEntityManager& Manager = GetManager();
+	Entities.RemoveAll([&Manager](const FNewcomer& Entity) { return !Manager.IsEntityValid(FMassEntityHandle::FromNumber(Entity.Entity)); });
+
+	TArray<FNewcomer> Moved;
+	for (FNewcomer& Entity : Entities)
+	{
+		const FNewcomer Now(Entity.Entity, Manager.GetFragmentDataChecked<FTransformFragment>(FMassEntityHandle::FromNumber(Entity.Entity)).GetTransform());
+		if (Now.Location != Entity.Location || Now.Facing != Entity.Facing)
+		{
+			Entity = Now;
+			Moved.Add(Now);
+		}
+	}
+	return Moved;
+}
+
+void FPhalanxEntityBridge::PlaceNewcomers()
+{
+	Move(Refresh(Newcomers));
+	for (FUnsent& Group : std::exchange(Unsent, {}))
+	{
+		Refresh(Group.Entities);
+		Spawn(Group.Def, Group.Entities);
+		for (const FNewcomer& Entity : Group.Entities)
+		{
+			Placeholders.push_back(Entity.Entity);
+		}
+	}
+}
+
+void FPhalanxEntityBridge::TakeOverNewcomers()
+{
+	// The logic frame may have made and placed more.
+	Move(Refresh(Newcomers));
+	for (const FNewcomer& Entity : std::exchange(Newcomers, {}))
+	{
+		GetManager().GetFragmentDataChecked<FPhalanxAgentFragment>(FMassEntityHandle::FromNumber(Entity.Entity)).bIsNew = false;
+	}
+}
+
+void FPhalanxEntityBridge::SendDrives()
+{
+	phx::Agents Ids;
+	std::vector<PhxVec3> Positions;
+	std::vector<PhxVec2> Facings;
+	for (size_t Index = 0; Index < Drives.size(); ++Index)
+	{
+		// In a match an entity at rest would cost bandwidth.
+		const FDrive& Drive = Drives[Index];
+		if (!Simulation.bNetworked || Index >= SentDrives.size() || !Phalanx::IsSameDrive(Drive, SentDrives[Index]))
+		{
+			Ids.push_back(Drive.Id);
+			Positions.push_back(Drive.Position);
+			Facings.push_back(Drive.Facing);
+		}
+	}
+	if (!Ids.empty())
+	{
+		Simulation.Input([&](FPhalanxSimulation& Sim) { return phx_agents_drive(Sim.Get(), Ids.data(), Ids.size(), Positions.data(), Facings.data()); });
+		SentDrives = Drives;
+	}
+	Drives.clear();
 }
 
 void FPhalanxEntityBridge::Release(const TArray<uint64>& Entities)
@@ -116,7 +293,7 @@ void FPhalanxEntityBridge::Flush()
 		return;
 	}
 	UWorld& World = *Simulation.Subsystem.GetWorld();
-	FMassEntityManager& Manager = UE::Mass::Utils::GetEntityManagerChecked(World);
+	FMassEntityManager& Manager = GetManager();
 	if (Manager.IsProcessing())
 	{
 		return;
@@ -150,11 +327,8 @@ void FPhalanxEntityBridge::Create(FMassEntityManager& Manager, uint32 Key, const
 	const UMassEntityConfigAsset* Config = Simulation.Subsystem.EntityConfigs.FindRef(Key);
 	if (Config == nullptr)
 	{
-		if (!UnknownKeys.Contains(Key))
-		{
-			UnknownKeys.Add(Key);
-			UE_LOG(LogPhalanx, Warning, TEXT("Agents of archetype %u get no entities. Put their trait in a config asset, and list that in Project Settings > Phalanx > Entity Configs."), Key);
-		}
+		UnknownKeys.Add(Key);
+		WarnOfUnknownKey(Key);
 		return;
 	}
 
@@ -171,6 +345,7 @@ void FPhalanxEntityBridge::Create(FMassEntityManager& Manager, uint32 Key, const
 		FPhalanxAgentFragment& Fragment = Manager.GetFragmentDataChecked<FPhalanxAgentFragment>(Created[Index]);
 		Fragment.Agent = Phalanx::ToAgent(State.id);
 		Fragment.Team = Phalanx::FromTeam(State.team);
+		Fragment.bHostDriven = State.host_driven != 0;
 		Roster.link(State.id, Key, Created[Index].AsNumber());
 	}
 }

@@ -11,6 +11,10 @@ struct FPhalanxFormationJob
 	PhxFormationDef Def = phx::defaults(phx_formation_def_init);
 	phx::Agents Selection;
 	FVector Center = FVector::ZeroVector;
+	phx::Bytes Ranks;
+
+	/** Custom slots about the center, or a line in the level. */
+	TArray<FVector> Points;
 	FPhalanxTraceSettings Traces;
 	FPhalanxVisualization Visualization;
 
@@ -21,17 +25,16 @@ struct FPhalanxFormationJob
 UPhalanxFormationAction* UPhalanxFormationAction::Create(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, const FVector& Center, const FPhalanxShape& Shape, const FPhalanxVisualization& Visualization,
 	EPhalanxAssignmentMode AssignmentMode, int32 MaxTicksToComplete, EPhalanxBoundMode BoundMode, float SizeMultiplier)
 {
-	UPhalanxSubsystem* Owner = FindSubsystem(WorldContextObject, Agents.Num());
-	if (Owner == nullptr)
+	UPhalanxFormationAction* Action = Make<UPhalanxFormationAction>(WorldContextObject, Agents.Num());
+	if (Action == nullptr)
 	{
 		return nullptr;
 	}
 
-	UPhalanxFormationAction* Action = NewObject<UPhalanxFormationAction>();
-	Action->Subsystem = Owner;
 	Action->Job = MakeShared<FPhalanxFormationJob>();
 	Action->Job->Selection = Phalanx::ToIds(Agents);
 	Action->Job->Center = Center;
+	Action->Job->Ranks = Phalanx::ToBytes(Shape.Ranks);
 	Action->Job->Traces = Shape.Traces;
 	Action->Job->Visualization = Visualization;
 
@@ -41,6 +44,7 @@ UPhalanxFormationAction* UPhalanxFormationAction::Create(const UObject* WorldCon
 	Def.offset = Phalanx::ToVec2(Shape.Offset);
 	Def.keep_rotation = Shape.KeepRotation;
 	Def.may_grow = Shape.bMayGrow;
+	Def.in_background = Shape.bInBackground;
 	Def.assignment = AssignmentMode == EPhalanxAssignmentMode::KeepFormation ? PHX_ASSIGNMENT_KEEP : PHX_ASSIGNMENT_REFORM;
 	Def.size_from = BoundMode == EPhalanxBoundMode::FromAvoidance ? PHX_SIZE_FROM_AVOIDANCE : PHX_SIZE_FROM_COLLIDER;
 	Def.size_multiplier = SizeMultiplier;
@@ -48,6 +52,7 @@ UPhalanxFormationAction* UPhalanxFormationAction::Create(const UObject* WorldCon
 	return Action;
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a Blueprint pin that is a reference cannot be left unconnected.
 UPhalanxFormationAction* UPhalanxFormationAction::GenerateGridFormation(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FVector Center, FPhalanxGridShape Shape, FPhalanxVisualization Visualization,
 	EPhalanxAssignmentMode AssignmentMode, int32 MaxTicksToComplete, EPhalanxBoundMode BoundMode, float SizeMultiplier)
 {
@@ -89,11 +94,42 @@ UPhalanxFormationAction* UPhalanxFormationAction::GenerateTriangleFormation(cons
 	return Action;
 }
 
+UPhalanxFormationAction* UPhalanxFormationAction::GenerateCustomFormation(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FVector Center, FPhalanxCustomShape Shape, FPhalanxVisualization Visualization,
+	EPhalanxAssignmentMode AssignmentMode, int32 MaxTicksToComplete, EPhalanxBoundMode BoundMode, float SizeMultiplier)
+{
+	UPhalanxFormationAction* Action = Create(WorldContextObject, Agents, Center, Shape, Visualization, AssignmentMode, MaxTicksToComplete, BoundMode, SizeMultiplier);
+	if (Action)
+	{
+		Action->Job->Def.shape = PHX_SHAPE_SLOTS;
+		Action->Job->Points = Shape.Slots;
+	}
+	return Action;
+}
+
+UPhalanxFormationAction* UPhalanxFormationAction::GenerateLineFormation(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, const TArray<FVector>& Line, FPhalanxShape Shape, FPhalanxVisualization Visualization,
+	EPhalanxAssignmentMode AssignmentMode, int32 MaxTicksToComplete, EPhalanxBoundMode BoundMode, float SizeMultiplier)
+{
+	UPhalanxFormationAction* Action = Create(WorldContextObject, Agents, Line.IsEmpty() ? FVector::ZeroVector : Line[0], Shape, Visualization, AssignmentMode, MaxTicksToComplete, BoundMode, SizeMultiplier);
+	if (Action)
+	{
+		Action->Job->Def.shape = PHX_SHAPE_POLYLINE;
+		Action->Job->Points = Line;
+	}
+	return Action;
+}
+
+// NOLINTEND(performance-unnecessary-value-param)
+
 bool UPhalanxFormationAction::Start(FPhalanxSimulation& Simulation)
 {
-	FPhalanxLevel Level(Simulation, Job->Traces);
+	FPhalanxLevel Level(*Simulation.Subsystem.GetWorld(), Simulation.Space, Job->Traces);
 	PhxFormationDef Def = Job->Def;
 	Def.center = Simulation.Space.ToLocal(Job->Center);
+	const std::vector<PhxVec3> Points = (Def.shape == PHX_SHAPE_POLYLINE ? Simulation.Space : FPhalanxSpace()).ToLocal(Job->Points);
+	Def.points = Points.data();
+	Def.point_count = Points.size();
+	Def.ranks = Job->Ranks.data();
+	Def.rank_count = Job->Ranks.size();
 	if (Job->Traces.bTraceGround || Job->Traces.bTraceObstacles)
 	{
 		Def.trace = &FPhalanxLevel::TraceBatch;
@@ -114,6 +150,7 @@ UPhalanxAsyncAction::EProgress UPhalanxFormationAction::Poll(FPhalanxSimulation&
 		return EProgress::Failed;
 	}
 
+	Describe(Simulation);
 	Draw(Simulation);
 	phx::Agents Placed;
 	std::vector<PhxVec3> Goals;
@@ -121,6 +158,21 @@ UPhalanxAsyncAction::EProgress UPhalanxFormationAction::Poll(FPhalanxSimulation&
 	Job->ValidAgents = Phalanx::ToAgents(Placed);
 	Job->Locations = Simulation.Space.ToLevel(Goals);
 	return bTaken ? EProgress::Completed : EProgress::Failed;
+}
+
+void UPhalanxFormationAction::Describe(FPhalanxSimulation& Simulation)
+{
+	PhxFormationState State{};
+	Simulation.Check(phx_formation_read(Simulation.Get(), Job->Request.handle(), &State, sizeof(State)));
+	bGrew = State.grew != 0;
+
+	std::vector<PhxSlotNumber> Numbers(State.agent_count);
+	Simulation.Check(phx::collect(Numbers, [&](PhxSlotNumber* Out, size_t Room, size_t* Count)
+	{
+		return phx_formation_read_slots(Simulation.Get(), Job->Request.handle(), Out, sizeof(PhxSlotNumber), Room, Count);
+	}));
+	SlotRows = Phalanx::ConvertEach(Numbers, [](const PhxSlotNumber& Number) { return static_cast<int32>(Number.row); });
+	SlotFiles = Phalanx::ConvertEach(Numbers, [](const PhxSlotNumber& Number) { return static_cast<int32>(Number.file); });
 }
 
 void UPhalanxFormationAction::Draw(FPhalanxSimulation& Simulation) const

@@ -8,34 +8,34 @@
 #include "PhalanxSimulation.h"
 #include "PhalanxSubsystem.h"
 
-bool FPhalanxLevel::Trace(FVector& Point, float Radius) const
+FPhalanxLevel::FSpot FPhalanxLevel::Trace(const FVector& Point, float Radius) const
 {
-	const UWorld& World = *Simulation.Subsystem.GetWorld();
+	FSpot Spot;
+	Spot.Point = Point;
 	double Uprightness = 1.0;
 	if (Settings.bTraceGround)
 	{
 		FHitResult Hit;
 		const FCollisionObjectQueryParams Ground(Settings.GroundObjectType.GetValue());
-		if (!World.LineTraceSingleByObjectType(Hit, Point + FVector(0.0, 0.0, Settings.TraceUp), Point - FVector(0.0, 0.0, Settings.TraceDown), Ground))
+		Spot.bMissed = !World.LineTraceSingleByObjectType(Hit, Point + FVector(0.0, 0.0, Settings.TraceUp), Point - FVector(0.0, 0.0, Settings.TraceDown), Ground);
+		if (Spot.bMissed)
 		{
-			return false;
+			return Spot;
 		}
-		Point.Z = Hit.ImpactPoint.Z;
+		Spot.Point.Z = Hit.ImpactPoint.Z;
+		Spot.Ground = Hit.GetActor();
 		Uprightness = Hit.ImpactNormal.Z;
 		if (Uprightness < FMath::Cos(FMath::DegreesToRadians(Settings.MaxSlope)))
 		{
-			return false;
+			return Spot;
 		}
-	}
-	if (!Settings.bTraceObstacles)
-	{
-		return true;
 	}
 
 	// On a slope the sphere must be higher to clear the ground itself.
-	const FVector Middle = Point + FVector(0.0, 0.0, Settings.StepHeight + Radius / FMath::Max(Uprightness, 0.1));
+	const FVector Middle = Spot.Point + FVector(0.0, 0.0, Settings.StepHeight + Radius / FMath::Max(Uprightness, 0.1));
 	const FCollisionObjectQueryParams Obstacles(Settings.ObstacleObjectType.GetValue());
-	return !World.OverlapAnyTestByObjectType(Middle, FQuat::Identity, Obstacles, FCollisionShape::MakeSphere(Radius));
+	Spot.bOpen = !Settings.bTraceObstacles || !World.OverlapAnyTestByObjectType(Middle, FQuat::Identity, Obstacles, FCollisionShape::MakeSphere(Radius));
+	return Spot;
 }
 
 PhxResult FPhalanxLevel::TraceBatch(void* User, const PhxTraceBatch* Batch)
@@ -43,9 +43,9 @@ PhxResult FPhalanxLevel::TraceBatch(void* User, const PhxTraceBatch* Batch)
 	const FPhalanxLevel& Level = *static_cast<const FPhalanxLevel*>(User);
 	for (size_t Index = 0; Index < Batch->count; ++Index)
 	{
-		FVector Point = Level.Simulation.Space.ToLevel(Batch->points[Index]);
-		Batch->samples[Index].blocked = !Level.Trace(Point, Batch->radius);
-		Batch->samples[Index].height = Level.Simulation.Space.ToLocal(Point).z;
+		const FSpot Spot = Level.Trace(Level.Space.ToLevel(Batch->points[Index]), Batch->radius);
+		Batch->samples[Index].blocked = !Spot.bOpen;
+		Batch->samples[Index].height = Level.Space.ToLocal(Spot.Point).z;
 	}
 	return PHX_OK;
 }

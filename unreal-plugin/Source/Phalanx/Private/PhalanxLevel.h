@@ -1,18 +1,33 @@
 #pragma once
 
-#include "PhalanxCore.h"
+#include "PhalanxConvert.h"
 #include "PhalanxFormationTypes.h"
 
+class AActor;
 class FPhalanxSimulation;
+class UWorld;
 
 /** What Phalanx asks of the level: traces against its collision, and lines drawn into it. */
 class FPhalanxLevel
 {
 public:
-	FPhalanxLevel(const FPhalanxSimulation& InSimulation, const FPhalanxTraceSettings& InSettings) : Simulation(InSimulation), Settings(InSettings) {}
+	/** What a trace found. */
+	struct FSpot
+	{
+		/** On the ground, if there is any. */
+		FVector Point = FVector::ZeroVector;
+		const AActor* Ground = nullptr;
 
-	/** Gives whether an agent of this radius can stand at a point, and moves the point onto any ground that is found. */
-	bool Trace(FVector& Point, float Radius) const;
+		/** Whether an agent can stand there. */
+		bool bOpen = false;
+
+		/** Whether ground was sought, and none was found. */
+		bool bMissed = false;
+	};
+
+	FPhalanxLevel(const UWorld& InWorld, const FPhalanxSpace& InSpace, const FPhalanxTraceSettings& InSettings) : World(InWorld), Space(InSpace), Settings(InSettings) {}
+
+	FSpot Trace(const FVector& Point, float Radius) const;
 
 	/** A PhxGroundTrace, whose user pointer is one of these. */
 	static PhxResult TraceBatch(void* User, const PhxTraceBatch* Batch);
@@ -21,6 +36,7 @@ public:
 	static void Draw(const FPhalanxSimulation& Simulation, const std::vector<PhxDebugLine>& Lines, const FLinearColor& Color, float Duration, float Thickness);
 
 private:
-	const FPhalanxSimulation& Simulation;
+	const UWorld& World;
+	FPhalanxSpace Space;
 	FPhalanxTraceSettings Settings;
 };

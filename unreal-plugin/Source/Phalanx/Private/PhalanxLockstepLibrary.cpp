@@ -2,6 +2,8 @@
 
 #include "PhalanxSimulation.h"
 
+static_assert(static_cast<int32>(EPhalanxCommandKind::AttackWithSquads) == PHX_COMMAND_ATTACK_WITH_SQUADS);
+
 namespace Phalanx
 {
 /** A snapshot of half a logic frame would run some game rules twice. */
@@ -127,4 +129,34 @@ bool UPhalanxLockstepLibrary::SetPeerPresent(const UObject* WorldContextObject, 
 	{
 		return (bPresent ? phx_peer_add : phx_peer_remove)(Sim.Get(), static_cast<PhxPeer>(Peer), static_cast<uint32>(Tick));
 	});
+}
+
+bool UPhalanxLockstepLibrary::CancelPacket(const UObject* WorldContextObject)
+{
+	return FPhalanxSimulation::Read(WorldContextObject, [](FPhalanxSimulation& Sim)
+	{
+		Sim.bPacketOpen = false;
+		return phx_packet_cancel(Sim.Get());
+	});
+}
+
+bool UPhalanxLockstepLibrary::DescribePacket(const UObject* WorldContextObject, const TArray<uint8>& Packet, int32& Tick, int32& Peer, TArray<EPhalanxCommandKind>& Commands)
+{
+	PhxPacketInfo Info{};
+	std::vector<PhxCommandKind> Kinds;
+	const bool bDone = FPhalanxSimulation::Read(WorldContextObject, [&](FPhalanxSimulation& Sim)
+	{
+		const PhxResult Result = phx_packet_read(Packet.GetData(), Packet.Num(), &Info, sizeof(Info));
+		return Result < 0 ? Result : phx::list_commands(Phalanx::ToBytes(Packet), Kinds);
+	});
+	Tick = static_cast<int32>(Info.tick);
+	Peer = static_cast<int32>(Info.peer);
+	Commands = Phalanx::ConvertEach(Kinds, [](PhxCommandKind Kind) { return static_cast<EPhalanxCommandKind>(Kind); });
+	return bDone;
+}
+
+bool UPhalanxLockstepLibrary::ForbidCommands(const UObject* WorldContextObject, const TArray<EPhalanxCommandKind>& Commands)
+{
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
+	return Simulation && Simulation->Check(Simulation->Session.forbid(Phalanx::ToValues<PhxCommandKind>(Commands)));
 }

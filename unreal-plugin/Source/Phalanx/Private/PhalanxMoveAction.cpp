@@ -5,17 +5,13 @@
 
 UPhalanxMoveAction* UPhalanxMoveAction::MoveAgentsTo(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, const TArray<FVector>& Goals, FPhalanxMoveSettings Settings)
 {
-	UPhalanxSubsystem* Owner = FindSubsystem(WorldContextObject, Agents.Num());
-	if (Owner == nullptr)
+	UPhalanxMoveAction* Action = Make<UPhalanxMoveAction>(WorldContextObject, Agents.Num());
+	if (Action)
 	{
-		return nullptr;
+		Action->Selection = Agents;
+		Action->Destinations = Goals;
+		Action->Move = Settings;
 	}
-
-	UPhalanxMoveAction* Action = NewObject<UPhalanxMoveAction>();
-	Action->Subsystem = Owner;
-	Action->Selection = Agents;
-	Action->Destinations = Goals;
-	Action->Move = Settings;
 	return Action;
 }
 
@@ -28,8 +24,7 @@ bool UPhalanxMoveAction::Start(FPhalanxSimulation& Simulation)
 	{
 		return false;
 	}
-	const phx::Address* Packet = Simulation.LastPacket.peer == PHX_NO_PEER ? nullptr : &Simulation.LastPacket;
-	Watch = MakeShared<phx::MoveWatch>(Simulation.World, Ids, Goals, Def.acceptance_radius, Packet);
+	Watch = MakeShared<phx::MoveWatch>(Simulation.World, Ids, Goals, Def.acceptance_radius, Simulation.GetLastPacket());
 	return true;
 }
 
@@ -40,12 +35,7 @@ void UPhalanxMoveAction::Observe(FPhalanxSimulation& Simulation, const phx::Even
 
 UPhalanxAsyncAction::EProgress UPhalanxMoveAction::Poll(FPhalanxSimulation& Simulation)
 {
-	if (Watch->was_rejected())
-	{
-		Simulation.Fail(TEXT("A move was rejected when its packet applied. The log has the cause."));
-		return EProgress::Failed;
-	}
-	return Watch->is_done() ? EProgress::Completed : EProgress::Pending;
+	return JudgeOrder(Simulation, Watch->was_rejected(), Watch->is_done());
 }
 
 bool UPhalanxMoveAction::Recover(FPhalanxSimulation& Simulation)

@@ -81,9 +81,9 @@ bool UPhalanxNetworkComponent::IsServer() const
 	return GetWorld()->GetNetMode() != NM_Client;
 }
 
-FPhalanxSimulation* UPhalanxNetworkComponent::Attach()
+FPhalanxSimulation* UPhalanxNetworkComponent::Attach(EPhalanxWait Wait)
 {
-	FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this);
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this, Wait);
 	if (Simulation == nullptr || !Simulation->bNetworked)
 	{
 		return nullptr;
@@ -110,7 +110,32 @@ FPhalanxSimulation* UPhalanxNetworkComponent::Attach()
 void UPhalanxNetworkComponent::TickComponent(float DeltaTime, ELevelTick TickType, FActorComponentTickFunction* ThisTickFunction)
 {
 	Super::TickComponent(DeltaTime, TickType, ThisTickFunction);
-	FPhalanxSimulation* Simulation = Attach();
+	FPhalanxSimulation* Simulation = Attach(EPhalanxWait::No);
+	if (Simulation == nullptr)
+	{
+		return;
+	}
+
+	if (Simulation->Stepper.HasTask())
+	{
+		Simulation->BeforeNextStep.Add([This = TWeakObjectPtr<UPhalanxNetworkComponent>(this)]
+		{
+			if (This.IsValid() && This->Link.IsValid())
+			{
+				This->Supervise();
+			}
+		});
+	}
+	else
+	{
+		Supervise();
+	}
+	Send(*Simulation, DeltaTime);
+}
+
+void UPhalanxNetworkComponent::Supervise()
+{
+	FPhalanxSimulation* Simulation = Attach(EPhalanxWait::Yes);
 	if (Simulation == nullptr)
 	{
 		return;
@@ -128,7 +153,6 @@ void UPhalanxNetworkComponent::TickComponent(float DeltaTime, ELevelTick TickTyp
 	{
 		TickServer(*Simulation);
 	}
-	Send(*Simulation, DeltaTime);
 }
 
 void UPhalanxNetworkComponent::TickServer(FPhalanxSimulation& Simulation)
@@ -206,7 +230,7 @@ void UPhalanxNetworkComponent::ClientDropped_Implementation(const FString& Reaso
 
 void UPhalanxNetworkComponent::Receive(const TArray<uint8>& Chunk)
 {
-	FPhalanxSimulation* Simulation = Attach();
+	FPhalanxSimulation* Simulation = Attach(EPhalanxWait::Yes);
 	if (Simulation == nullptr)
 	{
 		return;
@@ -268,16 +292,17 @@ void UPhalanxNetworkComponent::Drop(FPhalanxSimulation& Simulation, const FStrin
 
 void UPhalanxNetworkComponent::EndPlay(const EEndPlayReason::Type EndPlayReason)
 {
-	if (FPhalanxSimulation* Simulation = Link.IsValid() ? Attach() : nullptr)
+	if (FPhalanxSimulation* Simulation = Link.IsValid() ? Attach(EPhalanxWait::Yes) : nullptr)
 	{
 		Leave(*Simulation);
+		Link->Hello.Reset();
 	}
 	Super::EndPlay(EndPlayReason);
 }
 
 bool UPhalanxNetworkComponent::StartMatch()
 {
-	FPhalanxSimulation* Simulation = Attach();
+	FPhalanxSimulation* Simulation = Attach(EPhalanxWait::Yes);
 	if (Simulation == nullptr || !IsServer())
 	{
 		UE_LOG(LogPhalanx, Error, TEXT("Only the server can start a match, with Network Mode on in Project Settings > Phalanx."));
@@ -297,7 +322,7 @@ void UPhalanxNetworkComponent::Resync()
 
 int32 UPhalanxNetworkComponent::GetPeer() const
 {
-	const FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this);
+	const FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this, EPhalanxWait::No);
 	if (Simulation == nullptr || !Link.IsValid())
 	{
 		return -1;

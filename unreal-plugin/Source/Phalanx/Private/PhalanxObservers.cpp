@@ -45,30 +45,25 @@ void UPhalanxAddObserver::Execute(FMassEntityManager& EntityManager, FMassExecut
 		const TArrayView<FPhalanxAgentFragment> Agents = Chunk.GetMutableFragmentView<FPhalanxAgentFragment>();
 		const FPhalanxAgentParameters& Parameters = Chunk.GetConstSharedFragment<FPhalanxAgentParameters>();
 
-		// One call takes one facing, so a batch is a run of entities that face alike.
-		TArray<int32> Batch;
-		TArray<FVector> Locations;
-		TArray<uint64> Entities;
-		const auto Facing = [&Transforms](int32 Index) { return Transforms[Index].GetTransform().GetRotation().GetForwardVector(); };
+		TArray<int32> Indices;
+		TArray<FPhalanxEntityBridge::FNewcomer> Newcomers;
 		for (int32 Index = 0; Index < Chunk.GetNumEntities(); ++Index)
 		{
 			if (!Agents[Index].Agent.IsSet())
 			{
-				Batch.Add(Index);
-				Locations.Add(Transforms[Index].GetTransform().GetLocation());
-				Entities.Add(Chunk.GetEntity(Index).AsNumber());
+				Indices.Add(Index);
+				Newcomers.Add(FPhalanxEntityBridge::FNewcomer(Chunk.GetEntity(Index).AsNumber(), Transforms[Index].GetTransform()));
 			}
-			if (!Batch.IsEmpty() && (Index + 1 == Chunk.GetNumEntities() || Facing(Index + 1) != Facing(Batch[0])))
-			{
-				const phx::Agents Ids = Simulation->Entities.Adopt(Parameters, Entities, Locations, Facing(Batch[0]));
-				for (int32 Place = 0; Place < Batch.Num(); ++Place)
-				{
-					Agents[Batch[Place]].Agent = Phalanx::ToAgent(Ids[Place]);
-				}
-				Batch.Reset();
-				Locations.Reset();
-				Entities.Reset();
-			}
+		}
+
+		const phx::Agents Ids = Simulation->Entities.Adopt(Parameters, Newcomers);
+		for (int32 Place = 0; Place < Indices.Num(); ++Place)
+		{
+			FPhalanxAgentFragment& Fragment = Agents[Indices[Place]];
+			Fragment.Agent = Phalanx::ToAgent(Ids[Place]);
+			Fragment.Team = Parameters.Settings.Team;
+			Fragment.bHostDriven = Parameters.Settings.bHostDriven;
+			Fragment.bIsNew = true;
 		}
 	});
 }

@@ -51,7 +51,7 @@ void UPhalanxObstacleComponent::Place(bool bPresent)
 	const bool bDone = Simulation->Input([&](FPhalanxSimulation& Sim)
 	{
 		const PhxResult Removed = bAdded || !Sim.Session.is_running() ? Phalanx::UnlessStale(phx_obstacle_remove(Sim.Get(), Id)) : PHX_OK;
-		return Removed >= 0 && bPresent ? phx_obstacle_add(Sim.Get(), Id, Sim.Space.ToLocal2D(Corners).data(), Corners.Num()) : Removed;
+		return Removed >= 0 && bPresent ? Phalanx::AddObstacle(Sim.Get(), Id, Sim.Space.ToLocal2D(Corners), Passage) : Removed;
 	});
 	bAdded = bDone && bPresent;
 }

@@ -60,13 +60,18 @@ bool UPhalanxOrderLibrary::DisplaceAgents(const UObject* WorldContextObject, con
 
 bool UPhalanxOrderLibrary::DriveAgents(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, const TArray<FVector>& Locations)
 {
-	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
-	if (Simulation && Agents.Num() != Locations.Num())
-	{
-		return Simulation->Fail(FString::Printf(TEXT("Drive Agents has %d agents, but %d locations."), Agents.Num(), Locations.Num()));
-	}
-	return Simulation && Simulation->Change([&](FPhalanxSimulation& Sim)
+	return FPhalanxSimulation::RequirePairs(WorldContextObject, TEXT("agents"), Agents.Num(), TEXT("locations"), Locations.Num()) && FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim)
 	{
 		return phx_agents_drive(Sim.Get(), Phalanx::ToIds(Agents).data(), Agents.Num(), Sim.Space.ToLocal(Locations).data(), nullptr);
 	});
+}
+
+bool UPhalanxOrderLibrary::GuardAgent(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FPhalanxAgent Ward, FPhalanxGuardSettings Settings)
+{
+	PhxGuardDef Def = phx::defaults(phx_guard_def_init);
+	Def.distance = Settings.Distance;
+	Def.attack = Settings.bAttack;
+	Def.leash = Settings.Leash;
+	const PhxAgentId Id = Phalanx::ToId(Ward);
+	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_agents_guard(Sim.Get(), &Def, Phalanx::ToIds(Agents).data(), Agents.Num(), &Id, 1); });
 }

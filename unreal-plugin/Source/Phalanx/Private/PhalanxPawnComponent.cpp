@@ -2,10 +2,17 @@
 
 #include "AIController.h"
 #include "GameFramework/Pawn.h"
+#include "GenericTeamAgentInterface.h"
 #include "Net/UnrealNetwork.h"
 #include "PhalanxSimulation.h"
 #include "PhalanxSubsystem.h"
 #include "PhalanxTeamLibrary.h"
+
+namespace Phalanx
+{
+/** Each pawn asks about every other, so not on every tick. */
+static constexpr int32 TicksBetweenGrudges = 8;
+}
 
 UPhalanxPawnComponent::UPhalanxPawnComponent()
 {
@@ -23,16 +30,17 @@ void UPhalanxPawnComponent::GetLifetimeReplicatedProps(TArray<FLifetimeProperty>
 
 FPhalanxAgent UPhalanxPawnComponent::GetAgent() const
 {
-	const FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this);
+	const FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this, EPhalanxWait::No);
 	return Simulation && !Simulation->IsAuthority() ? ServerAgent : Agent;
 }
 
 void UPhalanxPawnComponent::BeginPlay()
 {
 	Super::BeginPlay();
-	const FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this);
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this);
 	if (Simulation && Simulation->IsAuthority())
 	{
+		Simulation->Teams.Pawns.Add(this);
 		Key = static_cast<int64>(Phalanx::KeyOf(GetPathName()));
 		Simulation->Subsystem.OnSimulationTick.AddDynamic(this, &UPhalanxPawnComponent::HandleSimulationTick);
 		Simulation->Subsystem.OnSpawned.AddDynamic(this, &UPhalanxPawnComponent::HandleSpawned);
@@ -48,6 +56,7 @@ void UPhalanxPawnComponent::EndPlay(const EEndPlayReason::Type EndPlayReason)
 {
 	if (FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this))
 	{
+		Simulation->Teams.Pawns.RemoveAll([this](const TWeakObjectPtr<UPhalanxPawnComponent>& Pawn) { return Pawn.Get() == this; });
 		Simulation->Subsystem.OnSimulationTick.RemoveAll(this);
 		Simulation->Subsystem.OnSpawned.RemoveAll(this);
 		Simulation->Subsystem.OnRestored.RemoveAll(this);
@@ -75,7 +84,9 @@ void UPhalanxPawnComponent::HandleSimulationTick(int32 SimulationTick)
 	}
 	if (Simulation && Agent.IsSet())
 	{
-		UpdateTeams(*Simulation);
+		UpdateTeam(*Simulation);
+		UpdateAttitudes(*Simulation);
+		UpdateGrudges(*Simulation);
 		const PhxAgentId Id = Phalanx::ToId(Agent);
 		const PhxVec3 Position = Simulation->Space.ToLocal(GetFeet());
 		const PhxVec2 Facing = Phalanx::ToFacing(GetOwner()->GetActorForwardVector());
@@ -129,9 +140,11 @@ void UPhalanxPawnComponent::SetAgent(FPhalanxAgent NewAgent)
 	ServerAgent = NewAgent;
 	SentTeam.Reset();
 	SentAttitudes.Reset();
+	SentGrudges.Reset();
+	TicksUntilGrudges = 0;
 }
 
-void UPhalanxPawnComponent::UpdateTeams(FPhalanxSimulation& Simulation)
+void UPhalanxPawnComponent::UpdateTeam(FPhalanxSimulation& Simulation)
 {
 	const PhxAgentId Id = Phalanx::ToId(Agent);
 	const int32 Team = GetSourceTeam();
@@ -142,10 +155,20 @@ void UPhalanxPawnComponent::UpdateTeams(FPhalanxSimulation& Simulation)
 		Def.team = Phalanx::ToTeam(Team);
 		Simulation.Input([&](FPhalanxSimulation& Sim) { return phx_agents_change(Sim.Get(), &Def, PHX_FIELD_TEAM, &Id, 1); });
 	}
+}
 
-	const APawn* Pawn = Cast<APawn>(GetOwner());
-	const AAIController* Controller = Pawn ? Cast<AAIController>(Pawn->GetController()) : nullptr;
-	const int32 ListenerTeam = Controller ? Controller->GetGenericTeamId().GetId() : Team;
+void UPhalanxPawnComponent::UpdateAttitudes(FPhalanxSimulation& Simulation)
+{
+	const PhxAgentId Id = Phalanx::ToId(Agent);
+	if (Simulation.Teams.HasAgentSolver(Id))
+	{
+		// So that they are sent again when the game's solver has gone.
+		SentAttitudes.Reset();
+		return;
+	}
+
+	const int32 Team = GetSourceTeam();
+	const int32 ListenerTeam = GetListener() == GetOwner() ? Team : UPhalanxTeamLibrary::GetActorTeam(GetListener());
 	TArray<uint8> Attitudes;
 	for (PhxTeam To = 0; To < 256 && ListenerTeam != Team; ++To)
 	{
@@ -160,6 +183,56 @@ void UPhalanxPawnComponent::UpdateTeams(FPhalanxSimulation& Simulation)
 		const PhxAgentAttitudeSolver LookUp = [](void* User, PhxAgentId, PhxTeam To) -> PhxAttitude { return static_cast<const uint8*>(User)[To]; };
 		Simulation.Input([&](FPhalanxSimulation& Sim) { return phx_agents_set_attitude_solver(Sim.Get(), &Id, 1, Attitudes.IsEmpty() ? nullptr : LookUp, Attitudes.GetData()); });
 	}
+}
+
+void UPhalanxPawnComponent::UpdateGrudges(FPhalanxSimulation& Simulation)
+{
+	if (--TicksUntilGrudges > 0)
+	{
+		return;
+	}
+	TicksUntilGrudges = Phalanx::TicksBetweenGrudges;
+
+	const PhxAgentId Id = Phalanx::ToId(Agent);
+	const IGenericTeamAgentInterface* Listener = Cast<const IGenericTeamAgentInterface>(GetListener());
+	TMap<int64, EPhalanxAttitude> Grudges;
+
+	// A copy, since an override is the game's own code.
+	for (const TWeakObjectPtr<UPhalanxPawnComponent>& Other : TArray<TWeakObjectPtr<UPhalanxPawnComponent>>(Simulation.Teams.Pawns))
+	{
+		if (!Other.IsValid() || Other.Get() == this || !Other->Agent.IsSet())
+		{
+			continue;
+		}
+
+		// Without an override the two agree, and Phalanx's own attitudes stay in force.
+		const AActor& Actor = *Other->GetOwner();
+		const ETeamAttitude::Type Answer = Listener ? Listener->GetTeamAttitudeTowards(Actor) : ETeamAttitude::Neutral;
+		const bool bDiffers = Listener && Answer != Listener->IGenericTeamAgentInterface::GetTeamAttitudeTowards(Actor);
+		const EPhalanxAttitude Attitude = static_cast<EPhalanxAttitude>(Answer);
+		const EPhalanxAttitude* Sent = SentGrudges.Find(Other->Agent.Id);
+		const PhxAgentId Toward = Phalanx::ToId(Other->Agent);
+		if (bDiffers)
+		{
+			Grudges.Add(Other->Agent.Id, Attitude);
+		}
+		if (bDiffers && (Sent == nullptr || *Sent != Attitude))
+		{
+			Simulation.Input([&](FPhalanxSimulation& Sim) { return phx_agents_set_grudge(Sim.Get(), &Id, 1, &Toward, 1, static_cast<PhxAttitude>(Attitude)); });
+		}
+		else if (!bDiffers && Sent)
+		{
+			Simulation.Input([&](FPhalanxSimulation& Sim) { return phx_agents_clear_grudge(Sim.Get(), &Id, 1, &Toward, 1); });
+		}
+	}
+	SentGrudges = MoveTemp(Grudges);
+}
+
+const AActor* UPhalanxPawnComponent::GetListener() const
+{
+	const APawn* Pawn = Cast<APawn>(GetOwner());
+	const AActor* Controller = Pawn ? Cast<AAIController>(Pawn->GetController()) : nullptr;
+	return Controller ? Controller : GetOwner();
 }
 
 int32 UPhalanxPawnComponent::GetSourceTeam() const

@@ -42,14 +42,12 @@ public:
 		}
 	}
 
-	void Drive(PhxAgentId Id, const FTransform& Transform)
+	bool IsEmpty() const
 	{
-		Drives.Agents.push_back(Id);
-		Drives.Points.push_back(Simulation.Space.ToLocal(Transform.GetLocation()));
-		Facings.push_back(ToFacing(Transform.GetRotation().GetForwardVector()));
+		return Teleports.Agents.empty() && Moves.Agents.empty() && BySpeed.empty() && ByTeam.empty();
 	}
 
-	void Push()
+	void Push() const
 	{
 		PhxWorld* World = Simulation.Get();
 		PhxAgentDef Def = phx::defaults(phx_agent_def_init);
@@ -66,7 +64,6 @@ public:
 		const PhxMoveDef Move = phx::defaults(phx_move_def_init);
 		Send(Teleports.Agents, [&](const PhxAgentId* Ids, size_t Count) { return phx_agents_teleport(World, Ids, Count, Teleports.Points.data(), Count); });
 		Send(Moves.Agents, [&](const PhxAgentId* Ids, size_t Count) { return phx_agents_move(World, &Move, Ids, Count, Moves.Points.data(), Count); });
-		Send(Drives.Agents, [&](const PhxAgentId* Ids, size_t Count) { return phx_agents_drive(World, Ids, Count, Drives.Points.data(), Facings.data()); });
 	}
 
 private:
@@ -76,7 +73,7 @@ private:
 		std::vector<PhxVec3> Points;
 	};
 
-	void Send(const phx::Agents& Ids, TFunctionRef<PhxResult(const PhxAgentId*, size_t)> Call)
+	void Send(const phx::Agents& Ids, TFunctionRef<PhxResult(const PhxAgentId*, size_t)> Call) const
 	{
 		if (!Ids.empty())
 		{
@@ -87,11 +84,42 @@ private:
 	FPhalanxSimulation& Simulation;
 	FPairs Teleports;
 	FPairs Moves;
-	FPairs Drives;
-	std::vector<PhxVec2> Facings;
 	std::map<uint32, phx::Agents> BySpeed;
 	std::map<int32, phx::Agents> ByTeam;
 };
+
+/** Fills a fragment from the frame, and gives its row there. It gives INDEX_NONE, and writes nothing, for an agent at rest. */
+static int32 FillFragment(FPhalanxAgentFragment& Agent, const FPhalanxFrame& Frame)
+{
+	const int32 Row = Frame.FindRow(ToId(Agent.Agent), Agent.FrameRow);
+	if (Row == INDEX_NONE)
+	{
+		// A frame from a task can be older than an agent, which is then not gone.
+		Agent.Activity = Agent.FrameNumber == 0 ? Agent.Activity : EPhalanxActivity::Gone;
+		Agent.Velocity = FVector::ZeroVector;
+		return INDEX_NONE;
+	}
+	if (Row != Agent.FrameRow)
+	{
+		Agent.FrameRow = Row;
+	}
+	if (Agent.FrameNumber > Frame.Histories[Row].ChangedInFrame)
+	{
+		return INDEX_NONE;
+	}
+
+	const PhxAgentState& State = Frame.States[Row];
+	Agent.FrameNumber = Frame.Number;
+	Agent.Activity = static_cast<EPhalanxActivity>(State.activity);
+	Agent.Velocity = ToVector(State.velocity);
+	Agent.Team = FromTeam(State.team);
+	Agent.bHostDriven = State.host_driven != 0;
+	Agent.bHidden = Frame.IsHidden(Row);
+	Agent.YawBefore = Frame.Histories[Row].YawBefore;
+	Agent.YawNow = State.yaw;
+	Agent.YawTick = Frame.Tick;
+	return Row;
+}
 }
 
 UPhalanxPushProcessor::UPhalanxPushProcessor()
@@ -107,36 +135,44 @@ void UPhalanxPushProcessor::ConfigureQueries(const TSharedRef<FMassEntityManager
 	EntityQuery.AddRequirement<FPhalanxAgentFragment>(EMassFragmentAccess::ReadOnly);
 	EntityQuery.AddRequirement<FPhalanxChangesFragment>(EMassFragmentAccess::ReadWrite);
 	EntityQuery.AddRequirement<FTransformFragment>(EMassFragmentAccess::ReadOnly);
-	EntityQuery.AddConstSharedRequirement<FPhalanxAgentParameters>();
 }
 
 void UPhalanxPushProcessor::Execute(FMassEntityManager& EntityManager, FMassExecutionContext& Context)
 {
-	FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(EntityManager.GetWorld());
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(EntityManager.GetWorld(), EPhalanxWait::No);
 	if (Simulation == nullptr)
 	{
 		return;
 	}
 
 	Phalanx::FPushBatch Batch(*Simulation);
-	EntityQuery.ForEachEntityChunk(Context, [Simulation, &Batch](FMassExecutionContext& Chunk)
+	const bool bMayLead = Simulation->IsAuthority();
+	Simulation->Entities.Drives.clear();
+	EntityQuery.ForEachEntityChunk(Context, [Simulation, bMayLead, &Batch](FMassExecutionContext& Chunk)
 	{
 		const TConstArrayView<FPhalanxAgentFragment> Agents = Chunk.GetFragmentView<FPhalanxAgentFragment>();
 		const TConstArrayView<FTransformFragment> Transforms = Chunk.GetFragmentView<FTransformFragment>();
 		const TArrayView<FPhalanxChangesFragment> Changes = Chunk.GetMutableFragmentView<FPhalanxChangesFragment>();
-		const bool bLeads = Chunk.GetConstSharedFragment<FPhalanxAgentParameters>().Settings.bHostDriven && Simulation->IsAuthority();
 		for (int32 Index = 0; Index < Chunk.GetNumEntities(); ++Index)
 		{
 			const PhxAgentId Id = Phalanx::ToId(Agents[Index].Agent);
-			Batch.Add(Id, Changes[Index]);
-			Changes[Index] = FPhalanxChangesFragment();
-			if (bLeads)
+			FPhalanxChangesFragment& Wanted = Changes[Index];
+			if (Wanted.bMove || Wanted.bTeleport || Wanted.bSetSpeed || Wanted.bSetTeam)
 			{
-				Batch.Drive(Id, Transforms[Index].GetTransform());
+				Batch.Add(Id, Wanted);
+				Wanted = FPhalanxChangesFragment();
+			}
+			if (bMayLead && Agents[Index].bHostDriven && Id != 0)
+			{
+				const FTransform& Transform = Transforms[Index].GetTransform();
+				Simulation->Entities.Drives.push_back({Id, Simulation->Space.ToLocal(Transform.GetLocation()), Phalanx::ToFacing(Transform.GetRotation().GetForwardVector())});
 			}
 		}
 	});
-	Batch.Push();
+	if (!Batch.IsEmpty())
+	{
+		Simulation->Stepper.WhenIdle([Gathered = MoveTemp(Batch)] { Gathered.Push(); });
+	}
 }
 
 UPhalanxTransformProcessor::UPhalanxTransformProcessor()
@@ -154,59 +190,44 @@ void UPhalanxTransformProcessor::ConfigureQueries(const TSharedRef<FMassEntityMa
 	EntityQuery.AddRequirement<FPhalanxAgentFragment>(EMassFragmentAccess::ReadWrite);
 	EntityQuery.AddRequirement<FTransformFragment>(EMassFragmentAccess::ReadWrite);
 	EntityQuery.AddRequirement<FMassVelocityFragment>(EMassFragmentAccess::ReadWrite, EMassFragmentPresence::Optional);
-	EntityQuery.AddConstSharedRequirement<FPhalanxAgentParameters>();
 }
 
 void UPhalanxTransformProcessor::Execute(FMassEntityManager& EntityManager, FMassExecutionContext& Context)
 {
-	const FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(EntityManager.GetWorld());
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(EntityManager.GetWorld(), EPhalanxWait::No);
 	if (Simulation == nullptr)
 	{
 		return;
 	}
 
-	phx::Agents Ids;
-	EntityQuery.ForEachEntityChunk(Context, [&Ids](FMassExecutionContext& Chunk)
-	{
-		for (const FPhalanxAgentFragment& Fragment : Chunk.GetFragmentView<FPhalanxAgentFragment>())
-		{
-			Ids.push_back(Phalanx::ToId(Fragment.Agent));
-		}
-	});
-
-	const std::vector<PhxAgentState> States = Simulation->World.read(Ids);
-	const uint32 Tick = Simulation->World.tick();
-	size_t Next = 0;
-	EntityQuery.ForEachEntityChunk(Context, [&](FMassExecutionContext& Chunk)
+	// The workers only read the frame, and write their own chunks.
+	PHALANX_SCOPE(Entities);
+	const FPhalanxFrame& Frame = Simulation->Stepper.GetFrame();
+	const float Alpha = Simulation->Clock.alpha();
+	const phx::Point Origin = Simulation->Space.Origin;
+	const bool bMayLead = Simulation->IsAuthority();
+	EntityQuery.ParallelForEachEntityChunk(Context, [&Frame, Alpha, Origin, bMayLead](FMassExecutionContext& Chunk)
 	{
 		const TArrayView<FPhalanxAgentFragment> Agents = Chunk.GetMutableFragmentView<FPhalanxAgentFragment>();
 		const TArrayView<FTransformFragment> Transforms = Chunk.GetMutableFragmentView<FTransformFragment>();
 		const TArrayView<FMassVelocityFragment> Velocities = Chunk.GetMutableFragmentView<FMassVelocityFragment>();
-		const bool bLeads = Chunk.GetConstSharedFragment<FPhalanxAgentParameters>().Settings.bHostDriven && Simulation->IsAuthority();
 		for (int32 Index = 0; Index < Chunk.GetNumEntities(); ++Index)
 		{
-			const PhxAgentState& State = States[Next++];
 			FPhalanxAgentFragment& Agent = Agents[Index];
-			Agent.Activity = static_cast<EPhalanxActivity>(State.activity);
-			Agent.Velocity = Phalanx::ToVector(State.velocity);
-			if (!bLeads && Velocities.Num() > 0)
-			{
-				Velocities[Index].Value = Agent.Velocity;
-			}
-			if (State.id == 0)
+			const int32 Row = Agent.bIsNew ? INDEX_NONE : Phalanx::FillFragment(Agent, Frame);
+			if (bMayLead && Agent.bHostDriven)
 			{
 				continue;
 			}
-			Agent.Team = Phalanx::FromTeam(State.team);
-			if (!bLeads)
+			if (Velocities.Num() > 0 && Velocities[Index].Value != Agent.Velocity)
 			{
-				phx::YawHistory Yaw{Agent.YawBefore, Agent.YawNow, Agent.YawTick};
-				const FTransform Drawn = Simulation->Interpolate(State, Yaw, Tick);
+				Velocities[Index].Value = Agent.Velocity;
+			}
+			if (Row != INDEX_NONE)
+			{
+				const FTransform Drawn = Frame.Interpolate(Row, Alpha, Origin);
 				Transforms[Index].GetMutableTransform().SetLocation(Drawn.GetLocation());
 				Transforms[Index].GetMutableTransform().SetRotation(Drawn.GetRotation());
-				Agent.YawBefore = Yaw.before;
-				Agent.YawNow = Yaw.now;
-				Agent.YawTick = Yaw.tick;
 			}
 		}
 	});

@@ -135,14 +135,15 @@ TArray<FPhalanxAgentState> UPhalanxQueryLibrary::GetAgentStates(const UObject* W
 TArray<FTransform> UPhalanxQueryLibrary::GetAgentTransforms(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents)
 {
 	TArray<FTransform> Transforms;
-	if (FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject))
+	if (FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject, EPhalanxWait::No))
 	{
-		const uint32 Tick = Simulation->World.tick();
+		const FPhalanxFrame& Frame = Simulation->Stepper.GetFrame();
 		const FTransform Gone(FRotator::ZeroRotator, FVector::ZeroVector, FVector::ZeroVector);
 		Transforms.Reserve(Agents.Num());
-		for (const PhxAgentState& State : Simulation->World.read(Phalanx::ToIds(Agents)))
+		for (const FPhalanxAgent& Agent : Agents)
 		{
-			Transforms.Add(State.id == 0 ? Gone : Simulation->Interpolate(State, Simulation->Yaws[State.id], Tick));
+			const int32 Row = Frame.FindRow(Phalanx::ToId(Agent));
+			Transforms.Add(Row == INDEX_NONE ? Gone : Frame.Interpolate(Row, Simulation->Clock.alpha(), Simulation->Space.Origin));
 		}
 	}
 	return Transforms;
@@ -178,4 +179,12 @@ void UPhalanxQueryLibrary::DrawRoutes(const UObject* WorldContextObject, const T
 		FPhalanxLevel::Draw(Sim, Lines, FLinearColor::Yellow, Duration, 2.f);
 		return Result;
 	});
+}
+
+TArray<FPhalanxAgent> UPhalanxQueryLibrary::FindAgentsInBox(const UObject* WorldContextObject, FVector Low, FVector High, FPhalanxFilter Filter)
+{
+	return Phalanx::ToAgents(Phalanx::FindAgents(WorldContextObject, Filter, [&](FPhalanxSimulation& Sim, const PhxFilterDef* Def, PhxAgentId* Out, size_t Room, size_t* Count)
+	{
+		return phx_agents_find_in_box(Sim.Get(), Def, Sim.Space.ToLocal2D(Low), Sim.Space.ToLocal2D(High), Out, Room, Count);
+	}));
 }

@@ -29,15 +29,15 @@ static void RunOnWorkers(void* User, uint32_t Count, PhxTask Task, void* Context
 }
 }
 
-FPhalanxSimulation* FPhalanxSimulation::Find(const UObject* WorldContextObject)
+FPhalanxSimulation* FPhalanxSimulation::Find(const UObject* WorldContextObject, EPhalanxWait Wait)
 {
 	const UPhalanxSubsystem* Found = UPhalanxSubsystem::Find(WorldContextObject);
-	return Found ? Found->Simulation.Get() : nullptr;
+	return Found ? Found->GetSimulation(Wait) : nullptr;
 }
 
-FPhalanxSimulation* FPhalanxSimulation::FindForNode(const UObject* WorldContextObject)
+FPhalanxSimulation* FPhalanxSimulation::FindForNode(const UObject* WorldContextObject, EPhalanxWait Wait)
 {
-	FPhalanxSimulation* Simulation = Find(WorldContextObject);
+	FPhalanxSimulation* Simulation = Find(WorldContextObject, Wait);
 	if (Simulation == nullptr)
 	{
 		UE_LOG(LogPhalanx, Warning, TEXT("A Phalanx node was called outside a running game world."));
@@ -57,10 +57,18 @@ bool FPhalanxSimulation::Change(const UObject* WorldContextObject, FCalls Calls)
 	return Simulation && Simulation->Change(Calls);
 }
 
+bool FPhalanxSimulation::RequirePairs(const UObject* WorldContextObject, const TCHAR* Firsts, int32 FirstCount, const TCHAR* Seconds, int32 SecondCount)
+{
+	FPhalanxSimulation* Simulation = FindForNode(WorldContextObject);
+	return Simulation && (FirstCount == SecondCount || Simulation->Fail(FString::Printf(TEXT("A node has %d %s, but %d %s."), FirstCount, Firsts, SecondCount, Seconds)));
+}
+
 FPhalanxSimulation::FPhalanxSimulation(UPhalanxSubsystem& InSubsystem)
 	: Subsystem(InSubsystem)
 	, Entities(*this)
 	, Teams(*this)
+	, Renderer(*this)
+	, Stepper(*this)
 {
 }
 
@@ -80,14 +88,21 @@ bool FPhalanxSimulation::Create(const UPhalanxSettings& Settings)
 	Clock = phx::TickClock(Def.tick_rate, MaxCatchUpSteps);
 	Space.Origin = Phalanx::ToPoint(Settings.Origin);
 	bNetworked = Settings.bNetworkMode;
+	Renderer.Configure(Settings);
 	return Check(phx_world_set_log_callback(Get(), &Phalanx::ForwardLog, nullptr))
+		&& Check(Stepper.Start(Settings.bStepOffGameThread))
 		&& Check(phx_world_set_parallel_for(Get(), Settings.bUseUnrealWorkers ? &Phalanx::RunOnWorkers : nullptr, nullptr));
 }
 
 bool FPhalanxSimulation::Change(FCalls Calls)
 {
+	if (GetScope() == phx::Scope::ThisPeer)
+	{
+		return Input(Calls);
+	}
 	LastPacket = phx::Address();
-	return GetScope() == phx::Scope::ThisPeer ? Input(Calls) : Check(Calls(*this));
+	Stepper.NoteChange();
+	return Check(Calls(*this));
 }
 
 bool FPhalanxSimulation::Input(FCalls Calls)
@@ -96,6 +111,7 @@ bool FPhalanxSimulation::Input(FCalls Calls)
 	const bool bSettingUp = !Session.is_running() && !bInLogicFrame && World.tick() == 0;
 	if (!bNetworked || bPacketOpen || bSettingUp)
 	{
+		Stepper.NoteChange();
 		return Check(Calls(*this));
 	}
 	if (!Session.is_running())
@@ -129,9 +145,14 @@ bool FPhalanxSimulation::AwaitsFirstPlayers() const
 	return Session.state().joining_guest_count > 0 && World.tick() == FirstTickOfMatch;
 }
 
-bool FPhalanxSimulation::ShouldCatchUp(uint32 ExtraSteps) const
+bool FPhalanxSimulation::ShouldCatchUp(uint32 ExtraSteps)
 {
-	return ExtraSteps < MaxCatchUpSteps && Session.is_running() && Session.ticks_behind(World) > 0;
+	if (ExtraSteps >= MaxCatchUpSteps || Session.state().joining == 0)
+	{
+		return false;
+	}
+	Stepper.Wait();
+	return Session.ticks_behind(World) > 0;
 }
 
 bool FPhalanxSimulation::SendPacket()
@@ -197,7 +218,9 @@ void FPhalanxSimulation::NoteRestore()
 	{
 		RestoresNoted = World.restore_count();
 		Clock = phx::TickClock(World.state().tick_rate, MaxCatchUpSteps);
-		Yaws.clear();
+		Stepper.NoteRestore();
+		Renderer.NoteRestore();
+		Entities.NoteRestore();
 		Subsystem.FinishRestore();
 	}
 }
@@ -224,17 +247,11 @@ void FPhalanxSimulation::TidyUp(const phx::Events& Events)
 	{
 		if (Event.kind == PHX_EVENT_REMOVED)
 		{
-			Yaws.erase(Event.agent);
+			Teams.Forget(Event.agent);
 		}
 		else if (Event.kind == PHX_EVENT_SPAWNED && Unwanted.Remove(static_cast<int64>(Event.value)) > 0)
 		{
 			Input([&Event](FPhalanxSimulation& Sim) { return phx_agents_remove(Sim.Get(), &Event.agent, 1); });
 		}
 	}
-}
-
-FTransform FPhalanxSimulation::Interpolate(const PhxAgentState& State, phx::YawHistory& Yaw, uint32 Tick) const
-{
-	const FRotator Rotation(0.0, phx::interpolate_yaw(Yaw, State, Tick, Clock.alpha()), 0.0);
-	return FTransform(Rotation, Phalanx::ToVector(phx::interpolate(State, Clock.alpha(), Space.Origin)));
 }

@@ -2,10 +2,19 @@
 
 #include "PhalanxConvert.h"
 #include "PhalanxEntityBridge.h"
+#include "PhalanxRenderer.h"
+#include "PhalanxStepper.h"
 #include "PhalanxTeams.h"
 
 class UPhalanxSettings;
 class UPhalanxSubsystem;
+
+/** Whether a caller will use the library's world, and so must wait for a step that runs on a task. */
+enum class EPhalanxWait : uint8
+{
+	No,
+	Yes
+};
 
 /** The private half of the subsystem: the library's world, and the one way by which the plugin changes it. */
 class FPhalanxSimulation
@@ -15,14 +24,29 @@ public:
 	using FCalls = TFunctionRef<PhxResult(FPhalanxSimulation&)>;
 
 	/** Null outside game worlds, and if the library's world could not be created. */
-	static FPhalanxSimulation* Find(const UObject* WorldContextObject);
+	static FPhalanxSimulation* Find(const UObject* WorldContextObject, EPhalanxWait Wait = EPhalanxWait::Yes);
 
 	/** As Find, but it logs a failure. */
-	static FPhalanxSimulation* FindForNode(const UObject* WorldContextObject);
+	static FPhalanxSimulation* FindForNode(const UObject* WorldContextObject, EPhalanxWait Wait = EPhalanxWait::Yes);
 
 	/** What a Blueprint node does: finds the simulation, and reads it or calls Change. */
 	static bool Read(const UObject* WorldContextObject, FCalls Calls);
 	static bool Change(const UObject* WorldContextObject, FCalls Calls);
+
+	/** One record for each agent or squad, by a bulk read of the library. None if that fails. */
+	template <class FRecord>
+	static std::vector<FRecord> ReadEach(const UObject* WorldContextObject, const std::vector<uint64_t>& Ids, PhxResult (*BulkRead)(PhxWorld*, const uint64_t*, size_t, FRecord*, size_t))
+	{
+		std::vector<FRecord> Records(Ids.size());
+		if (!Read(WorldContextObject, [&](FPhalanxSimulation& Sim) { return BulkRead(Sim.Get(), Ids.data(), Ids.size(), Records.data(), sizeof(FRecord)); }))
+		{
+			Records.clear();
+		}
+		return Records;
+	}
+
+	/** Fails a node unless two of its arrays are equally long. */
+	static bool RequirePairs(const UObject* WorldContextObject, const TCHAR* Firsts, int32 FirstCount, const TCHAR* Seconds, int32 SecondCount);
 
 	explicit FPhalanxSimulation(UPhalanxSubsystem& InSubsystem);
 	bool Create(const UPhalanxSettings& Settings);
@@ -34,6 +58,9 @@ public:
 	/** For what only this peer knows. In a match it travels as a packet, and ids come back as zeros. */
 	bool Input(FCalls Calls);
 
+	/** When the latest Change or Input applies, or null if it did not travel. */
+	const phx::Address* GetLastPacket() const { return LastPacket.peer == PHX_NO_PEER ? nullptr : &LastPacket; }
+
 	/** Makes this peer the host of a match. */
 	bool StartMatch(uint32 InputDelay);
 
@@ -41,7 +68,7 @@ public:
 	bool AwaitsFirstPlayers() const;
 
 	/** Whether a player who is joining should run one more tick, after this many extra ones in this frame. */
-	bool ShouldCatchUp(uint32 ExtraSteps) const;
+	bool ShouldCatchUp(uint32 ExtraSteps);
 
 	/** Sends the open packet to all peers of the match. */
 	bool SendPacket();
@@ -67,10 +94,8 @@ public:
 	/** Whether a guest was found to be out of step. Each finding comes once. */
 	bool TakeDesync(PhxPeer Guest, uint32& OutTick);
 
-	/** Keeps Yaws and Unwanted up to date. */
+	/** Forgets agents that are gone, and removes those in Unwanted. */
 	void TidyUp(const phx::Events& Events);
-
-	FTransform Interpolate(const PhxAgentState& State, phx::YawHistory& Yaw, uint32 Tick) const;
 
 	UPhalanxSubsystem& Subsystem;
 	phx::World World;
@@ -79,15 +104,17 @@ public:
 	FPhalanxSpace Space;
 	FPhalanxEntityBridge Entities;
 	FPhalanxTeams Teams;
+	FPhalanxRenderer Renderer;
 
-	/** Of the agents that are drawn without an entity. */
-	std::unordered_map<PhxAgentId, phx::YawHistory> Yaws;
+	/** After all that its task uses, so that it is destroyed first. */
+	FPhalanxStepper Stepper;
+
+	/** What may call the game, and would otherwise make each frame wait for the step. It runs before the next one. */
+	TArray<TFunction<void()>> BeforeNextStep;
 
 	/** The user values of pawns that left play while their spawn was under way. */
 	TSet<int64> Unwanted;
 
-	/** When the latest Change or Input applies. Its peer is PHX_NO_PEER if it did not travel. */
-	phx::Address LastPacket;
 	FString LastFailure;
 	uint64 EventsDropped = 0;
 	bool bNetworked = false;
@@ -98,6 +125,7 @@ public:
 	bool bThisPeerOnly = false;
 
 private:
+	phx::Address LastPacket;
 	std::map<PhxPeer, uint32> Desyncs;
 	uint32 MaxCatchUpSteps = 1;
 	uint32 RestoresNoted = 0;

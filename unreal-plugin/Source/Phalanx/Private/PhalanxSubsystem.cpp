@@ -1,6 +1,8 @@
 #include "PhalanxSubsystem.h"
 
+#include "Engine/AssetManager.h"
 #include "Engine/Engine.h"
+#include "Engine/StreamableManager.h"
 #include "Engine/World.h"
 #include "MassEntityConfigAsset.h"
 #include "MassEntitySubsystem.h"
@@ -14,6 +16,15 @@ UPhalanxSubsystem* UPhalanxSubsystem::Find(const UObject* WorldContextObject)
 {
 	const UWorld* World = GEngine ? GEngine->GetWorldFromContextObject(WorldContextObject, EGetWorldErrorMode::ReturnNull) : nullptr;
 	return World ? World->GetSubsystem<UPhalanxSubsystem>() : nullptr;
+}
+
+FPhalanxSimulation* UPhalanxSubsystem::GetSimulation(EPhalanxWait Wait) const
+{
+	if (Simulation.IsValid() && Wait == EPhalanxWait::Yes)
+	{
+		Simulation->Stepper.Wait();
+	}
+	return Simulation.Get();
 }
 
 bool UPhalanxSubsystem::DoesSupportWorldType(const EWorldType::Type WorldType) const
@@ -32,28 +43,45 @@ void UPhalanxSubsystem::Initialize(FSubsystemCollectionBase& Collection)
 	{
 		Simulation.Reset();
 	}
+	PreActorTickHandle = FWorldDelegates::OnWorldPreActorTick.AddUObject(this, &UPhalanxSubsystem::HandlePreActorTick);
 }
 
 void UPhalanxSubsystem::OnWorldBeginPlay(UWorld& InWorld)
 {
 	Super::OnWorldBeginPlay(InWorld);
-
-	const UPhalanxSettings* Settings = GetDefault<UPhalanxSettings>();
-	for (const TSoftObjectPtr<UMassEntityConfigAsset>& Config : Settings->EntityConfigs)
+	if (GetSimulation(EPhalanxWait::Yes))
 	{
-		RegisterEntityConfig(Config.LoadSynchronous());
+		LoadEntityConfigs();
+		Simulation->Teams.SetBridge(GetDefault<UPhalanxSettings>()->TeamBridge);
 	}
-	if (Simulation.IsValid())
+}
+
+void UPhalanxSubsystem::LoadEntityConfigs()
+{
+	for (const TSoftObjectPtr<UMassEntityConfigAsset>& Config : GetDefault<UPhalanxSettings>()->EntityConfigs)
 	{
-		Simulation->Teams.SetBridge(Settings->TeamBridge);
+		if (Config.IsNull() || Config.Get())
+		{
+			RegisterEntityConfig(Config.Get());
+			continue;
+		}
+		++Simulation->Entities.PendingLoads;
+		UAssetManager::GetStreamableManager().RequestAsyncLoad(Config.ToSoftObjectPath(), FStreamableDelegate::CreateWeakLambda(this, [this, Config]
+		{
+			if (FPhalanxSimulation* Sim = GetSimulation(EPhalanxWait::Yes))
+			{
+				Sim->Entities.FinishLoad(Config.Get(), Config.ToString());
+			}
+		}));
 	}
 }
 
 void UPhalanxSubsystem::Deinitialize()
 {
+	FWorldDelegates::OnWorldPreActorTick.Remove(PreActorTickHandle);
 	ForEachAction([](UPhalanxAsyncAction& Action) { Action.Cancel(); });
 
-	// This joins the library's threads. Mass destroys its own entities.
+	// This waits for the step, and joins the library's threads. Mass destroys its own entities.
 	Simulation.Reset();
 	Super::Deinitialize();
 }
@@ -61,6 +89,16 @@ void UPhalanxSubsystem::Deinitialize()
 TStatId UPhalanxSubsystem::GetStatId() const
 {
 	RETURN_QUICK_DECLARE_CYCLE_STAT(UPhalanxSubsystem, STATGROUP_Tickables);
+}
+
+void UPhalanxSubsystem::HandlePreActorTick(UWorld* TickedWorld, ELevelTick TickType, float DeltaTime)
+{
+	// Before Mass and the actors, so that they draw this frame's time and not the last one's.
+	if (TickedWorld == GetWorld() && TickType == LEVELTICK_All && !TickedWorld->IsPaused() && Simulation.IsValid())
+	{
+		bAdvancedInThisFrame = true;
+		Advance(DeltaTime);
+	}
 }
 
 void UPhalanxSubsystem::Tick(float DeltaTime)
@@ -71,26 +109,66 @@ void UPhalanxSubsystem::Tick(float DeltaTime)
 		return;
 	}
 
-	Simulation->DropOpenPacket();
+	// A test may tick the subsystem alone.
+	if (!std::exchange(bAdvancedInThisFrame, false))
+	{
+		Advance(DeltaTime);
+	}
+	Simulation->Renderer.Draw();
+}
+
+void UPhalanxSubsystem::Advance(float DeltaTime)
+{
+	FPhalanxSimulation& Sim = *Simulation;
 
 	// In network mode, time starts with the match.
-	if (!Simulation->bNetworked || !Simulation->World.peers().empty())
+	const bool bHasTask = Sim.Stepper.HasTask();
+	const bool bTimeRuns = bHasTask || !Sim.bNetworked || !Sim.World.peers().empty();
+	Sim.Clock.add(bTimeRuns ? DeltaTime : 0.f);
+	if (Sim.Stepper.WouldWait() && !Sim.Clock.is_due())
 	{
-		Simulation->Clock.add(DeltaTime);
-		while (Simulation->Clock.is_due() && TryStep())
-		{
-			// After each step, and not only the frame's last, so that the frame rate does not decide when a node fires.
-			Simulation->Clock.spend();
-			AdvanceActionsIfAlone();
-		}
-
-		uint32 ExtraSteps = 0;
-		while (Simulation->ShouldCatchUp(ExtraSteps) && TryStep())
-		{
-			++ExtraSteps;
-		}
+		return;
 	}
 
+	Sim.Stepper.Wait();
+	Sim.DropOpenPacket();
+	Sim.Entities.PlaceNewcomers();
+	if (bHasTask)
+	{
+		TidyUpAfterSteps();
+	}
+	for (const TFunction<void()>& Work : std::exchange(Sim.BeforeNextStep, {}))
+	{
+		Work();
+	}
+	if (bTimeRuns)
+	{
+		RunDueSteps();
+	}
+	if (!Sim.Stepper.HasTask())
+	{
+		TidyUpAfterSteps();
+	}
+}
+
+void UPhalanxSubsystem::RunDueSteps()
+{
+	while (Simulation->Clock.is_due() && TryStep())
+	{
+		// After each step, and not only the frame's last, so that the frame rate does not decide when a node fires.
+		Simulation->Clock.spend();
+		AdvanceActionsIfAlone();
+	}
+
+	uint32 ExtraSteps = 0;
+	while (Simulation->ShouldCatchUp(ExtraSteps) && TryStep())
+	{
+		++ExtraSteps;
+	}
+}
+
+void UPhalanxSubsystem::TidyUpAfterSteps()
+{
 	AdvanceActionsIfAlone();
 	Simulation->Entities.Flush();
 	Simulation->Teams.Publish();
@@ -98,7 +176,15 @@ void UPhalanxSubsystem::Tick(float DeltaTime)
 
 void UPhalanxSubsystem::AdvanceActionsIfAlone()
 {
-	if (!Simulation->bNetworked)
+	if (Simulation->bNetworked)
+	{
+		return;
+	}
+
+	// A node that this step may complete is worth the wait: what its pins order then comes in the same place as without a task.
+	bool bAdvance = !Simulation->Stepper.HasTask();
+	ForEachAction([&bAdvance](UPhalanxAsyncAction& Action) { bAdvance = bAdvance || Action.CompletesWithStep(); });
+	if (bAdvance)
 	{
 		ForEachAction([](UPhalanxAsyncAction& Action) { Action.Advance(); });
 	}
@@ -106,7 +192,7 @@ void UPhalanxSubsystem::AdvanceActionsIfAlone()
 
 bool UPhalanxSubsystem::TryStep()
 {
-	FPhalanxSimulation& Sim = *Simulation;
+	FPhalanxSimulation& Sim = *GetSimulation(EPhalanxWait::Yes);
 	bool bLate = false;
 	ForEachAction([&bLate](UPhalanxAsyncAction& Action) { bLate = bLate || Action.IsLate(); });
 	if (Sim.AwaitsFirstPlayers() || !Sim.Check(Sim.Session.close_turns(Sim.World)) || bLate)
@@ -123,13 +209,17 @@ bool UPhalanxSubsystem::TryStep()
 
 	RunLogicFrame();
 	Sim.DropOpenPacket();
-	return Sim.Check(phx_world_step(Sim.Get()));
+	Sim.Entities.TakeOverNewcomers();
+	return Sim.Stepper.Step();
 }
 
 void UPhalanxSubsystem::RunLogicFrame()
 {
+	PHALANX_SCOPE(LogicFrame);
 	FPhalanxSimulation& Sim = *Simulation;
 	TGuardValue<bool> LogicFrame(Sim.bInLogicFrame, true);
+	Sim.Stepper.NoteChange();
+	Sim.Entities.SendDrives();
 
 	const phx::Events Events = Sim.World.take_events();
 	const uint64 Dropped = Sim.World.state().events_dropped;
@@ -173,6 +263,18 @@ void UPhalanxSubsystem::Broadcast(const phx::Events& Events)
 		{PHX_EVENT_CHASE_ENDED, &OnChaseEnded},
 		{PHX_EVENT_CHASE_STARTED, &OnChaseStarted},
 		{PHX_EVENT_IN_RANGE, &OnInRange},
+		{PHX_EVENT_ATTACKED, &OnAttacked},
+		{PHX_EVENT_IMPACT, &OnImpact},
+		{PHX_EVENT_DAMAGED, &OnDamaged},
+		{PHX_EVENT_STRUCK, &OnStruck},
+		{PHX_EVENT_HEALED, &OnHealed},
+		{PHX_EVENT_DIED, &OnDied},
+		{PHX_EVENT_SQUAD_FORMED, &OnSquadFormed},
+		{PHX_EVENT_SQUAD_INTERRUPTED, &OnSquadInterrupted},
+		{PHX_EVENT_SQUAD_ARRIVED, &OnSquadArrived},
+		{PHX_EVENT_SQUAD_UNREACHABLE, &OnSquadUnreachable},
+		{PHX_EVENT_SQUAD_STUCK, &OnSquadStuck},
+		{PHX_EVENT_SQUAD_DISBANDED, &OnSquadDisbanded},
 		{PHX_EVENT_REMOVED, &OnRemoved},
 	};
 
@@ -223,7 +325,7 @@ void UPhalanxSubsystem::FinishRestore()
 
 int32 UPhalanxSubsystem::GetSimulationTick() const
 {
-	return Simulation.IsValid() ? static_cast<int32>(Simulation->World.tick()) : 0;
+	return Simulation.IsValid() ? static_cast<int32>(Simulation->Stepper.GetTick()) : 0;
 }
 
 bool UPhalanxSubsystem::IsStalled() const
@@ -243,13 +345,17 @@ FString UPhalanxSubsystem::GetLastFailure() const
 
 bool UPhalanxSubsystem::SetOrigin(FVector Origin)
 {
-	if (!Simulation.IsValid())
+	if (GetSimulation(EPhalanxWait::Yes) == nullptr)
 	{
 		return false;
 	}
-	if (Simulation->World.state().agent_count > 0)
+
+	// The edge of a map is a wall too. Without room, the call only counts.
+	size_t WallCount = 0;
+	phx_world_debug_lines(Simulation->Get(), PHX_DEBUG_WALL, nullptr, 0, nullptr, sizeof(PhxDebugLine), 0, &WallCount);
+	if (Simulation->World.state().agent_count > 0 || WallCount > 0)
 	{
-		return Simulation->Fail(TEXT("The origin can only be set while there are no agents."));
+		return Simulation->Fail(TEXT("The origin can only be set while there are no agents, no terrain and no obstacles, which would move with it."));
 	}
 	Simulation->Space.Origin = Phalanx::ToPoint(Origin);
 	return true;
@@ -257,7 +363,7 @@ bool UPhalanxSubsystem::SetOrigin(FVector Origin)
 
 void UPhalanxSubsystem::RegisterEntityConfig(const UMassEntityConfigAsset* Config)
 {
-	if (Config && Simulation.IsValid())
+	if (Config && GetSimulation(EPhalanxWait::Yes))
 	{
 		Simulation->Entities.Register(*Config);
 	}

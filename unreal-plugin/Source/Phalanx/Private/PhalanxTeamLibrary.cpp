@@ -90,3 +90,9 @@ bool UPhalanxTeamLibrary::SetTeamBridge(const UObject* WorldContextObject, EPhal
 	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
 	return Simulation && Simulation->Teams.SetBridge(Bridge);
 }
+
+bool UPhalanxTeamLibrary::SetAgentAttitudeSolver(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, UPhalanxAgentAttitudeSolver* Solver)
+{
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
+	return Simulation && Simulation->Teams.SetAgentSolver(Phalanx::ToIds(Agents), Solver);
+}

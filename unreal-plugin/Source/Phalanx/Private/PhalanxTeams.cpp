@@ -18,6 +18,16 @@ static PhxAttitude AskSolver(void* User, PhxTeam From, PhxTeam To)
 {
 	return static_cast<PhxAttitude>(static_cast<const UPhalanxAttitudeSolver*>(User)->GetAttitude(static_cast<int32>(From), static_cast<int32>(To)));
 }
+
+static PhxAttitude AskAgentSolver(void* User, PhxAgentId Observer, PhxTeam To)
+{
+	return static_cast<PhxAttitude>(static_cast<const UPhalanxAgentAttitudeSolver*>(User)->GetAttitudeOfAgent(ToAgent(Observer), static_cast<int32>(To)));
+}
+}
+
+EPhalanxAttitude UPhalanxAgentAttitudeSolver::GetAttitudeOfAgent_Implementation(FPhalanxAgent Observer, int32 ToTeam) const
+{
+	return EPhalanxAttitude::Neutral;
 }
 
 EPhalanxAttitude UPhalanxAttitudeSolver::GetAttitude_Implementation(int32 FromTeam, int32 ToTeam) const
@@ -69,6 +79,27 @@ bool FPhalanxTeams::SetSolver(UPhalanxAttitudeSolver* Solver, const TArray<int32
 	});
 	Publish(true);
 	return bDone;
+}
+
+bool FPhalanxTeams::SetAgentSolver(const phx::Agents& Ids, UPhalanxAgentAttitudeSolver* Solver)
+{
+	// The library would only use the pointer again in phx_agents_invalidate_attitudes, which the plugin never calls.
+	if (!Simulation.Change([&](FPhalanxSimulation& Sim) { return phx_agents_set_attitude_solver(Sim.Get(), Ids.data(), Ids.size(), Solver ? &Phalanx::AskAgentSolver : nullptr, Solver); }))
+	{
+		return false;
+	}
+	for (const PhxAgentId Id : Ids)
+	{
+		if (Solver)
+		{
+			WithSolvers.Add(static_cast<int64>(Id));
+		}
+		else
+		{
+			Forget(Id);
+		}
+	}
+	return true;
 }
 
 void FPhalanxTeams::Publish(bool bForce)

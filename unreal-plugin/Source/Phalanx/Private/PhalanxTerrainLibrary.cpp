@@ -1,25 +1,70 @@
 #include "PhalanxTerrainLibrary.h"
 
-#include "PhalanxLevel.h"
+#include "Engine/World.h"
 #include "PhalanxSimulation.h"
+#include "PhalanxSubsystem.h"
+#include "PhalanxTerrainAsset.h"
+#include "PhalanxTerrainBaker.h"
 
 namespace Phalanx
 {
-static FPhalanxTraceSettings ToTraces(const FPhalanxBakeSettings& Settings)
+/** From above the terrain's corner to above the origin. */
+static std::vector<float> ToHeights(const TArray<float>& Heights, float CornerZ)
 {
-	FPhalanxTraceSettings Traces;
-	Traces.bTraceGround = true;
-	Traces.GroundObjectType = Settings.GroundObjectType;
-	Traces.TraceUp = static_cast<float>(Settings.Extent.Z);
-	Traces.TraceDown = Traces.TraceUp;
-	Traces.MaxSlope = Settings.MaxSlope;
-	Traces.bTraceObstacles = Settings.bTraceObstacles;
-	Traces.ObstacleObjectType = Settings.ObstacleObjectType;
-	Traces.StepHeight = Settings.StepHeight;
-	return Traces;
+	return ToValues<float>(Heights, [CornerZ](float Height) { return Height + CornerZ; });
+}
+
+static std::vector<PhxSurfaceDef> ToSurfaceTypes(const TArray<FPhalanxSurface>& Surfaces)
+{
+	// The first is plain ground.
+	std::vector<PhxSurfaceDef> Types(Surfaces.Num() + 1, phx::defaults(phx_surface_def_init));
+	for (int32 Index = 0; Index < Surfaces.Num(); ++Index)
+	{
+		PhxSurfaceDef& Type = Types[Index + 1];
+		Type.open_to = static_cast<PhxMovementKinds>(Surfaces[Index].OpenTo) & PHX_MOVEMENT_KINDS_ALL;
+		Type.speed = Surfaces[Index].Speed;
+		Type.see_through = Surfaces[Index].bSeeThrough;
+	}
+	return Types;
+}
+
+static PhxResult SetMap(FPhalanxSimulation& Sim, const FPhalanxTerrain& Terrain)
+{
+	const FPhalanxCells& Cells = Terrain.Cells;
+	const PhxVec3 Corner = Sim.Space.ToLocal(Terrain.Corner);
+	PhxMapDef Def = phx::defaults(phx_map_def_init);
+	Def.columns = static_cast<uint32>(Cells.Columns);
+	Def.rows = static_cast<uint32>(Cells.Rows);
+	Def.cell_size = Terrain.CellSize;
+	Def.origin = {Corner.x, Corner.y};
+	Def.max_slope = Terrain.MaxSlope;
+
+	// Without heights the ground is flat at the corner's Z. The library refuses a bad size, before it reads any.
+	std::vector<float> Heights = ToHeights(Cells.Heights, Corner.z);
+	if (Heights.empty() && FMath::Max(Def.columns, Def.rows) <= PHX_MAX_MAP_SIDE)
+	{
+		Heights.assign(static_cast<size_t>(Def.columns) * Def.rows, Corner.z);
+	}
+	if (Terrain.Surfaces.IsEmpty() && Cells.Surfaces.IsEmpty())
+	{
+		return phx_map_set(Sim.Get(), &Def, Cells.Costs.GetData(), Cells.Costs.Num(), Heights.data(), Heights.size());
+	}
+	const std::vector<PhxSurfaceDef> Types = ToSurfaceTypes(Terrain.Surfaces);
+	return phx_map_set_with_surfaces(Sim.Get(), &Def, Cells.Costs.GetData(), Cells.Costs.Num(), Heights.data(), Heights.size(), Cells.Surfaces.GetData(), Cells.Surfaces.Num(), Types.data(), Types.size());
+}
+
+static PhxPatchDef ToPatch(int32 FirstColumn, int32 FirstRow, int32 Columns, int32 Rows)
+{
+	PhxPatchDef Def = phx::defaults(phx_patch_def_init);
+	Def.first_column = static_cast<uint32>(FirstColumn);
+	Def.first_row = static_cast<uint32>(FirstRow);
+	Def.columns = static_cast<uint32>(Columns);
+	Def.rows = static_cast<uint32>(Rows);
+	return Def;
 }
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a Blueprint pin that is a reference cannot be left unconnected.
 bool UPhalanxTerrainLibrary::BakeTerrain(const UObject* WorldContextObject, FVector Center, FPhalanxBakeSettings Settings)
 {
 	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
@@ -31,42 +76,20 @@ bool UPhalanxTerrainLibrary::BakeTerrain(const UObject* WorldContextObject, FVec
 	{
 		return Simulation->Fail(TEXT("Peers' traces can differ, so one peer must bake the terrain, outside the logic frame."));
 	}
-	const double Columns = FMath::CeilToDouble(2.0 * Settings.Extent.X / Settings.CellSize);
-	const double Rows = FMath::CeilToDouble(2.0 * Settings.Extent.Y / Settings.CellSize);
-	if (!FMath::IsFinite(Columns + Rows) || FMath::Min(Columns, Rows) < 1.0 || FMath::Max(Columns, Rows) > PHX_MAX_MAP_SIDE)
-	{
-		return Simulation->Fail(FString::Printf(TEXT("The terrain would have %.0f by %.0f cells, but each side must have 1 to 4,096."), Columns, Rows));
-	}
 
-	const FVector Corner = Center - FVector(Columns, Rows, 0.0) * (Settings.CellSize / 2.0);
-	PhxMapDef Def = phx::defaults(phx_map_def_init);
-	Def.columns = static_cast<uint32>(Columns);
-	Def.rows = static_cast<uint32>(Rows);
-	Def.cell_size = Settings.CellSize;
-	Def.origin = Simulation->Space.ToLocal2D(Corner);
-	Def.max_slope = Settings.MaxSlope;
-
-	const FPhalanxLevel Level(*Simulation, Phalanx::ToTraces(Settings));
-	std::vector<uint8_t> Costs;
-	std::vector<float> Heights;
-	float Height = Simulation->Space.ToLocal(Center).z;
-	for (uint32 Row = 0; Row < Def.rows; ++Row)
+	const UWorld& World = *Simulation->Subsystem.GetWorld();
+	FPhalanxTerrainBaker Baker(World, Center, Settings);
+	Baker.TraceAll();
+	const FString Failure = Baker.Finish();
+	if (!Failure.IsEmpty())
 	{
-		for (uint32 Column = 0; Column < Def.columns; ++Column)
-		{
-			// A wall takes the height of the open cell before it, so that agents beside it stay on the ground.
-			FVector Point = Corner + FVector(Column + 0.5, Row + 0.5, 0.0) * Settings.CellSize;
-			const bool bOpen = Level.Trace(Point, Settings.CellSize / 2.f);
-			Height = bOpen ? Simulation->Space.ToLocal(Point).z : Height;
-			Costs.push_back(bOpen ? 1 : 0);
-			Heights.push_back(Height);
-		}
+		return Simulation->Fail(Failure);
 	}
-	if (std::find(Costs.begin(), Costs.end(), uint8_t(1)) == Costs.end())
+	if (Baker.GetMissedCells() > 0 && World.IsPartitionedWorld())
 	{
-		return Simulation->Fail(TEXT("The terrain was not baked, because the box holds no open ground of that object type."));
+		UE_LOG(LogPhalanx, Warning, TEXT("%d cells had no ground and became walls. This world is partitioned, so their ground may only be unloaded: bake it in the editor, with a Phalanx Terrain Actor."), Baker.GetMissedCells());
 	}
-	return Simulation->Input([&](FPhalanxSimulation& Sim) { return phx_map_set(Sim.Get(), &Def, Costs.data(), Costs.size(), Heights.data(), Heights.size()); });
+	return Simulation->Input([&Baker](FPhalanxSimulation& Sim) { return Phalanx::SetMap(Sim, Baker.GetTerrain()); });
 }
 
 bool UPhalanxTerrainLibrary::ClearTerrain(const UObject* WorldContextObject)
@@ -76,10 +99,7 @@ bool UPhalanxTerrainLibrary::ClearTerrain(const UObject* WorldContextObject)
 
 bool UPhalanxTerrainLibrary::AddObstacle(const UObject* WorldContextObject, FName ObstacleName, const TArray<FVector>& Corners)
 {
-	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim)
-	{
-		return phx_obstacle_add(Sim.Get(), Phalanx::KeyOf(ObstacleName.ToString()), Sim.Space.ToLocal2D(Corners).data(), Corners.Num());
-	});
+	return AddPassableObstacle(WorldContextObject, ObstacleName, Corners, FPhalanxPassage());
 }
 
 bool UPhalanxTerrainLibrary::RemoveObstacle(const UObject* WorldContextObject, FName ObstacleName)
@@ -104,4 +124,40 @@ bool UPhalanxTerrainLibrary::IsGroundFree(const UObject* WorldContextObject, FVe
 	PhxBool Free = 0;
 	FPhalanxSimulation::Read(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_ground_is_free(Sim.Get(), Sim.Space.ToLocal2D(Location), Radius, &Free); });
 	return Free != 0;
+}
+
+bool UPhalanxTerrainLibrary::LoadTerrain(const UObject* WorldContextObject, const UPhalanxTerrainAsset* Asset)
+{
+	if (Asset && Asset->Terrain.Cells.Columns > 0)
+	{
+		return SetTerrain(WorldContextObject, Asset->Terrain);
+	}
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
+	return Simulation && Simulation->Fail(Asset ? FString::Printf(TEXT("The terrain asset %s was never baked."), *Asset->GetPathName()) : FString(TEXT("Load Terrain has no asset.")));
+}
+
+bool UPhalanxTerrainLibrary::SetTerrain(const UObject* WorldContextObject, const FPhalanxTerrain& Terrain)
+{
+	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return Phalanx::SetMap(Sim, Terrain); });
+}
+
+bool UPhalanxTerrainLibrary::PatchTerrain(const UObject* WorldContextObject, int32 FirstColumn, int32 FirstRow, int32 Columns, int32 Rows, const TArray<uint8>& Costs, const TArray<float>& Heights, double BaseHeight)
+{
+	const PhxPatchDef Def = Phalanx::ToPatch(FirstColumn, FirstRow, Columns, Rows);
+	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim)
+	{
+		const std::vector<float> Local = Phalanx::ToHeights(Heights, static_cast<float>(BaseHeight - Sim.Space.Origin.z));
+		return phx_map_patch(Sim.Get(), &Def, Costs.GetData(), Costs.Num(), Local.data(), Local.size());
+	});
+}
+
+bool UPhalanxTerrainLibrary::PatchSurfaces(const UObject* WorldContextObject, int32 FirstColumn, int32 FirstRow, int32 Columns, int32 Rows, const TArray<uint8>& Surfaces)
+{
+	const PhxPatchDef Def = Phalanx::ToPatch(FirstColumn, FirstRow, Columns, Rows);
+	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_map_patch_surfaces(Sim.Get(), &Def, Surfaces.GetData(), Surfaces.Num()); });
+}
+
+bool UPhalanxTerrainLibrary::AddPassableObstacle(const UObject* WorldContextObject, FName ObstacleName, const TArray<FVector>& Corners, FPhalanxPassage Passage)
+{
+	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return Phalanx::AddObstacle(Sim.Get(), Phalanx::KeyOf(ObstacleName.ToString()), Sim.Space.ToLocal2D(Corners), Passage); });
 }

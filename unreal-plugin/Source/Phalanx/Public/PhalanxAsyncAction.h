@@ -39,6 +39,22 @@ protected:
 	/** Finds the subsystem for a factory, or logs why there is no node. */
 	static UPhalanxSubsystem* FindSubsystem(const UObject* WorldContextObject, int32 AgentCount);
 
+	/** Makes a node for a factory, or gives null. */
+	template <class FAction>
+	static FAction* Make(const UObject* WorldContextObject, int32 AgentCount)
+	{
+		UPhalanxSubsystem* Owner = FindSubsystem(WorldContextObject, AgentCount);
+		FAction* Action = Owner ? NewObject<FAction>() : nullptr;
+		if (Action)
+		{
+			Action->SetSubsystem(*Owner);
+		}
+		return Action;
+	}
+
+	/** The progress of a node that waits for an order to end. */
+	static EProgress JudgeOrder(FPhalanxSimulation& Simulation, bool bRejected, bool bEnded);
+
 	/** Gives false if the library refuses. */
 	virtual bool Start(FPhalanxSimulation& Simulation) { return false; }
 	virtual EProgress Poll(FPhalanxSimulation& Simulation) { return EProgress::Failed; }
@@ -49,6 +65,9 @@ protected:
 	virtual bool Recover(FPhalanxSimulation& Simulation) { return false; }
 	virtual void Observe(FPhalanxSimulation& Simulation, const phx::Events& Events) {}
 	virtual bool IsOverdue(FPhalanxSimulation& Simulation) const { return false; }
+
+	/** Whether the step itself can complete the node, and not only an event in the next logic frame. */
+	virtual bool CompletesWithStep() const { return false; }
 
 	TWeakObjectPtr<UPhalanxSubsystem> Subsystem;
 
@@ -66,6 +85,7 @@ private:
 	/** Null unless the node is active. */
 	FPhalanxSimulation* GetSimulation() const;
 
+	void SetSubsystem(UPhalanxSubsystem& Owner);
 	void TryStart(FPhalanxSimulation& Simulation);
 	void Finish(bool bCompleted);
 

@@ -17,3 +17,16 @@ public:
 	EPhalanxAttitude GetAttitude(int32 FromTeam, int32 ToTeam) const;
 	virtual EPhalanxAttitude GetAttitude_Implementation(int32 FromTeam, int32 ToTeam) const;
 };
+
+/** Decides how single agents regard each team. Subclass it in Blueprint or C++, and pass one to Set Agent Attitude Solver. */
+UCLASS(Blueprintable, BlueprintType)
+class PHALANX_API UPhalanxAgentAttitudeSolver : public UObject
+{
+	GENERATED_BODY()
+
+public:
+	/** Asked once for each agent and team, when the solver is set. It must not call Phalanx's nodes. */
+	UFUNCTION(BlueprintNativeEvent, Category = "Phalanx")
+	EPhalanxAttitude GetAttitudeOfAgent(FPhalanxAgent Observer, int32 ToTeam) const;
+	virtual EPhalanxAttitude GetAttitudeOfAgent_Implementation(FPhalanxAgent Observer, int32 ToTeam) const;
+};

@@ -7,8 +7,10 @@
 #include "PhalanxDemoActor.generated.h"
 
 class UInstancedStaticMeshComponent;
+class UMaterialInterface;
+class UStaticMesh;
 
-/** Drop it on the floor of a level and press Play: an army marches to and fro, in a grid, a circle and a wedge by turns. Not for network mode. */
+/** Drop it on the floor of a level and press Play: two armies of squads fight, again and again. Not for network mode. */
 UCLASS()
 class PHALANX_API APhalanxDemoActor : public AActor
 {
@@ -19,11 +21,15 @@ public:
 
 	virtual void Tick(float DeltaSeconds) override;
 
-	/** The size of the army. */
+	/** If off, one army marches to and fro instead, in a grid, a circle and a wedge by turns. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Phalanx")
+	bool bBattle = true;
+
+	/** The size of each army. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Phalanx", meta = (ClampMin = "1", ClampMax = "200000"))
 	int32 Count = 200;
 
-	/** How far it marches, along the actor's X axis. */
+	/** How far apart the armies start, or how far the one marches, along the actor's X axis. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "1000000", ForceUnits = "cm"))
 	float Distance = 3000.f;
 
@@ -31,11 +37,11 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Phalanx")
 	bool bBakeTerrain = false;
 
-	/** What each soldier is like. */
+	/** What each soldier is like. For a battle he gets health and a sword or a bow, unless he has his own. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Phalanx")
 	FPhalanxAgentSettings Settings;
 
-	/** One instance for each soldier, of a mesh that is 100 cm across with its pivot in the middle. */
+	/** Its mesh is that of the soldiers: 100 cm across, with the pivot in the middle. It holds their instances only without a battle. */
 	UPROPERTY(VisibleAnywhere, BlueprintReadOnly, Category = "Phalanx")
 	TObjectPtr<UInstancedStaticMeshComponent> Meshes;
 
@@ -47,11 +53,21 @@ public:
 	UPROPERTY(Transient, BlueprintReadOnly, Category = "Phalanx")
 	int32 MarchCount = 0;
 
+	/** The battles that one army has won. */
+	UPROPERTY(Transient, BlueprintReadOnly, Category = "Phalanx")
+	int32 BattleCount = 0;
+
 protected:
 	virtual void BeginPlay() override;
 	virtual void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
 
 private:
+	void BeginBattles();
+	void RegisterLooks();
+	void Deploy(int32 Team);
+	FPhalanxAgentSettings Arm(int32 Team, bool bArcher) const;
+	FName GetLookName(bool bArcher) const;
+	FVector GetBodyScale() const;
 	void FormUp();
 	FVector GetHeading() const;
 	TArray<FTransform> GetInstances() const;
@@ -61,4 +77,23 @@ private:
 
 	UFUNCTION()
 	void HandleMarched(const TArray<FPhalanxAgent>& ArrivedAgents, const TArray<FPhalanxAgent>& OtherAgents);
+
+	UFUNCTION()
+	void HandleSquadsMarched(const TArray<FPhalanxSquad>& ArrivedSquads, const TArray<FPhalanxSquad>& OtherSquads);
+
+	UFUNCTION()
+	void HandleSimulationTick(int32 SimulationTick);
+
+	UPROPERTY()
+	TObjectPtr<UStaticMesh> ArcherMesh;
+
+	UPROPERTY()
+	TObjectPtr<UStaticMesh> ArrowMesh;
+
+	UPROPERTY()
+	TObjectPtr<UMaterialInterface> ShapeMaterial;
+
+	/** By team. */
+	TArray<FPhalanxSquad> Squads[2];
+	bool bHasTerrain = false;
 };

@@ -2,6 +2,7 @@
 
 #include "CoreMinimal.h"
 #include "Engine/EngineTypes.h"
+#include "PhalanxTerrainTypes.h"
 #include "PhalanxFormationTypes.generated.h"
 
 /** How agents get their goals. */
@@ -92,6 +93,14 @@ struct PHALANX_API FPhalanxShape
 	/** With both traces off, slots are checked against Phalanx's own terrain and obstacles instead. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
 	FPhalanxTraceSettings Traces;
+
+	/** One for each agent, or none. Lower ranks stand in front. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	TArray<uint8> Ranks;
+
+	/** Chooses and checks the slots in the background too, so that a large request costs the game thread little. Not with traces. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	bool bInBackground = false;
 };
 
 /** Ranks and files. */
@@ -141,6 +150,17 @@ struct PHALANX_API FPhalanxTriangleShape : public FPhalanxShape
 	/** Depth and width between the outermost slots, in cm. An axis of 0 is as large as needed. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "4000000"))
 	FVector2D Region = FVector2D::ZeroVector;
+};
+
+/** Slots of your own. */
+USTRUCT(BlueprintType)
+struct PHALANX_API FPhalanxCustomShape : public FPhalanxShape
+{
+	GENERATED_BODY()
+
+	/** In cm from the center, with X along the direction, in the order to fill them. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	TArray<FVector> Slots;
 };
 
 /** What a formation node draws when it completes. */
@@ -207,4 +227,8 @@ struct PHALANX_API FPhalanxBakeSettings
 	/** The gap between the ground and that sphere. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (EditCondition = "bTraceObstacles", ClampMin = "0", ClampMax = "2000000", ForceUnits = "cm"))
 	float StepHeight = 45.f;
+
+	/** Kinds of ground, such as water or a wood, each under the actors with its tag. Other ground is open to all. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	TArray<FPhalanxSurface> Surfaces;
 };

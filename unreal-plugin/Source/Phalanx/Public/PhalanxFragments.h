@@ -6,8 +6,9 @@
 #include "PhalanxFragments.generated.h"
 
 class UMassEntityConfigAsset;
+class UPhalanxAgentTrait;
 
-/** An entity's agent. Phalanx fills it each frame; other processors only read it. */
+/** An entity's agent. Phalanx keeps it up to date; other processors only read it. */
 USTRUCT()
 struct PHALANX_API FPhalanxAgentFragment : public FMassFragment
 {
@@ -19,6 +20,19 @@ struct PHALANX_API FPhalanxAgentFragment : public FMassFragment
 	FVector Velocity = FVector::ZeroVector;
 	EPhalanxActivity Activity = EPhalanxActivity::Idle;
 	int32 Team = 0;
+
+	/** Whether the entity's transform moves the agent, and not the other way round. */
+	bool bHostDriven = false;
+
+	/** Whether the fog hides it from the viewing team, for games that draw it themselves. */
+	bool bHidden = false;
+
+	/** Until the agent's first step, the game may still place the entity. */
+	bool bIsNew = false;
+
+	/** Which of Phalanx's copies of the state it was last filled from, and its row there. */
+	uint32 FrameNumber = 0;
+	int32 FrameRow = INDEX_NONE;
 
 	/** What the facing is interpolated from. */
 	float YawBefore = 0.f;
@@ -59,4 +73,7 @@ struct PHALANX_API FPhalanxAgentParameters : public FMassConstSharedFragment
 	/** The asset that holds the trait, or null if a spawner or a component holds it. */
 	UPROPERTY()
 	TObjectPtr<const UMassEntityConfigAsset> Config = nullptr;
+
+	UPROPERTY()
+	TObjectPtr<const UPhalanxAgentTrait> Trait = nullptr;
 };

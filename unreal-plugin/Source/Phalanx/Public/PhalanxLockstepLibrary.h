@@ -2,6 +2,7 @@
 
 #include "CoreMinimal.h"
 #include "Kismet/BlueprintFunctionLibrary.h"
+#include "PhalanxCommandKind.h"
 #include "PhalanxLockstepLibrary.generated.h"
 
 /** Snapshots, hashes, replays and command packets. With the Phalanx Network component, a game needs no packet node. */
@@ -62,4 +63,16 @@ public:
 	/** Makes each tick from this one on wait for a peer, or no longer. All peers must name the same tick. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Packets", meta = (WorldContext = "WorldContextObject"))
 	static bool SetPeerPresent(const UObject* WorldContextObject, int32 Tick, int32 Peer, bool bPresent = true);
+
+	/** Drops the open packet. */
+	UFUNCTION(BlueprintCallable, Category = "Phalanx|Packets", meta = (WorldContext = "WorldContextObject"))
+	static bool CancelPacket(const UObject* WorldContextObject);
+
+	/** Checks a packet, and tells whom it names and what it holds, so that a transport of your own can vet it. */
+	UFUNCTION(BlueprintCallable, Category = "Phalanx|Packets", meta = (WorldContext = "WorldContextObject"))
+	static bool DescribePacket(const UObject* WorldContextObject, const TArray<uint8>& Packet, int32& Tick, int32& Peer, TArray<EPhalanxCommandKind>& Commands);
+
+	/** On the server: drops any player who sends one of these kinds of command. It replaces the earlier list. */
+	UFUNCTION(BlueprintCallable, Category = "Phalanx|Packets", meta = (WorldContext = "WorldContextObject"))
+	static bool ForbidCommands(const UObject* WorldContextObject, const TArray<EPhalanxCommandKind>& Commands);
 };

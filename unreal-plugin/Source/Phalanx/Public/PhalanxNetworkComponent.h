@@ -6,6 +6,7 @@
 
 class FPhalanxSimulation;
 class UPhalanxSubsystem;
+enum class EPhalanxWait : uint8;
 struct FPhalanxLink;
 
 DECLARE_DYNAMIC_MULTICAST_DELEGATE_TwoParams(FPhalanxDesyncDelegate, int32, Peer, int32, SimulationTick);
@@ -71,9 +72,10 @@ private:
 	void ClientDropped(const FString& Reason);
 
 	/** Null outside network mode. It starts afresh when seamless travel has brought the component to another world. */
-	FPhalanxSimulation* Attach();
+	FPhalanxSimulation* Attach(EPhalanxWait Wait);
 
 	void Receive(const TArray<uint8>& Chunk);
+	void Supervise();
 	void TickServer(FPhalanxSimulation& Simulation);
 	void Send(FPhalanxSimulation& Simulation, float DeltaTime);
 	void Leave(FPhalanxSimulation& Simulation);

@@ -2,6 +2,7 @@
 
 #include "Components/SceneComponent.h"
 #include "CoreMinimal.h"
+#include "PhalanxTerrainTypes.h"
 #include "PhalanxObstacleComponent.generated.h"
 
 /** A box that agents route around while its actor is in play. In network mode, the server's counts. */
@@ -26,6 +27,10 @@ public:
 	/** Whether it is in the way. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Phalanx")
 	bool bBlocking = true;
+
+	/** Whom it lets through while it blocks. Call Update Obstacle after a change. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	FPhalanxPassage Passage;
 
 protected:
 	virtual void BeginPlay() override;

@@ -48,4 +48,8 @@ public:
 	/** Says where host-driven agents are after the next step, with one location each. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Orders", meta = (WorldContext = "WorldContextObject"))
 	static bool DriveAgents(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, const TArray<FVector>& Locations);
+
+	/** Orders an escort, until the next order or until the ward dies. */
+	UFUNCTION(BlueprintCallable, Category = "Phalanx|Orders", meta = (WorldContext = "WorldContextObject"))
+	static bool GuardAgent(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FPhalanxAgent Ward, FPhalanxGuardSettings Settings);
 };

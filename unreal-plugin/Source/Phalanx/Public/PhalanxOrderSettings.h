@@ -68,3 +68,49 @@ struct PHALANX_API FPhalanxPatrolSettings
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
 	bool bAttack = true;
 };
+
+/** How agents escort another, their ward. */
+USTRUCT(BlueprintType)
+struct PHALANX_API FPhalanxGuardSettings
+{
+	GENERATED_BODY()
+
+	/** The gap that they keep to it. A large group forms further ranks beyond that. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "2000000", ForceUnits = "cm"))
+	float Distance = 200.f;
+
+	/** Whether they take on the hostiles that they or the ward sense. If not, they only follow. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	bool bAttack = true;
+
+	/** How far beyond their distance they go to fight. 0 is no limit. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "2000000", ForceUnits = "cm"))
+	float Leash = 1500.f;
+};
+
+/** How a squad's march is carried out. */
+USTRUCT(BlueprintType)
+struct PHALANX_API FPhalanxMarchSettings
+{
+	GENERATED_BODY()
+
+	/** The direction to face at the end, or zero for the one that it arrives in. Z is ignored. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	FVector Facing = FVector::ZeroVector;
+
+	/** The distance between the outermost files of a grid or a triangle from now on. 0 leaves it as it is. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "2000000", ForceUnits = "cm"))
+	float Width = 0.f;
+
+	/** The most speed. 0 is that of the slowest member. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "100000", ForceUnits = "cm/s"))
+	float Speed = 0.f;
+
+	/** The march ends as stuck after this long without a way through. 0 is never. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "1000000", ForceUnits = "s"))
+	float StuckTime = 10.f;
+
+	/** The squad fights the hostiles that come into its reach, and then goes on. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
+	bool bAttack = false;
+};

@@ -6,13 +6,14 @@
 #include "PhalanxTypes.h"
 #include "PhalanxPawnComponent.generated.h"
 
+class AActor;
 class FPhalanxSimulation;
 
 /**
  * Makes an ordinary pawn a host-driven agent, which the crowd avoids and senses, and which senses the crowd.
  *
  * As in Unreal's perception, others judge it by the team of the pawn's IGenericTeamAgentInterface, and it judges them
- * by that of its AI controller. In network mode the server drives it.
+ * by that of its AI controller. An override of GetTeamAttitudeTowards counts toward other pawns. In network mode the server drives it.
  */
 UCLASS(ClassGroup = Phalanx, meta = (BlueprintSpawnableComponent))
 class PHALANX_API UPhalanxPawnComponent : public UActorComponent
@@ -48,7 +49,10 @@ private:
 
 	void Spawn(FPhalanxSimulation& Simulation);
 	void SetAgent(FPhalanxAgent NewAgent);
-	void UpdateTeams(FPhalanxSimulation& Simulation);
+	void UpdateTeam(FPhalanxSimulation& Simulation);
+	void UpdateAttitudes(FPhalanxSimulation& Simulation);
+	void UpdateGrudges(FPhalanxSimulation& Simulation);
+	const AActor* GetListener() const;
 	int32 GetSourceTeam() const;
 	FVector GetFeet() const;
 
@@ -65,4 +69,8 @@ private:
 	/** What the agent was last told. The attitudes are toward each team, or empty where it goes by its own team. */
 	TOptional<int32> SentTeam;
 	TOptional<TArray<uint8>> SentAttitudes;
+
+	/** By the other agent, where an override differs from what the teams say. */
+	TMap<int64, EPhalanxAttitude> SentGrudges;
+	int32 TicksUntilGrudges = 0;
 };

@@ -57,7 +57,7 @@ private:
 	FMassEntityQuery EntityQuery;
 };
 
-/** Writes interpolated transforms, from one read of all agents. It runs after Mass's movement, and overrules it. */
+/** Writes interpolated transforms in parallel, and skips agents at rest. It runs after Mass's movement, and overrules it. */
 UCLASS()
 class PHALANX_API UPhalanxTransformProcessor : public UMassProcessor
 {

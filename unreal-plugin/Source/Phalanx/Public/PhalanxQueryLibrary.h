@@ -42,7 +42,7 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Queries", meta = (WorldContext = "WorldContextObject"))
 	static TArray<FPhalanxAgentState> GetAgentStates(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents);
 
-	/** Where to draw each agent in this frame, at its feet. One that is gone has a scale of zero. Not for game rules. */
+	/** Where to draw each agent in this frame, at its feet. One that is gone has a scale of zero. It never waits for a step. Not for game rules. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Queries", meta = (WorldContext = "WorldContextObject"))
 	static TArray<FTransform> GetAgentTransforms(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents);
 
@@ -57,4 +57,8 @@ public:
 	/** Draws the goals and routes of agents, and the walls if asked. A duration of 0 is one frame. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Queries", meta = (WorldContext = "WorldContextObject", AutoCreateRefTerm = "Agents"))
 	static void DrawRoutes(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, bool bWalls = true, float Duration = 0.f);
+
+	/** The agents whose centers lie in a box, between its least and its greatest corner. Z is ignored. */
+	UFUNCTION(BlueprintCallable, Category = "Phalanx|Queries", meta = (WorldContext = "WorldContextObject"))
+	static TArray<FPhalanxAgent> FindAgentsInBox(const UObject* WorldContextObject, FVector Low, FVector High, FPhalanxFilter Filter);
 };

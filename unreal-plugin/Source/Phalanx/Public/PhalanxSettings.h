@@ -40,6 +40,18 @@ public:
 	UPROPERTY(Config, EditAnywhere, Category = "Threads", meta = (EditCondition = "!bUseUnrealWorkers", ClampMin = "0", ClampMax = "256"))
 	int32 ThreadCount = 0;
 
+	/** Runs each step on a task while the frame goes on. The results are the same, and are drawn one tick later. A node that is called meanwhile waits for the step. */
+	UPROPERTY(Config, EditAnywhere, Category = "Threads")
+	bool bStepOffGameThread = false;
+
+	/** By team, from 0. Teams that are not listed are blue, red, green, yellow and so on. */
+	UPROPERTY(Config, EditAnywhere, Category = "Drawing")
+	TArray<FLinearColor> TeamColors;
+
+	/** Has the engine rebuild a mesh's render state after each update. Turning this off is quicker, if your engine version then still shows the changes. */
+	UPROPERTY(Config, EditAnywhere, Category = "Drawing")
+	bool bMarkRenderStateDirty = true;
+
 	/** Lockstep: every peer runs the same simulation, and only commands travel. Nothing steps until a match starts. */
 	UPROPERTY(Config, EditAnywhere, Category = "Network")
 	bool bNetworkMode = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "CoreMinimal.h"
+#include "Engine/EngineBaseTypes.h"
 #include "PhalanxTypes.h"
 #include "Subsystems/WorldSubsystem.h"
 #include "PhalanxSubsystem.generated.h"
@@ -9,6 +10,7 @@ class FPhalanxSimulation;
 class UMassEntityConfigAsset;
 class UPhalanxAsyncAction;
 class UPhalanxAttitudeSolver;
+enum class EPhalanxWait : uint8;
 
 namespace phx
 {
@@ -56,7 +58,7 @@ public:
 	UFUNCTION(BlueprintPure, Category = "Phalanx")
 	FString GetLastFailure() const;
 
-	/** Replaces the project's origin for this level. Call it on every peer, before anything is placed. */
+	/** Replaces the project's origin for this level. Call it on every peer, before any agent, terrain or obstacle is placed. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx")
 	bool SetOrigin(FVector Origin);
 
@@ -152,15 +154,70 @@ public:
 	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
 	FPhalanxEventsDelegate OnRejected;
 
+	/** Agents released blows or launched projectiles. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnAttacked;
+
+	/** Agents charged into others. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnImpact;
+
+	/** Agents were hurt. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnDamaged;
+
+	/** Agents without health were hit, for the game's own rules to deal with. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnStruck;
+
+	/** Agents got health back. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnHealed;
+
+	/** Agents lost the last of their health, and are dying. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnDied;
+
+	/** Packets formed squads, or split some off. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnSquadFormed;
+
+	/** Marches ended because of another order, or with their squads. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnSquadInterrupted;
+
+	/** Marches ended at their goals. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnSquadArrived;
+
+	/** Marches ended at the nearest point that can be reached. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnSquadUnreachable;
+
+	/** Marches ended because there was no way through. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnSquadStuck;
+
+	/** Squads were disbanded, or lost their last members. */
+	UPROPERTY(BlueprintAssignable, Category = "Phalanx|Events")
+	FPhalanxEventsDelegate OnSquadDisbanded;
+
 protected:
 	virtual bool DoesSupportWorldType(const EWorldType::Type WorldType) const override;
 
 private:
 	friend class FPhalanxEntityBridge;
+	friend class FPhalanxRenderer;
 	friend class FPhalanxSimulation;
 	friend class FPhalanxTeams;
 	friend class UPhalanxAsyncAction;
 
+	FPhalanxSimulation* GetSimulation(EPhalanxWait Wait) const;
+	void LoadEntityConfigs();
+	void HandlePreActorTick(UWorld* TickedWorld, ELevelTick TickType, float DeltaTime);
+	void Advance(float DeltaTime);
+	void RunDueSteps();
+	void TidyUpAfterSteps();
 	void AdvanceActionsIfAlone();
 	bool TryStep();
 	void RunLogicFrame();
@@ -169,6 +226,8 @@ private:
 	void FinishRestore();
 
 	TSharedPtr<FPhalanxSimulation> Simulation;
+	FDelegateHandle PreActorTickHandle;
+	bool bAdvancedInThisFrame = false;
 
 	/** In the order of their activation, which is the same on every peer. */
 	UPROPERTY(Transient)
@@ -180,4 +239,8 @@ private:
 
 	UPROPERTY(Transient)
 	TObjectPtr<UPhalanxAttitudeSolver> AttitudeSolver;
+
+	/** The meshes, materials and textures that the renderer uses, kept from the garbage collector. */
+	UPROPERTY(Transient)
+	TArray<TObjectPtr<UObject>> DrawnObjects;
 };

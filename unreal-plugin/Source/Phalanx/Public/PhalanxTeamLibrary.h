@@ -6,6 +6,7 @@
 #include "PhalanxTeamLibrary.generated.h"
 
 class AActor;
+class UPhalanxAgentAttitudeSolver;
 class UPhalanxAttitudeSolver;
 
 /** Teams and attitudes. A team is 0 to 255, or -1 for none, which is neutral both ways. */
@@ -65,4 +66,8 @@ public:
 	/** Chooses which way attitudes flow between Phalanx and FGenericTeamId. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Teams", meta = (WorldContext = "WorldContextObject"))
 	static bool SetTeamBridge(const UObject* WorldContextObject, EPhalanxTeamBridge Bridge);
+
+	/** Asks a solver how each agent regards each team, at once. That outranks attitudes between teams. Call it again when the answers change, or without a solver to end it. */
+	UFUNCTION(BlueprintCallable, Category = "Phalanx|Teams", meta = (WorldContext = "WorldContextObject"))
+	static bool SetAgentAttitudeSolver(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, UPhalanxAgentAttitudeSolver* Solver);
 };

@@ -27,6 +27,20 @@ struct TStructOpsTypeTraits<FPhalanxAgent> : public TStructOpsTypeTraitsBase2<FP
 	};
 };
 
+/** Names one squad, on every peer and across snapshots. */
+USTRUCT(BlueprintType)
+struct PHALANX_API FPhalanxSquad
+{
+	GENERATED_BODY()
+
+	/** Zero is no squad. */
+	UPROPERTY(VisibleAnywhere, BlueprintReadWrite, SaveGame, Category = "Phalanx")
+	int64 Id = 0;
+
+	bool IsSet() const { return Id != 0; }
+	bool operator==(const FPhalanxSquad& Other) const { return Id == Other.Id; }
+};
+
 /** A Mass entity on this peer. Blueprints cannot hold an FMassEntityHandle before Unreal 5.8. */
 USTRUCT(BlueprintType)
 struct PHALANX_API FPhalanxEntity
@@ -164,7 +178,7 @@ struct PHALANX_API FPhalanxEvent
 	UPROPERTY(BlueprintReadOnly, Category = "Phalanx")
 	FPhalanxAgent Agent;
 
-	/** Who was sensed or chased. */
+	/** Who was sensed, chased or attacked, or who dealt the hit. */
 	UPROPERTY(BlueprintReadOnly, Category = "Phalanx")
 	FPhalanxAgent Other;
 
@@ -176,13 +190,21 @@ struct PHALANX_API FPhalanxEvent
 	UPROPERTY(BlueprintReadOnly, Category = "Phalanx")
 	EPhalanxSense Sense = EPhalanxSense::Sight;
 
-	/** A spawned or removed agent's user value, a custom sense's number, or a patrol point's index. */
+	/** A spawned or removed agent's user value, a custom sense's number, a patrol point's index, a weapon's index, or a damage type. */
 	UPROPERTY(BlueprintReadOnly, Category = "Phalanx")
 	int64 Value = 0;
 
 	/** The peer whose packet raised it, or -1. */
 	UPROPERTY(BlueprintReadOnly, Category = "Phalanx")
 	int32 Peer = -1;
+
+	/** The health that was taken or given back, or the speed of an impact in cm/s. */
+	UPROPERTY(BlueprintReadOnly, Category = "Phalanx")
+	int32 Amount = 0;
+
+	/** For a squad's event: which. */
+	UPROPERTY(BlueprintReadOnly, Category = "Phalanx")
+	FPhalanxSquad Squad;
 };
 
 /** What a listener knows of one source through one sense. */
@@ -253,4 +275,8 @@ struct PHALANX_API FPhalanxFilter
 	/** Finds dying agents too. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
 	bool bIncludeDying = false;
+
+	/** Finds only those whom this team's fog does not hide, or with -1 ignores the fog. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "-1", ClampMax = "255"))
+	int32 VisibleToTeam = -1;
 };

@@ -1,4 +1,6 @@
+#include "Components/InstancedStaticMeshComponent.h"
 #include "Engine/Engine.h"
+#include "Engine/StaticMesh.h"
 #include "Engine/World.h"
 #include "GenericTeamAgentInterface.h"
 #include "MassEntityConfigAsset.h"
@@ -8,14 +10,17 @@
 #include "Misc/AutomationTest.h"
 #include "PhalanxAgentLibrary.h"
 #include "PhalanxAgentTrait.h"
+#include "PhalanxDrawingLibrary.h"
 #include "PhalanxFormationAction.h"
 #include "PhalanxLockstepLibrary.h"
 #include "PhalanxOrderLibrary.h"
 #include "PhalanxQueryLibrary.h"
 #include "PhalanxSettings.h"
+#include "PhalanxSquadLibrary.h"
 #include "PhalanxSubsystem.h"
 #include "PhalanxTeamLibrary.h"
 #include "Tests/PhalanxTestListener.h"
+#include "UObject/UObjectIterator.h"
 
 #if WITH_DEV_AUTOMATION_TESTS
 
@@ -25,10 +30,11 @@ namespace Phalanx
 class FTestWorld
 {
 public:
-	explicit FTestWorld(bool bUseUnrealWorkers = true)
+	explicit FTestWorld(bool bUseUnrealWorkers = true, bool bStepOffGameThread = false)
 	{
 		UPhalanxSettings* Settings = GetMutableDefault<UPhalanxSettings>();
 		TGuardValue<bool> Workers(Settings->bUseUnrealWorkers, bUseUnrealWorkers);
+		TGuardValue<bool> OnTask(Settings->bStepOffGameThread, bStepOffGameThread);
 		TGuardValue<bool> Network(Settings->bNetworkMode, false);
 		TGuardValue<int32> Rate(Settings->TickRate, 32);
 		TGuardValue<FVector> Origin(Settings->Origin, FVector::ZeroVector);
@@ -95,7 +101,7 @@ IMPLEMENT_SIMPLE_AUTOMATION_TEST(FPhalanxDeterminismTest, "Phalanx.SnapshotsAndT
 
 bool FPhalanxDeterminismTest::RunTest(const FString& Parameters)
 {
-	const Phalanx::FTestWorld OnWorkers(true);
+	const Phalanx::FTestWorld OnWorkers(true, true);
 	const Phalanx::FTestWorld OnOwnThreads(false);
 	UPhalanxOrderLibrary::MoveAgents(OnWorkers.World, OnWorkers.SpawnArmy(5000), {FVector(20000.0, 500.0, 0.0)}, FPhalanxMoveSettings());
 	OnWorkers.Run(5);
@@ -116,7 +122,9 @@ bool FPhalanxMassTest::RunTest(const FString& Parameters)
 {
 	const Phalanx::FTestWorld Test;
 	UMassEntityConfigAsset* Config = NewObject<UMassEntityConfigAsset>();
-	Config->GetMutableConfig().AddTrait(*NewObject<UPhalanxAgentTrait>(Config));
+	UPhalanxAgentTrait* Trait = NewObject<UPhalanxAgentTrait>(Config);
+	Trait->bDraw = false;
+	Config->GetMutableConfig().AddTrait(*Trait);
 	UMassSpawnerSubsystem* Spawner = Test.World->GetSubsystem<UMassSpawnerSubsystem>();
 	const FMassEntityManager& Manager = UE::Mass::Utils::GetEntityManagerChecked(*Test.World);
 
@@ -155,6 +163,34 @@ bool FPhalanxTeamTest::RunTest(const FString& Parameters)
 			TestEqual(TEXT("An attitude"), static_cast<int32>(UPhalanxTeamLibrary::GetTeamAttitude(Test.World, From, To)), InUnreal);
 		}
 	}
+	return true;
+}
+
+IMPLEMENT_SIMPLE_AUTOMATION_TEST(FPhalanxDrawingTest, "Phalanx.ASquadIsDrawnAsItMarches", EAutomationTestFlags::EditorContext | EAutomationTestFlags::ProductFilter)
+
+bool FPhalanxDrawingTest::RunTest(const FString& Parameters)
+{
+	const Phalanx::FTestWorld Test;
+	FPhalanxLook Look;
+	Look.Body.Mesh = LoadObject<UStaticMesh>(nullptr, TEXT("/Engine/BasicShapes/Cylinder.Cylinder"));
+	UPhalanxDrawingLibrary::RegisterLook(Test.World, TEXT("Soldier"), Look);
+	TArray<FPhalanxAgent> Army;
+	FPhalanxSquad Squad;
+	UPhalanxAgentLibrary::SpawnAgentsWithLook(Test.World, TEXT("Soldier"), FPhalanxAgentSettings(), UPhalanxAgentLibrary::MakeGridLocations(FVector::ZeroVector, 9), FVector::ForwardVector, 0, Army);
+	UPhalanxSquadLibrary::FormSquad(Test.World, Army, FPhalanxSquadShape(), {}, Squad);
+	UPhalanxSquadLibrary::MarchSquads(Test.World, {Squad}, {FVector(2000.0, 0.0, 0.0)}, FPhalanxMarchSettings());
+	Test.Run(250);
+
+	int32 AtTheGoal = 0;
+	for (TObjectIterator<UInstancedStaticMeshComponent> Component; Component; ++Component)
+	{
+		FTransform Instance;
+		for (int32 Index = 0; Component->GetWorld() == Test.World && Component->GetInstanceTransform(Index, Instance, true); ++Index)
+		{
+			AtTheGoal += Instance.GetLocation().X > 1500.0 ? 1 : 0;
+		}
+	}
+	TestEqual(TEXT("Instances at the goal"), AtTheGoal, 9);
 	return true;
 }
 
