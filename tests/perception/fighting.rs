@@ -63,6 +63,19 @@ fn a_mob_rings_a_keep_waits_calmly_and_refills_the_ring() {
 }
 
 #[test]
+fn a_few_swordsmen_all_find_their_places_round_a_large_target_and_come_to_rest() {
+    for (radius, ranks, files) in [(400.0, 6, 4), (350.0, 3, 7), (600.0, 8, 4)] {
+        let mut field = Field::new();
+        let keep = field.spawn(&soldier(2, |def| (def.radius, def.movable) = (radius, false)), 0.0, 0.0);
+        let band = field.spawn_all(&plain(1), block(ranks, files, 100.0, -1500.0));
+        field.apply(Command::Chase { agents: band.clone(), targets: vec![keep] });
+        field.run(510);
+        assert_eq!(field.engaged(&band).len(), band.len(), "round a radius of {radius}");
+        assert!(field.walked(&band, 90).iter().all(|&way| way < 5.0), "round a radius of {radius}");
+    }
+}
+
+#[test]
 fn an_army_reaches_the_back_of_a_block_and_of_a_large_building() {
     for (def, positions, back) in
         [(building(2, 900.0, 500.0), vec![Vec2::ZERO], 920.0), (plain(2), block(2, 10, 110.0, 0.0), 115.0)]

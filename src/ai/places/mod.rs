@@ -31,8 +31,9 @@ const FLANK_TIME: f32 = 0.8;
 /// The least seconds for which a chaser waits in the second rank, and behind that. It may be half as much again.
 const WAIT_TIME: f32 = 0.8;
 const QUEUE_TIME: f32 = 2.0;
-/// One that keeps failing to get to a place waits twice as long each time, up to so many times.
-const MOST_DOUBLINGS: u8 = 4;
+/// After so many setbacks it tries no more tight places, and each further one doubles its wait, up to the most.
+const SQUEEZES: u8 = 2;
+const MOST_SETBACKS: u8 = 4;
 /// After so many searches in vain it waits twice as long. The place of the one ahead it still takes at once.
 const EAGER_SEARCHES: u8 = 3;
 
@@ -136,7 +137,7 @@ impl Adviser<'_> {
             (Reason::NearsFiringLine, _) if chase.in_range && ahead.is_packed => Advice::Stay,
             (Reason::NearsFiringLine, _) => return None,
             (Reason::HasNoRoute, None) => self.find_any_place(request).unwrap_or(Advice::GiveUp),
-            _ if ahead.has_called && !ahead.is_packed && chase.setbacks < MOST_DOUBLINGS => Advice::Close,
+            _ if ahead.has_called && !ahead.is_packed && chase.setbacks < MOST_SETBACKS => Advice::Close,
             (Reason::HasWaited, None) => Advice::Close,
             (_, nearest) if is_flanking && chase.setbacks > 1 => Advice::Wait(nearest),
             (_, Some(friend)) if !is_flanking && self.is_queue(request, friend) => {
@@ -151,7 +152,7 @@ impl Chaser<'_> {
     pub(super) fn take_advice(&mut self, reason: Reason, advice: Advice) {
         let was_flanking = self.chase.stance == Stance::Flanking;
         if reason == Reason::IsHeldUp && (was_flanking || matches!(advice, Advice::Close)) {
-            self.chase.setbacks = self.chase.setbacks.saturating_add(1).min(MOST_DOUBLINGS);
+            self.chase.setbacks = self.chase.setbacks.saturating_add(1).min(MOST_SETBACKS);
         }
         match advice {
             Advice::Close => {
@@ -162,7 +163,8 @@ impl Chaser<'_> {
             Advice::Wait(ahead) => {
                 self.chase.searches = self.chase.searches.wrapping_add(1);
                 let is_resigned = self.chase.searches > EAGER_SEARCHES;
-                let doublings = if was_flanking { self.chase.setbacks.min(MOST_DOUBLINGS) } else { is_resigned.into() };
+                let doublings =
+                    if was_flanking { self.chase.setbacks.saturating_sub(SQUEEZES) } else { is_resigned.into() };
                 self.stand_behind(ahead, Stance::Waiting, WAIT_TIME * f32::from(1u8 << doublings));
             }
             Advice::Queue(ahead) => self.stand_behind(Some(ahead), Stance::Queuing, QUEUE_TIME),

@@ -6,7 +6,7 @@ use super::board::{Board, Disc, Plane};
 use super::footing::{Footing, Hold};
 use super::look_ahead::LARGEST;
 use super::sheet::Sheet;
-use super::{Adviser, Request};
+use super::{Adviser, Request, SQUEEZES};
 use crate::agents::{Body, Profile};
 use crate::base::math::{length, max, min};
 use crate::settings::Sense;
@@ -15,7 +15,7 @@ use crate::teams::Attitude;
 use crate::terrain::ObstacleDef;
 use crate::terrain::shape::{Line, Shape, grown};
 
-/// The share of their two radii that a place keeps from a friend. Both then shift a little, which closes a rank up.
+/// The share of their two radii that a tight place keeps from a friend. Both then shift a little, which closes a rank up.
 const SQUEEZE: f32 = 0.9;
 /// The hostiles, beside its target, for whose sake one search tests lines of fire.
 const SHOTS_TRIED: usize = 3;
@@ -57,6 +57,8 @@ pub struct Sketch<'a> {
     pub board: Board,
     /// What the cells have more than the agent's radius. Bodies grow by it, so that no gap is imagined.
     blur: f32,
+    /// The share of their two radii that a place keeps from a friend.
+    squeeze: f32,
     /// By layer.
     sheets: [Sheet; 3],
     /// The bits of the squared distance and the row of the nearest other hostiles.
@@ -75,6 +77,7 @@ impl<'a> Sketch<'a> {
             profile,
             range: situation.range(request.row, request.target),
             blur: board.cell_size - profile.def.radius,
+            squeeze: if adviser.chases[request.row].setbacks > SQUEEZES { 1.0 } else { SQUEEZE },
             board,
             sheets: [Sheet::BLANK; 3],
             hostiles: [(u32::MAX, request.target); SHOTS_TRIED],
@@ -201,7 +204,7 @@ impl<'a> Sketch<'a> {
             _ if !self.profile.collides_with(theirs) => return Brush { range, ..blank },
             hold if hold == Hold::Holding || is_enemy || !theirs.takes_orders() => (Layer::Blocked, touch),
             Hold::Fighting if situation.outranges(theirs, self.range) => (Layer::Taken, SQUEEZE * touch),
-            Hold::Fighting => (Layer::Blocked, SQUEEZE * touch),
+            Hold::Fighting => (Layer::Blocked, self.squeeze * touch),
             _ => return Brush { range, ..blank },
         };
         Brush { footing, layer, body: self.board.disc(radius + self.blur), range }
