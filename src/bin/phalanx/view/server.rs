@@ -3,6 +3,7 @@
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Router;
 use axum::body::Bytes;
@@ -17,6 +18,7 @@ use axum::routing::{get, post};
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, Semaphore};
+use tokio::time::{Instant, sleep_until};
 
 use super::engine::Link;
 use super::files::{self, File};
@@ -34,6 +36,11 @@ const MAX_REQUEST_BYTES: usize = 1 << 20;
 const MAX_UPLOAD_BYTES: usize = 256 << 20;
 const MAX_UPLOAD_FILES: usize = 64;
 const MAX_PAGES: usize = 16;
+
+/// What a page whose view stays still is sent at most. It takes 50,000 agents in view to reach that at 30 ticks a second.
+/// Those move less than a pixel in a tick, and the page glides over the ticks that it misses.
+const BYTES_PER_SECOND: f32 = 20e6;
+const LONGEST_REST: Duration = Duration::from_millis(250);
 
 /// The page can load nothing from elsewhere, run no script that is not a file of its own, and lie in no other's frame.
 const POLICY: [(HeaderName, &str); 3] = [
@@ -186,8 +193,12 @@ async fn stream_frames(socket: &mut WebSocket, mut link: Link) -> Result<()> {
     });
     greeting.await?;
     let (mut look, mut seen) = (Look::default(), Seen::default());
-    let mut is_wanted = false;
+    let (mut is_wanted, mut rest_end) = (false, Instant::now());
     loop {
+        let news = async {
+            sleep_until(rest_end).await;
+            link.changes.changed().await
+        };
         tokio::select! {
             message = socket.recv() => match message {
                 Some(Ok(Message::Text(text))) => {
@@ -202,12 +213,14 @@ async fn stream_frames(socket: &mut WebSocket, mut link: Link) -> Result<()> {
                 Some(Err(error)) => return Err(Failure::BadInput(error.to_string())),
                 Some(Ok(Message::Close(_))) | None => return Ok(()),
             },
-            _ = link.changes.changed(), if is_wanted => {}
+            _ = news, if is_wanted => {}
         }
         is_wanted = false;
         link.changes.mark_unchanged();
+        let start = Instant::now();
         let frame;
         (frame, seen) = link.frame(look.clone(), seen).await?;
+        rest_end = start + Duration::from_secs_f32(frame.len() as f32 / BYTES_PER_SECOND).min(LONGEST_REST);
         if socket.send(frame.into()).await.is_err() {
             return Ok(());
         }
