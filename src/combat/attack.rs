@@ -11,13 +11,16 @@ use crate::agents::Column;
 use crate::base::clock::Clock;
 use crate::base::id::AgentId;
 use crate::base::memory::held;
+use crate::base::short_list::ShortList;
 use crate::events::{EventKind, Events};
-use crate::exec::Executor;
+use crate::exec::{Executor, prefetch};
 use crate::settings::WeaponDef;
 use crate::spatial::Index;
 
 /// Rows in one piece of parallel work.
 const CHUNK: usize = 2048;
+/// The body of a fighter who has something to do is fetched this many such fighters ahead.
+const AHEAD: usize = 12;
 
 /// One weapon of the agent in `row`, and the row of its target.
 #[derive(Clone, Copy)]
@@ -66,19 +69,30 @@ fn regained(rate: f32, clock: Clock) -> u32 {
 impl<T: Targets> Swing<'_, T> {
     fn run(&self, first_row: usize, fighters: &mut [Fighter], outbox: &mut Outbox) {
         let Battlefield { agents, clock, .. } = self.field;
-        // Most agents have one weapon, whose cooldown rules them out before their bodies are fetched.
-        let may_be_ready = |row: usize| self.cooldowns[0][row] <= clock.tick || row < self.cooldowns[1].len();
-        for (row, fighter) in (first_row..).zip(fighters) {
+        let mut busy = ShortList::<CHUNK>::new();
+        for (row, fighter) in (first_row..).zip(&mut *fighters) {
             if fighter.regenerates && fighter.wounds > 0 {
                 fighter.wounds = fighter.wounds.saturating_sub(regained(agents.profile(row).def.regeneration, clock));
             }
+            busy.push_if(row as u32, (fighter.winding != 0) | self.may_start(row, fighter));
+        }
+        for (index, row) in busy.rows().enumerate() {
+            busy.as_slice().get(index + AHEAD).into_iter().for_each(|&later| prefetch(agents.bodies(), later as usize));
+            let fighter = &mut fighters[row - first_row];
             if fighter.winding != 0 {
                 self.release_blows(row, fighter, outbox);
             }
-            if fighter.is_armed && may_be_ready(row) && self.targets.is_near_target(row) {
+            if self.may_start(row, fighter) {
                 self.start_blows(row, fighter, outbox);
             }
         }
+    }
+
+    /// Most agents have one weapon, whose cooldown rules them out before their bodies are fetched.
+    #[inline(always)]
+    fn may_start(&self, row: usize, fighter: &Fighter) -> bool {
+        let may_be_ready = (self.cooldowns[0][row] <= self.field.clock.tick) | (row < self.cooldowns[1].len());
+        fighter.is_armed & may_be_ready & self.targets.is_near_target(row)
     }
 
     /// A blow goes to whoever is the target when it is released, so that one death does not waste a whole volley.

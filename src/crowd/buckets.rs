@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::base::memory::{held, scratch};
-use crate::exec::Executor;
+use crate::exec::{Executor, prefetch};
 
 /// Bits of an entry that hold an index, below the key. They cover `MAX_AGENTS`.
 pub const INDEX_BITS: u32 = 21;
@@ -165,11 +165,22 @@ impl Buckets {
         &self.entries[..self.len]
     }
 
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> usize {
+        let group = self.groups[(key >> self.group_bits) as usize];
+        (group.first_bucket + ((key >> self.bucket_bits) as u32 & group.mask)) as usize
+    }
+
+    /// Says that the [`first_rank`](Self::first_rank) of `key` will soon be asked for.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(&self.starts, self.bucket(key));
+    }
+
     /// The number of entries with a lesser key.
     #[inline(always)]
     pub fn first_rank(&self, key: u64) -> usize {
-        let group = self.groups[(key >> self.group_bits) as usize];
-        let bucket = (group.first_bucket + ((key >> self.bucket_bits) as u32 & group.mask)) as usize;
+        let bucket = self.bucket(key);
         let start = self.starts[bucket] as usize;
         if self.bucket_bits == 0 {
             return start;

@@ -119,6 +119,8 @@ impl Grid {
     /// The ranks in some columns of a strip.
     #[inline(always)]
     pub fn run(&self, tier: &Tier, strip: u64, columns: &Range<u64>) -> Range<usize> {
+        // The agents of the next strip will ask for the one after this.
+        self.buckets.prefetch(tier.key(strip + 1, columns.start).min(tier.end_key));
         self.buckets.first_rank(tier.key(strip, columns.start))..self.buckets.first_rank(tier.key(strip, columns.end))
     }
 }
