@@ -1,4 +1,4 @@
-//! The C examples of the README and the manual. A whole program is built and run; a fragment is compiled.
+//! The C examples of the README, the manual and `examples/rts/`. A whole program is built and run; a fragment is compiled.
 //!
 //! A fragment may use `world`, `agents` and `count`. A comment on the line above it declares whatever else it takes
 //! as given: `<!-- given: PhxVec3 goal; -->`.
@@ -68,4 +68,11 @@ fn programs_run_and_fragments_compile() {
     assert!(!programs.is_empty() && !fragments.is_empty(), "the examples were not found");
     programs.iter().for_each(Example::run);
     fragments.iter().for_each(Example::compile);
+}
+
+#[test]
+fn the_example_game_is_played_to_its_end_with_both_peers_in_step() {
+    let files = fs::read_dir(root().join("examples/rts")).unwrap().map(|entry| entry.unwrap().path());
+    let objects = compile(Language::C, files.filter(|path| path.extension().is_some_and(|it| it == "c")));
+    run(&mut Command::new(link(Language::C, "rts", &objects, Some(Linkage::Shared))));
 }
