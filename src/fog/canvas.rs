@@ -70,14 +70,30 @@ impl Window {
         self.each_word(y, span, |index, bits, _| plane[index] |= bits);
     }
 
-    /// Sets the cells whose centres are within `radius` cells of that of `center`.
+    /// Sets the cells of a disc about each of the cells from `first` to `last`, which lie in one row.
     #[inline]
-    pub fn fill_disc(&self, plane: &mut [u64], center: IVec2, radius: f32) {
-        for rise in 0..=radius as i32 {
-            let half = half_width(radius, rise);
-            self.fill(plane, center.y + rise, [center.x - half, center.x + half]);
-            self.fill(plane, center.y - rise, [center.x - half, center.x + half]);
+    pub fn fill_discs(&self, plane: &mut [u64], [first, last]: [IVec2; 2], disc: &Disc) {
+        for (rise, half) in (0..).zip(&disc.halves) {
+            self.fill(plane, first.y + rise, [first.x - half, last.x + half]);
+            self.fill(plane, first.y - rise, [first.x - half, last.x + half]);
         }
+    }
+
+    /// The word at `index`, if every bit of the plane were one cell farther along X.
+    #[inline(always)]
+    pub fn shifted_right(&self, plane: &[u64], index: usize) -> u64 {
+        plane[index] << 1 | index.checked_sub(self.rows).map_or(0, |left| plane[left] >> 63)
+    }
+
+    #[inline(always)]
+    pub fn shifted_left(&self, plane: &[u64], index: usize) -> u64 {
+        plane[index] >> 1 | plane.get(index + self.rows).map_or(0, |right| right << 63)
+    }
+
+    /// The place of the row at `y` among its own.
+    #[inline(always)]
+    pub fn row_index(&self, y: i32) -> usize {
+        (y - self.first.y) as usize
     }
 
     /// The index of a cell among [`words`](Self::words) times [`SIDE`] values, one for each cell.
@@ -88,8 +104,23 @@ impl Window {
     }
 }
 
-/// The cells of a disc to each side of its middle, `rise` rows from its centre.
-#[inline(always)]
-pub fn half_width(radius: f32, rise: i32) -> i32 {
-    (radius * radius - (rise * rise) as f32).sqrt() as i32
+/// The cells whose centres are within some radius of that of one cell.
+#[derive(Default)]
+pub struct Disc {
+    radius: f32,
+    /// For each row from the middle one outward, the cells to each side.
+    pub halves: Vec<i32>,
+}
+
+impl Disc {
+    /// Gives it a `radius` in cells, which costs nothing if it has that already.
+    #[inline]
+    pub fn resize(&mut self, radius: f32) -> &Self {
+        if radius != self.radius || self.halves.is_empty() {
+            self.radius = radius;
+            self.halves.clear();
+            self.halves.extend((0..=radius as i32).map(|rise| (radius * radius - (rise * rise) as f32).sqrt() as i32));
+        }
+        self
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::canvas::Window;
+use super::canvas::{Disc, Window};
 use super::observers::{Observer, gather};
 use super::occluders::{Occluders, Surroundings};
 use super::shadows::{Beams, Caster};
@@ -31,6 +31,7 @@ struct Job {
     /// For each group of its observers, a plane for the ground and one for the air.
     canvases: Vec<u64>,
     surroundings: Surroundings,
+    disc: Disc,
     beams: Beams,
     previous: Vec<u64>,
 }
@@ -55,23 +56,46 @@ fn groups(observers: &[Observer]) -> impl Iterator<Item = (&[Observer], Window)>
     })
 }
 
+/// The runs of observers that stand side by side along X, and see equally far.
+fn ranks(group: &[Observer]) -> impl Iterator<Item = &[Observer]> {
+    group.chunk_by(|a, b| b.cell() == a.cell() + IVec2::X && a.radius == b.radius)
+}
+
+/// The observers of a group, with those on its rim first. They leave the rest of a crowd little to see.
+fn rim_first(group: &[Observer]) -> impl Iterator<Item = &Observer> {
+    let outer_rows = [group[0].cell().y, group[group.len() - 1].cell().y];
+    let part = move |wants_rim: bool| {
+        ranks(group).flat_map(move |rank| {
+            let is_outer = outer_rows.contains(&rank[0].cell().y);
+            let is_rim = move |place: usize| is_outer || place == 0 || place == rank.len() - 1;
+            rank.iter().enumerate().filter(move |&(place, _)| is_rim(place) == wants_rim).map(|(_, observer)| observer)
+        })
+    };
+    part(true).chain(part(false))
+}
+
 impl Job {
     fn run(&mut self, observers: &[Observer], occluders: &Occluders, def: &FogDef) {
-        let Self { canvases, surroundings, beams, previous } = self;
+        let Self { canvases, surroundings, disc, beams, previous } = self;
         canvases.clear();
         for (group, window) in groups(observers) {
             let start = canvases.len();
             canvases.resize(start + 2 * window.words(), 0);
             let (ground, air) = canvases[start..].split_at_mut(window.words());
-            group.iter().for_each(|observer| window.fill_disc(air, observer.cell(), observer.radius));
+            for rank in ranks(group) {
+                window.fill_discs(air, [rank[0].cell(), rank[rank.len() - 1].cell()], disc.resize(rank[0].radius));
+            }
             occluders.copy(window, surroundings);
-            let has_walls = surroundings.shut.iter().flatten().any(|&word| word != 0);
-            if !has_walls && surroundings.heights.is_empty() {
+            if !surroundings.has_walls.contains(&true) && surroundings.heights.is_empty() {
                 ground.copy_from_slice(air);
                 continue;
             }
-            for observer in group {
-                Caster { observer, window, surroundings, target_height: def.target_height, seen: ground }.cast(beams);
+            for observer in rim_first(group) {
+                let (disc, target_height) = (disc.resize(observer.radius), def.target_height);
+                let mut caster = Caster { observer, disc, window, surroundings, target_height, seen: ground };
+                if caster.may_see_more() {
+                    caster.cast(beams);
+                }
             }
             for _ in 0..WALL_DEPTH {
                 previous.clear();
@@ -84,14 +108,10 @@ impl Job {
 
 /// Adds the cells in range that are shut on all sides, and lie beside one that was `seen`.
 fn light_walls(window: Window, surroundings: &Surroundings, seen: &[u64], in_range: &[u64], ground: &mut [u64]) {
-    let ([along_x, along_y], rows) = (&surroundings.shut, window.rows());
-    let from_left =
-        |plane: &[u64], at: usize| plane[at] << 1 | at.checked_sub(rows).map_or(0, |left| plane[left] >> 63);
     // The first and the last row of a window are never in range.
-    for at in (0..ground.len()).filter(|&at| along_x[at] & along_y[at] & in_range[at] != 0) {
-        let solid = along_x[at] & along_y[at] & from_left(along_x, at) & along_y[at - 1];
-        let from_right = seen[at] >> 1 | seen.get(at + rows).map_or(0, |right| right << 63);
-        ground[at] |= solid & in_range[at] & (from_left(seen, at) | from_right | seen[at - 1] | seen[at + 1]);
+    for at in (0..ground.len()).filter(|&at| surroundings.shut[0][at] & in_range[at] != 0) {
+        let beside = window.shifted_right(seen, at) | window.shifted_left(seen, at) | seen[at - 1] | seen[at + 1];
+        ground[at] |= surroundings.solid(window, at) & in_range[at] & beside;
     }
 }
 
@@ -153,10 +173,10 @@ impl Fog {
         let window = Window::between(center - radius as i32, center + radius as i32);
         let jobs = &mut self.scratch.jobs;
         jobs.resize_with(jobs.len().max(1), Job::default);
-        let disc = &mut jobs[0].canvases;
+        let Job { canvases: disc, disc: shape, .. } = &mut jobs[0];
         disc.clear();
         disc.resize(window.words(), 0);
-        window.fill_disc(disc, center, radius);
+        window.fill_discs(disc, [center; 2], shape.resize(radius));
         for piece in window.pieces().filter(|piece| !is_blank(&disc[piece.in_window.clone()])) {
             let (tile, rows) = (self.tiles.get_or_add((reveal.team, piece.tile)), &disc[piece.in_window]);
             add(&mut tile.explored[piece.in_tile.clone()], rows);

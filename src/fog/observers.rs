@@ -16,7 +16,7 @@ use crate::terrain::Terrain;
 const OUTSIDE: f32 = 5.0;
 
 /// The agents of one team that look from one cell. It has no padding, so its bytes can be hashed as they lie.
-#[derive(Clone, Copy, Debug, Default, NoUninit, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, Serialize)]
 #[repr(C)]
 pub struct Observer {
     /// The bits of its cell's coordinates.
@@ -94,6 +94,8 @@ pub fn each_cell_of(agents: &Agents, row: usize, def: &FogDef, terrain: &Terrain
 
 /// Lists the observers among some `rows`, merged by cell.
 pub fn gather(agents: &Agents, rows: std::ops::Range<usize>, def: &FogDef, terrain: &Terrain, out: &mut Vec<Observer>) {
+    // By a cell's low bits, the last that was listed there. A crowd repeats itself, and repeats are dear to sort.
+    let mut latest = [[u32::MAX; 32]; 32];
     for row in rows.filter(|&row| agents.body(row).is_living() && agents.profile(row).def.vision > 0.0) {
         let (body, profile) = (agents.body(row), agents.profile(row));
         let observer = Observer {
@@ -103,8 +105,14 @@ pub fn gather(agents: &Agents, rows: std::ops::Range<usize>, def: &FogDef, terra
             flies: profile.def.flying,
             ..Observer::default()
         };
-        let at = |cell: IVec2| Observer { cell_bits: cell.to_array().map(i32::cast_unsigned), ..observer };
-        each_cell_of(agents, row, def, terrain, |cell| out.push(at(cell)));
+        each_cell_of(agents, row, def, terrain, |cell| {
+            let observer = Observer { cell_bits: cell.to_array().map(i32::cast_unsigned), ..observer };
+            let latest = &mut latest[cell.y as usize % 32][cell.x as usize % 32];
+            if out.get(*latest as usize) != Some(&observer) {
+                *latest = out.len() as u32;
+                out.push(observer);
+            }
+        });
     }
     // Whoever sees farthest, and then from highest, comes first in its cell, and stands for those whom it outdoes.
     out.sort_unstable_by(|a, b| {

@@ -19,8 +19,8 @@ struct Patch {
     shut: [Plane; 2],
     /// Row by row, or none for flat ground.
     heights: Vec<f32>,
-    /// The terrain's revision when this was measured.
-    revision: Option<u64>,
+    /// The count of the terrain's edits that it is known to agree with.
+    edits: u64,
 }
 
 /// A cache by tile.
@@ -35,6 +35,8 @@ pub struct Occluders {
 #[derive(Default)]
 pub struct Surroundings {
     pub shut: [Vec<u64>; 2],
+    /// For each row, whether any border in it is shut.
+    pub has_walls: Vec<bool>,
     /// By [`Window::cell_index`], or none for flat ground.
     pub heights: Vec<f32>,
 }
@@ -51,7 +53,17 @@ impl Patch {
             let cells = (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| first + IVec2::new(x, y)));
             self.heights.extend(cells.map(|cell| terrain.height(def.center_of(cell))));
         }
-        self.revision = Some(terrain.revision());
+        self.edits = terrain.edits.count();
+    }
+
+    /// Passes over the edits that lie elsewhere. False if it must be measured again.
+    fn catch_up(&mut self, tile: [i32; 2], def: &FogDef, terrain: &Terrain) -> bool {
+        let first = IVec2::from(tile) * SIDE;
+        let is_current = !terrain.edits.touch((def.center_of(first - 1), def.center_of(first + SIDE + 1)), self.edits);
+        if is_current {
+            self.edits = terrain.edits.count();
+        }
+        is_current
     }
 
     /// Halves the square of `side` cells until it is clear of walls, or is one cell.
@@ -80,9 +92,9 @@ impl Occluders {
     /// Makes sure that the tiles of all `windows` are there, and up to date.
     pub fn prepare(&mut self, windows: impl Iterator<Item = Window>, def: &FogDef, terrain: &Terrain, exec: &Executor) {
         for tile in windows.flat_map(Window::pieces).map(|piece| piece.tile) {
-            let is_current = self.patches.get(&tile).is_some_and(|patch| patch.revision == Some(terrain.revision()));
+            let is_current = self.patches.get_mut(&tile).is_some_and(|patch| patch.catch_up(tile, def, terrain));
             if !is_current && self.stale.iter().all(|known| known.0 != tile) {
-                let blank = || Box::new(Patch { shut: [[0; SIDE as usize]; 2], heights: Vec::new(), revision: None });
+                let blank = || Box::new(Patch { shut: [[0; SIDE as usize]; 2], heights: Vec::new(), edits: 0 });
                 self.stale.push((tile, self.patches.remove(&tile).unwrap_or_else(blank)));
             }
         }
@@ -106,6 +118,11 @@ impl Occluders {
                 into.heights[to.start * WIDTH..to.end * WIDTH].copy_from_slice(heights);
             }
         }
+        into.has_walls.clear();
+        into.has_walls.resize(window.rows(), false);
+        for column in into.shut.iter().flat_map(|plane| plane.chunks(window.rows())) {
+            into.has_walls.iter_mut().zip(column).for_each(|(any, &word)| *any |= word != 0);
+        }
     }
 
     pub fn memory(&self) -> usize {
@@ -114,7 +131,14 @@ impl Occluders {
 }
 
 impl Surroundings {
+    /// The cells of one word that are shut on all sides. It must not be in the window's first row.
+    #[inline]
+    pub fn solid(&self, window: Window, index: usize) -> u64 {
+        let [along_x, along_y] = &self.shut;
+        along_x[index] & along_y[index] & window.shifted_right(along_x, index) & along_y[index - 1]
+    }
+
     pub fn memory(&self) -> usize {
-        held(&self.shut[0]) + held(&self.shut[1]) + held(&self.heights)
+        held(&self.shut[0]) + held(&self.shut[1]) + held(&self.has_walls) + held(&self.heights)
     }
 }

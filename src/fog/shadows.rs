@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::canvas::{Window, half_width};
+use super::canvas::{Disc, Window};
 use super::def::floor;
 use super::observers::Observer;
 use super::occluders::Surroundings;
@@ -40,6 +40,8 @@ impl Beams {
 /// One observer on a canvas.
 pub struct Caster<'a> {
     pub observer: &'a Observer,
+    /// What it would see on open ground.
+    pub disc: &'a Disc,
     pub window: Window,
     pub surroundings: &'a Surroundings,
     pub target_height: f32,
@@ -48,6 +50,22 @@ pub struct Caster<'a> {
 }
 
 impl Caster<'_> {
+    /// False if others have seen every cell in its range that it could.
+    pub fn may_see_more(&self) -> bool {
+        let (center, mut any) = (self.observer.cell(), false);
+        self.disc.halves.iter().enumerate().rev().any(|(rise, half)| {
+            for y in [center.y - rise as i32, center.y + rise as i32] {
+                self.window.each_word(y, [center.x - half, center.x + half], |index, bits, _| {
+                    let unseen = bits & !self.seen[index];
+                    // A walker sees no cell that is shut on all sides, unless it stands there.
+                    let is_inside = self.observer.flies || rise == 0;
+                    any |= unseen != 0 && (is_inside || unseen & !self.surroundings.solid(self.window, index) != 0);
+                });
+            }
+            any
+        })
+    }
+
     pub fn cast(&mut self, beams: &mut Beams) {
         let reach = self.observer.radius as i32;
         let mut span = [-reach, reach];
@@ -72,7 +90,7 @@ impl Caster<'_> {
         if beams.0.is_empty() {
             return;
         }
-        let (row, half) = (side * rise, half_width(self.observer.radius, rise));
+        let (row, half) = (side * rise, self.disc.halves[rise as usize]);
         let middle = rise as f32;
         let (near, far) = (middle - 0.5, middle + 0.5);
         self.each_shut(1, row.min(row - side), half, |x| beams.shade((x - 0.5) / near, (x + 0.5) / near));
@@ -93,10 +111,10 @@ impl Caster<'_> {
     /// each side. Rows and X count from the observer.
     #[inline(always)]
     fn each_shut(&self, axis: usize, row: i32, half: i32, mut found: impl FnMut(f32)) {
-        if self.observer.flies {
+        let (center, shift) = (self.observer.cell(), if axis == 0 { 0.5 } else { 0.0 });
+        if !self.surroundings.has_walls[self.window.row_index(center.y + row)] || self.observer.flies {
             return;
         }
-        let (center, shift) = (self.observer.cell(), if axis == 0 { 0.5 } else { 0.0 });
         self.window.each_word(center.y + row, [center.x - half, center.x + half], |index, bits, first| {
             let mut shut = self.surroundings.shut[axis][index] & bits;
             while shut != 0 {

@@ -6,21 +6,41 @@ use crate::base::error::{Result, check_range};
 use crate::base::limits::MOVEMENT_KINDS;
 
 /// What the walls need to know about a body, as Detour's query filter does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MoveFilter {
     /// Its kind of movement.
     pub kind: u8,
-    pub team: Option<u8>,
+    /// A number and not an `Option`, whose `None` has an undefined byte that Valgrind reports in a host's run.
+    team: u16,
+}
+
+const NO_TEAM: u16 = 256;
+
+impl Default for MoveFilter {
+    fn default() -> Self {
+        Self::of_kind(0)
+    }
 }
 
 impl MoveFilter {
     /// A line of sight, which passes what is see-through.
-    pub const SIGHT: Self = Self { kind: MOVEMENT_KINDS, team: None };
+    pub const SIGHT: Self = Self::of_kind(MOVEMENT_KINDS);
 
     /// `team` is a team's number, or anything greater for no team.
     #[inline]
     pub fn new(kind: u8, team: u16) -> Self {
-        Self { kind, team: team.try_into().ok() }
+        Self { kind, team: team.min(NO_TEAM) }
+    }
+
+    /// For a body without a team.
+    #[inline]
+    pub const fn of_kind(kind: u8) -> Self {
+        Self { kind, team: NO_TEAM }
+    }
+
+    #[inline]
+    pub fn team(self) -> Option<u8> {
+        self.team.try_into().ok()
     }
 
     #[inline]
@@ -89,7 +109,7 @@ impl ObstacleDef {
     #[inline]
     pub(super) fn admits(&self, filter: MoveFilter) -> bool {
         filter.is_among(self.open_to)
-            || (self.owner.is_some() && self.owner == filter.team)
+            || self.owner.is_some_and(|owner| u16::from(owner) == filter.team)
             || (self.see_through && filter.kind == MoveFilter::SIGHT.kind)
     }
 

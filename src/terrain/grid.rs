@@ -10,6 +10,7 @@ use super::access::{Blocks, MoveFilter};
 use super::costs::Costs;
 use super::frame::{Cells, Frame, each_cell, enclosing};
 use super::map::{CellPatch, MapDef};
+use super::shape::{Area, grown};
 use super::wall_cells::WallCells;
 use crate::base::hash::{hash, hash_seeded};
 use crate::base::limits::MOVEMENT_KINDS;
@@ -43,7 +44,7 @@ impl Grid {
         }
         let mut layers: Vec<Layer> = vec![];
         let layer_of_kind = std::array::from_fn(|kind| {
-            let filter = MoveFilter { kind: kind as u8, team: None };
+            let filter = MoveFilter::of_kind(kind as u8);
             let by_surface: Vec<_> = map.types().iter().map(|surface| surface.blocks(filter)).collect();
             let known = layers.iter().position(|layer| layer.by_surface == by_surface);
             known.unwrap_or_else(|| {
@@ -153,6 +154,13 @@ impl Grid {
         let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
         let row = |cell: IVec2| mix(self.cell_height(cell), self.cell_height(cell + IVec2::X), u);
         mix(row(cell), row(cell + IVec2::Y), v)
+    }
+
+    /// The ground whose [`height`](Self::height) depends on `cells`. Those at the map's edge reach on beyond it.
+    pub fn reach_of_heights(&self, (first, last): Cells) -> Area {
+        let (low, high) = grown(self.frame.area_of((first, last)), self.map.cell_size);
+        let low = Vec2::select(first.cmpeq(IVec2::ZERO), Vec2::MIN, low);
+        (low, Vec2::select(last.cmpeq(self.frame.size - 1), Vec2::MAX, high))
     }
 
     /// The share of its speed that a walker keeps at `point`.

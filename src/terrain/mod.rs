@@ -7,6 +7,7 @@ mod buildings;
 mod clearance;
 mod costs;
 mod distance_grid;
+mod edits;
 pub mod frame;
 mod free_space;
 pub mod grid;
@@ -28,6 +29,7 @@ use glam::Vec2;
 pub use self::access::{MoveFilter, ObstacleDef, SurfaceDef};
 use self::buildings::Buildings;
 use self::distance_grid::DistanceGrid;
+use self::edits::Edits;
 use self::frame::Cells;
 use self::free_space::FreeSpace;
 use self::grid::{Grid, Layer};
@@ -54,7 +56,7 @@ pub struct Terrain {
     pub obstacles: BTreeMap<u64, Obstacle>,
     pub buildings: Buildings,
     obstacle_digest: u64,
-    revision: u64,
+    pub edits: Edits,
     shapes: ShapeSet,
     /// How many obstacles tell kinds of movement apart, and how many each team owns.
     open_to_some_kinds: usize,
@@ -86,7 +88,7 @@ impl Terrain {
         let Some(grid) = &self.grid else {
             return if self.is_open() { f32::MAX } else { self.space().clearance(point) };
         };
-        let of_layer = |layer: &Layer| self.space_for(MoveFilter { kind: layer.kind, team: None }).clearance(point);
+        let of_layer = |layer: &Layer| self.space_for(MoveFilter::of_kind(layer.kind)).clearance(point);
         grid.layers.iter().map(of_layer).fold(f32::MAX, min)
     }
 
@@ -140,11 +142,6 @@ impl Terrain {
         self.grid.as_ref().map_or(0, |grid| grid.digest) ^ self.obstacle_digest
     }
 
-    /// Counts the changes of walls and heights, for caches. It is no part of the simulated state.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
     pub fn debug_line(&self, from: Vec2, to: Vec2, kind: DebugKind) -> DebugLine {
         DebugLine { from: from.extend(self.height(from)), to: to.extend(self.height(to)), kind }
     }
@@ -179,14 +176,14 @@ impl Terrain {
 
     /// A filter that meets the same walls as `filter`, so that those whom no wall tells apart can share their routes.
     pub fn simplest(&self, filter: MoveFilter) -> MoveFilter {
-        let team = filter.team.filter(|team| self.owned.contains_key(team));
+        let team = filter.team().filter(|team| self.owned.contains_key(team));
         let kind = if self.open_to_some_kinds > 0 { filter.kind } else { self.first_kind_of_layer(filter) };
-        MoveFilter { kind, team }
+        team.map_or(MoveFilter::of_kind(kind), |team| MoveFilter::new(kind, team.into()))
     }
 
     /// As [`simplest`](Self::simplest), for the walls within `area` only.
     pub fn simplest_within(&self, filter: MoveFilter, area: Area) -> MoveFilter {
-        let plain = MoveFilter { kind: self.first_kind_of_layer(filter), team: None };
+        let plain = MoveFilter::of_kind(self.first_kind_of_layer(filter));
         let mut differs = false;
         if plain != filter {
             self.shapes.each_in(area, |_, shape| differs |= shape.def.admits(plain) != shape.def.admits(filter));
@@ -200,7 +197,7 @@ impl Terrain {
 
     /// `map` must have passed its check.
     pub fn set_map(&mut self, map: Option<Arc<MapDef>>) {
-        self.revision += 1;
+        self.edits.note_everywhere();
         self.grid = map.map(Grid::new);
         self.distances = match &self.grid {
             Some(grid) => grid.layers.iter().map(|layer| DistanceGrid::new(Some(&layer.walls))).collect(),
@@ -212,8 +209,12 @@ impl Terrain {
 
     /// Gives the cells in which a wall or a cost changed. `patch` must have passed its check.
     pub fn patch(&mut self, patch: &CellPatch) -> Option<Cells> {
-        self.revision += 1;
         let grid = self.grid.as_mut()?;
+        if grid.map.heights.is_empty() && !patch.heights.is_empty() {
+            self.edits.note_everywhere();
+        } else {
+            self.edits.note(grid.reach_of_heights(patch.cells()));
+        }
         let changed = grid.apply(patch)?;
         let area = grid.frame.area_of(changed);
         self.forget_near(area);
@@ -254,7 +255,7 @@ impl Terrain {
     }
 
     fn forget_near(&mut self, area: Area) {
-        self.revision += 1;
+        self.edits.note(area);
         if self.distances.is_empty() {
             self.distances.push(DistanceGrid::new(None));
         }

@@ -8,10 +8,6 @@ use crate::process::{GUESTS, UNLOAD_HOST};
 use crate::toolchain::{Language, Linkage, TARGET, compile, failure, link, link_with, root, run, scratch, strict};
 use crate::{SUITES, SUPPORT, run_suites, source, suite_sources, support_sources};
 
-/// Valgrind takes all that derives from a map for uninitialised, from a stack value of the safe code in `Grid::new`.
-/// So these suites are checked only for bad accesses and leaks.
-const WITH_MAPS: [&str; 5] = ["arguments", "ground", "random", "shorter", "terrain"];
-
 fn valgrind(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("valgrind");
     command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--fair-sched=yes"]);
@@ -54,12 +50,9 @@ fn valgrind_finds_nothing() {
     assert!(report.is_some_and(|text| text.contains("Invalid write")));
     let suites = program("suites-valgrind", &SUITES);
     // Valgrind's CPU has no other rounding modes.
-    run_suites(|| valgrind(&suites), &[&WITH_MAPS[..], &["float_mode"]].concat());
-    let folder = tempfile::tempdir().unwrap();
-    for name in WITH_MAPS {
-        run(valgrind(&suites).env("VALGRIND_OPTS", "--undef-value-errors=no").arg(name).current_dir(&folder));
-    }
+    run_suites(|| valgrind(&suites), &["float_mode"]);
 
+    let folder = tempfile::tempdir().unwrap();
     for guest in &*GUESTS {
         // Unloading loses the blocks of rayon's collector. The host itself checks that nothing more is lost.
         let mut command = Command::new("valgrind");

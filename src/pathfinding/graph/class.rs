@@ -24,7 +24,7 @@ pub struct Class(pub u32);
 impl Class {
     pub fn new(radius: f32, filter: MoveFilter, minds_blockers: bool) -> Self {
         let size = radius.to_bits().div_ceil(1 << ROUNDED_BITS);
-        let team = filter.team.map_or(0, |team| u32::from(team) << TEAM | 1 << HAS_TEAM);
+        let team = filter.team().map_or(0, |team| u32::from(team) << TEAM | 1 << HAS_TEAM);
         Self(team | u32::from(filter.kind) << KIND | size << RADIUS | u32::from(minds_blockers))
     }
 
@@ -33,8 +33,8 @@ impl Class {
     }
 
     pub fn filter(self) -> MoveFilter {
-        let team = (self.0 >> HAS_TEAM & 1 == 1).then_some((self.0 >> TEAM) as u8);
-        MoveFilter { kind: ((self.0 % (1 << HAS_TEAM)) >> KIND) as u8, team }
+        let (kind, team) = (((self.0 % (1 << HAS_TEAM)) >> KIND) as u8, (self.0 >> TEAM) as u8);
+        if self.0 >> HAS_TEAM & 1 == 1 { MoveFilter::new(kind, team.into()) } else { MoveFilter::of_kind(kind) }
     }
 
     pub fn minds_blockers(self) -> bool {

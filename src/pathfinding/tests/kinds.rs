@@ -21,12 +21,12 @@ fn each_filter_finds_what_a_world_of_only_its_walls_would() {
         let mut shared = Ghosts::new(Some(&map), &[]).navigation;
         gates.iter().zip(0..).for_each(|((polygon, def), id)| _ = shared.add_obstacle(id, polygon, *def).unwrap());
 
-        for filter in (0..9).map(|index| MoveFilter { kind: index % 3, team: Some(index / 3) }) {
+        for filter in (0..9).map(|index| MoveFilter::new(index % 3, (index / 3).into())) {
             let is_open = |kinds: u16| kinds >> filter.kind & 1 == 1;
             let open = map.surfaces.iter().map(|&surface| is_open(map.surface_types[usize::from(surface)].open_to));
             let costs = map.costs.iter().zip(open).map(|(&cost, is_open)| cost * u8::from(is_open)).collect();
             let plain = MapDef { costs, surfaces: vec![], surface_types: vec![], ..map.clone() };
-            let walls = gates.iter().filter(|(_, def)| !is_open(def.open_to) && def.owner != filter.team);
+            let walls = gates.iter().filter(|(_, def)| !is_open(def.open_to) && def.owner != filter.team());
             let mut own = Ghosts::new(Some(&plain), &walls.map(|gate| gate.0.clone()).collect::<Vec<_>>()).navigation;
             for _ in 0..20 {
                 let from = own.terrain().space().nearest_free(dice.point(3000.0), 40.0).unwrap();
