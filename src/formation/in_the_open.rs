@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::assign::assign;
+use super::assign::{assign, quick};
 use super::def::FormationDef;
 use super::input::Member;
 use super::lattice::Frame;
@@ -31,4 +31,9 @@ pub fn slots_in_the_open(def: &FormationDef, members: &[Member]) -> Result<Vec<(
 pub fn assign_now(agents: &[Vec2], slots: &[Vec2]) -> Vec<u32> {
     // Nothing interrupts it.
     assign(agents, slots, &|| Ok(())).unwrap_or_default()
+}
+
+/// The same within a few percent, and far sooner for up to some hundred agents.
+pub fn assign_quickly(agents: &[Vec2], slots: &[Vec2]) -> Vec<u32> {
+    quick::solve(agents, slots)
 }

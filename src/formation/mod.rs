@@ -30,7 +30,7 @@ mod worker;
 pub(crate) use anchor::{Reachability, find_anchors, middle_walker};
 pub use def::{Assignment, FormationDef, Shape, SizeFrom};
 pub(crate) use deferred::defer;
-pub(crate) use in_the_open::{assign_now, slots_in_the_open};
+pub(crate) use in_the_open::{assign_now, assign_quickly, slots_in_the_open};
 pub use input::GroundSample;
 pub(crate) use input::{Altitude, Ground, Member};
 pub use job::FormationJob;

@@ -104,7 +104,9 @@ impl Monitor<'_> {
     /// Asks whether the end is still the right one, and whether the way to it is still a direct one.
     fn check_end(&self, course: &mut Course, walker: Walker) {
         let walls_changed = std::mem::replace(&mut course.epoch, self.epoch) != self.epoch;
-        let retries = course.has(THROUGH) && self.blockers_changed && self.is_due(walker.row, RETRY_INTERVAL);
+        // A goal that moves, such as a place in a squad, comes out on the far side of the blockers that it was among.
+        let may_get_round = self.blockers_changed || course.has(MOVED);
+        let retries = course.has(THROUGH) && may_get_round && self.is_due(walker.row, RETRY_INTERVAL);
         let is_straight = course.beyond == 0.0;
         let has_moved = course.has(MOVED) && (!is_straight || course.has(UNREACHABLE));
         if !(walls_changed || has_moved || retries) || self.go_direct(course, walker) {

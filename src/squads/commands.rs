@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::engage::Foe;
 use super::frame::Frame;
 use super::layout::Pattern;
-use super::line_up::line_up;
+use super::line_up::{line_up, spread_attack};
 use super::squad::{Leg, Member, Squad};
 use super::{MarchDef, Membership, SquadHandle, Squads, row_of_member};
 use crate::agents::{Activity, Agents};
@@ -195,16 +195,23 @@ impl Squads {
     ) -> Result<()> {
         let (agents, tick) = (&*movers.agents, movers.clock.tick);
         let (body, own_squad) = (agents.body(target), self.place(target, agents).squad);
-        for (index, _) in self.selected(handles)? {
+        let mut selected = self.selected(handles)?;
+        selected.retain(|&(index, _)| self.squads[index].handle != own_squad);
+        let squads: Vec<&Squad> = selected.iter().map(|&(index, _)| &self.squads[index]).collect();
+        let asides = spread_attack(&squads, self.index(own_squad).map(|index| &self.squads[index]));
+        for ((index, _), (aside, facing)) in selected.into_iter().zip(asides) {
             let squad = &mut self.squads[index];
             let is_same = |foe: Foe| foe.squad == own_squad && (own_squad != SquadHandle::NULL || foe.agent == body.id);
-            if squad.handle == own_squad || squad.status.foe.is_some_and(is_same) {
+            if squad.status.foe.is_some_and(is_same) {
                 continue;
             }
             let is_hostile = attitudes.between(squad.team(agents), body.team) == Attitude::Hostile;
             squad.end_march(EventKind::SquadInterrupted, tick, events);
-            squad.start_leg(Leg { goal: body.position, def: MarchDef { attack: true, ..MarchDef::default() } }, tick);
-            squad.status.foe = Some(Foe { agent: body.id, squad: own_squad, is_hostile });
+            squad.start_leg(
+                Leg { goal: body.position, def: MarchDef { attack: true, facing, ..MarchDef::default() } },
+                tick,
+            );
+            squad.status.foe = Some(Foe { agent: body.id, squad: own_squad, is_hostile, aside });
             self.track_foe(index, agents, tick, events);
         }
         Ok(())

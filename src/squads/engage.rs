@@ -11,7 +11,7 @@ use super::squad::{Leg, Squad};
 use super::{SquadHandle, Squads, row_of_member};
 use crate::agents::Agents;
 use crate::base::id::AgentId;
-use crate::base::math::{length, max, min};
+use crate::base::math::{length, max, min, within_limits};
 use crate::combat::{can_engage, chase_range};
 use crate::events::{EventKind, Events};
 use crate::locomotion::is_charging;
@@ -39,6 +39,8 @@ pub struct Foe {
     pub squad: SquadHandle,
     /// When the order was given.
     pub is_hostile: bool,
+    /// From the foe's centre to where this squad meets it, beside others of the same order.
+    pub aside: Vec2,
 }
 
 /// A member's part in a fight.
@@ -194,7 +196,14 @@ impl Squads {
     /// Keeps the goal of the squad with this `index` on its foe, and ends its attack when that is gone.
     pub(super) fn track_foe(&mut self, index: u32, agents: &Agents, tick: u32, events: &mut Events) {
         let status = self.squads[index].status;
-        let (Some(foe), Some(leg)) = (status.foe, status.leg) else { return };
+        let (Some(mut foe), Some(mut leg)) = (status.foe, status.leg) else { return };
+        if !status.needs.route && !status.is_engaged && self.squads[index].way_left() == 0.0 {
+            // It has come alongside, and found nobody there.
+            foe.aside = Vec2::ZERO;
+            leg.def.facing = Vec2::ZERO;
+            let status = &mut self.squads[index].status;
+            (status.foe, status.leg) = (Some(foe), Some(leg));
+        }
         let Some(goal) = self.locate(foe, status.frame.centre, status.outline.reach(), agents) else {
             let squad = &mut self.squads[index];
             return match squad.queue.pop_front() {
@@ -219,7 +228,8 @@ impl Squads {
         let positions = || rows().map(|row| agents.body(row).position);
         let nearest = positions().min_by_key(|position| position.distance_squared(from).to_bits())?;
         let centre = self.squads[index].status.frame.centre;
-        let is_far = length(nearest - from) > reach && length(centre - from) > reach;
-        Some(if is_far { centre } else { nearest })
+        // One that attacks abreast of others keeps to its lane.
+        let is_far = foe.aside != Vec2::ZERO || (length(nearest - from) > reach && length(centre - from) > reach);
+        Some(if is_far { within_limits(centre + foe.aside) } else { nearest })
     }
 }

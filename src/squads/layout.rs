@@ -108,6 +108,11 @@ impl Outline {
         self.front + self.rear
     }
 
+    /// The way that its wings need to come in before a gap.
+    pub fn narrowing_way(&self) -> f32 {
+        1.5 * self.half_width + 2.0 * self.pitch
+    }
+
     /// The distance of its corners from its centre, but never 0.
     pub fn reach(&self) -> f32 {
         max(length(Vec2::new(max(self.front, self.rear), self.half_width)), self.pitch)
@@ -179,7 +184,7 @@ impl Squad {
     }
 
     /// Deals each pool's places to its members, so that they walk as little as they can.
-    pub fn deal(&mut self, agents: &Agents) {
+    pub fn deal(&mut self, agents: &Agents, assign: fn(&[Vec2], &[Vec2]) -> Vec<u32>) {
         let (frame, outline) = (self.status.frame, self.status.outline);
         let position = |member: &Member| agents.row(member.id).map_or(frame.centre, |row| agents.body(row).position);
         let mut order: Vec<usize> = (0..self.members.len()).collect();
@@ -190,7 +195,7 @@ impl Squad {
             let starts: Vec<Vec2> = members.clone().map(position).collect();
             let in_world = |member: &Member| frame.rank(member.place.x, &self.route, &outline).point(member.place.y);
             let places: Vec<Vec2> = members.map(in_world).collect();
-            for (&index, taken) in pool.iter().zip(formation::assign_now(&starts, &places)) {
+            for (&index, taken) in pool.iter().zip(assign(&starts, &places)) {
                 dealt[index].place = self.members[pool[taken as usize]].place;
             }
         }

@@ -103,7 +103,7 @@ impl Squad {
         if self.route.origin.is_sidestep || self.way_left() == 0.0 {
             return last.unwrap_or(facing);
         }
-        last.filter(|_| self.way_left() < self.status.outline.reach()).unwrap_or_else(|| self.heading())
+        last.filter(|_| self.way_left() < 2.0 * self.status.outline.reach()).unwrap_or_else(|| self.heading())
     }
 
     fn wanted_bend(&self) -> f32 {
@@ -121,9 +121,7 @@ impl Squad {
         let has_come_far_enough = self.queue.is_empty() && front >= self.route.length() + full.front;
         // A column whose head has reached the goal draws its tail out of a gap by forming there.
         let rear = if has_come_far_enough { self.route.length() - full.rear } else { frame.way - outline.rear };
-        // The wings need this much way to come in.
-        let lead = 1.5 * full.half_width + 2.0 * full.pitch;
-        let reach = min(front + lead, self.route.length() + max(full.front, outline.front));
+        let reach = min(front + full.narrowing_way(), self.route.length() + max(full.front, outline.front));
         let near = self.route.gaps.iter().filter(|gap| gap.from <= reach && gap.to + 0.5 * full.pitch >= rear);
         let wanted = near.map(|gap| gap.width).reduce(min);
         let is_change = match (wanted, self.column_width()) {

@@ -6,9 +6,12 @@
 //! An agent is a member for as long as its activity is [`Activity::InRank`]. So whatever gives it another order, or
 //! kills it, takes it out of its squad without having to know about squads.
 
+mod bystanders;
+mod claims;
 mod commands;
 mod defs;
 mod engage;
+mod footprint;
 mod frame;
 mod ground;
 mod layout;
@@ -22,6 +25,7 @@ mod squad;
 mod steering;
 mod survey;
 mod traffic;
+mod way_round;
 
 use bytemuck::NoUninit;
 use serde::Serialize;

@@ -2,9 +2,11 @@
 
 use glam::Vec2;
 
+use super::bystanders::Bystanders;
+use super::footprint::Footprint;
 use super::frame::Frame;
 use super::ground::Footing;
-use super::route::Route;
+use super::route::{Origin, Route};
 use super::squad::Squad;
 use super::steering::Steering;
 use super::traffic::Traffic;
@@ -38,8 +40,10 @@ pub struct Situation<'a> {
     pub traffic: &'a Traffic,
     pub ai: &'a Ai,
     pub attitudes: &'a Attitudes,
-    /// `None` if no squad looks for enemies on this step.
+    /// `None` if no squad looks for enemies or bystanders on this step.
     pub tree: Option<&'a Tree>,
+    /// Some agents are in no squad.
+    pub has_bystanders: bool,
     pub terrain: &'a Terrain,
     pub clock: Clock,
     /// The seconds until the next update.
@@ -72,11 +76,24 @@ impl Squads {
         if squads.iter().any(|(_, squad)| squad.status.leg.is_some()) {
             traffic.update(squads.iter().map(|(_, squad)| squad), agents);
         }
-        let may_fight = squads.iter().any(|(_, squad)| squad.is_due(clock) && squad.is_aggressive(agents));
-        let tree = may_fight.then(|| index.current(agents, exec));
+        let has_bystanders = squads.iter().map(|(_, squad)| squad.members.len()).sum::<usize>() < agents.count();
+        let looks_round = |squad: &Squad| (has_bystanders && squad.status.leg.is_some()) || squad.is_aggressive(agents);
+        let needs_tree = squads.iter().any(|(_, squad)| squad.is_due(clock) && looks_round(squad));
+        let tree = needs_tree.then(|| index.current(agents, exec));
         let period = clock.seconds(clock.ticks(PERIOD));
-        let situation =
-            Situation { agents, locomotion, memberships, traffic, ai, attitudes, tree, terrain, clock, period };
+        let situation = Situation {
+            agents,
+            locomotion,
+            memberships,
+            traffic,
+            ai,
+            attitudes,
+            tree,
+            has_bystanders,
+            terrain,
+            clock,
+            period,
+        };
         let exec = exec.for_light_work(memberships.len());
         exec.parallel_for(squads.entries_mut().chunks_mut(SQUAD_CHUNK), |chunk| {
             chunk.iter_mut().flatten().filter(|squad| squad.is_due(clock)).for_each(|squad| squad.update(&situation));
@@ -148,14 +165,22 @@ impl Squad {
         let walls = Footing::of(self, agents).walls(terrain);
         let room = self.engage(situation);
         let old = self.status.frame;
+        let footprint = Footprint::of(self, agents);
+        let tree = situation.tree.filter(|_| situation.has_bystanders);
+        let bystanders = tree.and_then(|tree| Bystanders::find(self, &footprint, tree, situation));
         self.status.frame = match self.status.leg.filter(|_| self.has_route()) {
             Some(leg) => {
-                let advice = traffic.advise(self, walls.as_ref(), situation);
+                let advice = traffic.advise(self, footprint, bystanders.as_ref(), walls.as_ref(), situation);
+                if advice.is_goal_taken && self.status.column.is_none() && !self.status.needs.route {
+                    return self.stop_short();
+                }
                 self.next_frame(&leg, advice, room, period)
             }
             None => Frame { velocity: Vec2::ZERO, ..old },
         };
-        self.steer(&old, walls.as_ref(), situation);
+        if bystanders.is_some() || !self.may_coast(&old, situation) {
+            self.steer(&old, bystanders.as_ref(), walls.as_ref(), situation);
+        }
         if let Some(leg) = self.status.leg.filter(|_| !self.status.needs.route) {
             self.mind_gaps();
             if !self.has_needs() {
@@ -177,6 +202,12 @@ impl Squad {
         self.route = Route::default();
         self.status.needs.deal = true;
         self.status.members.is_formed = false;
+    }
+
+    /// Makes the route end where the squad is.
+    fn stop_short(&mut self) {
+        self.route = Route { origin: Origin { is_unreachable: true, ..self.route.origin }, ..Route::default() };
+        self.status.frame = Frame::at_rest(self.status.frame.centre, self.status.frame.facing);
     }
 
     fn pause(&mut self) {

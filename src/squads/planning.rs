@@ -9,12 +9,17 @@ use super::{Squads, survey};
 use crate::agents::Agents;
 use crate::base::clock::Clock;
 use crate::base::math::{length, max};
+use crate::formation::{assign_now, assign_quickly};
 use crate::pathfinding::Navigation;
 
 /// The work of a tick. One unit is about that of dealing a place to one member.
 const BUDGET: u32 = 600;
 /// So many agents add a unit, since a larger army has longer steps to hide it in.
 const AGENTS_PER_UNIT: usize = 200;
+/// When deals for so many ticks may be waiting, squads of up to so many members get a quick one, at this part of the work.
+const RUSH_TICKS: u32 = 4;
+const QUICK_UP_TO: usize = 512;
+const QUICK_SHARE: u32 = 16;
 /// The work of a route across open ground.
 const ROUTE_WORK: u32 = 4;
 /// The cosine of the largest turn that a squad takes by wheeling: 60 degrees, and a little for rounding.
@@ -31,16 +36,18 @@ impl Squads {
         let count = self.squads.entries().len() as u32;
         let first = self.cursor.min(count);
         let terrain = navigation.terrain().digest();
+        let waiting = self.squads.iter().filter(|(_, squad)| squad.has_needs()).map(|(_, squad)| squad.members.len());
+        let is_rush = waiting.sum::<usize>() > (RUSH_TICKS * budget) as usize;
         // Routes that are only out of date get what the rest leaves over.
         for is_urgent in [true, false] {
             for index in (first..count).chain(0..first) {
                 let Some(squad) = self.squads.get_mut(index).filter(|_| spent < budget) else { continue };
                 if is_urgent && squad.has_needs() {
-                    spent = spent.saturating_add(squad.meet_needs(agents, navigation, clock));
+                    spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, clock));
                     self.cursor = index + 1;
                 } else if !is_urgent && squad.is_route_stale(terrain, clock) {
                     squad.status.needs.route = true;
-                    spent = spent.saturating_add(squad.meet_needs(agents, navigation, clock));
+                    spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, clock));
                     self.cursor = index + 1;
                 }
             }
@@ -61,7 +68,7 @@ impl Squad {
     }
 
     /// Gives the work that it took.
-    fn meet_needs(&mut self, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
+    fn meet_needs(&mut self, is_rush: bool, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
         let mut work = 0;
         if let Some(column) = self.status.needs.layout {
             self.lay_out_behind_front(column, agents);
@@ -72,8 +79,9 @@ impl Squad {
         }
         self.status.needs.route = false;
         if self.status.needs.deal {
-            self.deal(agents);
-            work += self.members.len() as u32;
+            let is_quick = is_rush && self.members.len() <= QUICK_UP_TO;
+            self.deal(agents, if is_quick { assign_quickly } else { assign_now });
+            work += self.members.len() as u32 / if is_quick { QUICK_SHARE } else { 1 };
         }
         work
     }

@@ -93,11 +93,12 @@ impl Squad {
     }
 
     fn check(&self) -> Result<()> {
-        let Status { frame, outline, column, leg, needs, members, best_lag, .. } = self.status;
+        let Status { frame, outline, column, leg, foe, needs, members, best_lag, .. } = self.status;
         require(self.members.len() <= MAX_SQUAD_MEMBERS, "a squad has too many members")?;
         require(self.queue.len() <= MAX_SQUAD_WAYPOINTS, "a squad has too many waypoints")?;
         self.pattern.def().validate()?;
         self.queue.iter().chain(&leg).try_for_each(check_leg)?;
+        require(foe.is_none_or(|foe| are_within(&[foe.aside], LARGEST)), "a squad's attack is out of range")?;
         check_outline(&outline)?;
         column.iter().try_for_each(|(full, _)| check_outline(full))?;
         check_route(&self.route)?;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::bystanders::Bystanders;
 use super::frame::Frame;
 use super::ground::Walls;
 use super::pass::Situation;
@@ -23,6 +24,8 @@ const DISPLACED: f32 = 20.0;
 const PATIENCE: u32 = 3;
 /// Seconds after which those who gave up try again. Each failure doubles that.
 const RETRY_TIME: u32 = 4;
+/// A march is steady while its velocity changes by less than this part of its speed in an update.
+const STEADY: f32 = 0.05;
 /// Nobody adds more than so many pitches to the mean lag, so that a few stragglers cannot halt the rest.
 const MOST_LAG: f32 = 4.0;
 
@@ -73,7 +76,13 @@ struct Tally {
 
 impl Squad {
     /// Steers the members from the `old` frame to the present one, and notes how they keep up.
-    pub fn steer(&mut self, old: &Frame, walls: Option<&Walls>, situation: &Situation) {
+    pub fn steer(
+        &mut self,
+        old: &Frame,
+        bystanders: Option<&Bystanders>,
+        walls: Option<&Walls>,
+        situation: &Situation,
+    ) {
         let Situation { agents, memberships, clock, .. } = *situation;
         let reach = self.status.outline.reach() + HURRY * LEAD_TIME * self.status.members.speed;
         let walls = walls.filter(|walls| !walls.are_far(old.centre, reach + length(old.shift)));
@@ -94,13 +103,31 @@ impl Squad {
                 _ if def.stopped || def.speed == 0.0 => Steering::Keep,
                 Vec2::ZERO if bout.is_engaged => fight(row, &place, situation),
                 Vec2::ZERO => approach(&mut self.members[index], row, &place, situation, &mut tally),
-                _ => follow(row, &place, situation),
+                _ => {
+                    let from = place.at - place.velocity * LEAD_TIME;
+                    let at = bystanders.map_or(place.at, |bystanders| bystanders.pass(from, place.at, def.radius));
+                    follow(row, &Place { at, ..place }, situation)
+                }
             };
             tally.add(row, &place, steering, MOST_LAG * self.status.outline.pitch, situation);
             self.steering.push(steering);
         }
         self.status.members = tally.turnout();
         self.retry_if_due(tally.has_given_up, clock);
+    }
+
+    /// Whether this is one of the updates, every other, in which a steady march leaves its members as they are.
+    pub fn may_coast(&self, old: &Frame, Situation { clock, period, .. }: &Situation) -> bool {
+        let (frame, members) = (&self.status.frame, &self.status.members);
+        let update = clock.tick.wrapping_add(self.handle.index()) / clock.ticks(*period);
+        let is_steady = length(frame.velocity - old.velocity) < STEADY * members.speed
+            && (frame.velocity != Vec2::ZERO || frame.facing != old.facing);
+        update.is_multiple_of(2)
+            && is_steady
+            && 2.0 * period < LEAD_TIME
+            && frame.bend == 0.0
+            && self.bouts.is_empty()
+            && !members.is_formed
     }
 
     /// A place that moves is given `LEAD_TIME` ahead.

@@ -15,6 +15,8 @@ const DETOUR: f32 = 1.25;
 const ROUNDS: usize = 3;
 /// How steeply it may leave its old line, in cm aside for each cm along.
 const SLOPE: f32 = 0.5;
+/// How steeply the room that it keeps grows away from a gap.
+const FUNNEL: f32 = 0.4;
 /// The most points at which one route is measured.
 const MOST_STATIONS: f32 = 4096.0;
 /// A point that lies within so many cm of the line between its neighbours is no bend.
@@ -117,10 +119,13 @@ fn measure(route: &Route, most: f32, walls: &Walls) -> Vec<Station> {
 /// The stations, each `wanted` cm from the walls or else midway between them. The two ends stay.
 fn moved_aside(stations: &[Station], wanted: f32, walls: &Walls) -> Vec<Vec2> {
     let (step, total) = (stations[1].way, stations[stations.len() - 1].way);
-    let keep = |station: &Station| min(wanted, 0.5 * (station.room[0] + station.room[1]));
+    // Near a gap the squad is a column, and to keep the room of its own shape there would throw it across the mouth.
+    let mut lacks: Vec<f32> = stations.iter().map(|it| max(wanted - 0.5 * (it.room[0] + it.room[1]), 0.0)).collect();
+    spread(&mut lacks, FUNNEL * step);
+    let keep = |index: usize| wanted - lacks[index];
     // How far each must move away from either side, for its own sake or to lead up to a neighbour.
     let [up, down] = [0, 1].map(|side| {
-        let mut pushes: Vec<f32> = stations.iter().map(|station| keep(station) - station.room[side]).collect();
+        let mut pushes: Vec<f32> = (0..stations.len()).map(|index| keep(index) - stations[index].room[side]).collect();
         spread(&mut pushes, SLOPE * step);
         pushes
     });
@@ -128,7 +133,7 @@ fn moved_aside(stations: &[Station], wanted: f32, walls: &Walls) -> Vec<Vec2> {
         let station = &stations[index];
         let (least, most) = (up[index], -down[index]);
         let shift = if least > most { 0.5 * (least + most) } else { min(max(0.0, least), most) };
-        let own = min(max(shift, keep(station) - station.room[0]), station.room[1] - keep(station));
+        let own = min(max(shift, keep(index) - station.room[0]), station.room[1] - keep(index));
         let leeway = min(station.way, total - station.way);
         station.at + station.aside * min(max(own, -leeway), leeway)
     };

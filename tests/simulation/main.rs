@@ -23,6 +23,7 @@ mod queries;
 mod random_battles;
 mod returning;
 mod routes;
+mod squad_traffic;
 mod squads;
 mod terrain;
 mod vehicles;

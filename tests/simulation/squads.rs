@@ -4,7 +4,7 @@ use phalanx::*;
 
 use crate::support::*;
 
-const SPACING: f32 = 130.0;
+pub const SPACING: f32 = 130.0;
 const OUTCOMES: [EventKind; 3] = [EventKind::SquadArrived, EventKind::SquadUnreachable, EventKind::SquadStuck];
 
 pub struct Troop {
@@ -33,7 +33,7 @@ impl Sim {
         self.form(men, Vec::new(), grid(10, facing))
     }
 
-    fn troop(&mut self, center: Vec2, facing: Vec2) -> Troop {
+    pub fn troop(&mut self, center: Vec2, facing: Vec2) -> Troop {
         self.troop_of(def!(AgentDef { speed: 300.0 }), center, facing)
     }
 
@@ -51,7 +51,7 @@ impl Sim {
 
     /// Runs until so many marches have ended, all by arriving.
     #[track_caller]
-    fn arrive(&mut self, count: usize, most_seconds: u32, mut watch: impl FnMut(&Self)) {
+    pub fn arrive(&mut self, count: usize, most_seconds: u32, mut watch: impl FnMut(&Self)) {
         self.until(most_seconds, |sim| {
             watch(sim);
             sim.outcomes() == count

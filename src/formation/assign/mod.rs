@@ -6,6 +6,7 @@
 mod auction;
 pub mod exact;
 mod level;
+pub mod quick;
 
 use glam::Vec2;
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::*;
-use crate::formation::assign::{Interrupted, assign, exact};
+use crate::formation::assign::{Interrupted, assign, exact, quick};
 
 #[path = "../../../benches/assignment/cases.rs"]
 mod cases;
@@ -23,6 +23,17 @@ fn the_exact_solver_agrees_with_trying_every_order() {
     for case in cases::cases(6, 1) {
         let least = least_by_trying_all(&case, &mut [0, 1, 2, 3, 4, 5], 0);
         assert!(case.cost(&exact::solve(&case.agents, &case.slots).0) <= least * 1.000_01, "{}", case.name);
+    }
+}
+
+#[test]
+fn the_quick_solver_comes_within_a_few_percent() {
+    for case in cases::cases(100, 3) {
+        let mut slot_of = quick::solve(&case.agents, &case.slots);
+        let (cost, least) = (case.cost(&slot_of), case.cost(&exact::solve(&case.agents, &case.slots).0));
+        assert!(cost <= 1.1 * least, "{}: {} times the optimum", case.name, cost / least);
+        slot_of.sort_unstable();
+        assert!(slot_of.into_iter().eq(0..100), "{}", case.name);
     }
 }
 
