@@ -1,26 +1,34 @@
 //! Which wall an attack-move should break, rather than walk round it.
 //!
 //! Routes know only open ground. The way through a wall is priced apart from them, in straight lines, and an agent attacks
-//! the wall if that is cheaper than what is left of its route.
+//! the wall if that is cheaper than what is left of its route. One that is shut out also looks for [a gate](super::gates).
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::Battlefield;
+use super::gates::{Door, Gates};
 use super::reach::can_engage;
-use crate::agents::Activity;
+use crate::agents::{Activity, Agents};
 use crate::base::math::{length, max, min};
 use crate::exec::Executor;
-use crate::locomotion::Locomotion;
-use crate::teams::Attitude;
+use crate::locomotion::{Locomotion, Pause};
+use crate::pathfinding::Navigation;
+use crate::teams::{Attitude, Attitudes, Team};
 use crate::terrain::shape::{Corner, around};
 use crate::terrain::space::Space;
 
 /// Rows in one piece of parallel work.
 const CHUNK: usize = 2048;
+/// So many rows look on the same tick, which lets them share a search for a gate.
+const NEIGHBOURS: usize = 128;
 /// Seconds between an agent's looks for a wall.
 const INTERVAL: f32 = 0.4;
 /// The walls that are priced in full, out of those that promise most.
 const CANDIDATES: usize = 6;
+/// The walls among which a shut-out agent looks for a gate.
+const GATE_CANDIDATES: usize = 24;
+/// Agents of one kind share that search if they stand in one square of this side, in cm, and so do their goals.
+const GATE_SQUARE: f32 = 2000.0;
 /// The most walls on the way from the first to the goal.
 const MOST_WALLS: usize = 8;
 /// Lines begin and end this many cm outside a wall.
@@ -38,8 +46,28 @@ struct Wall {
 #[derive(Default)]
 pub struct Breaches {
     walls: Vec<Wall>,
-    /// For each chunk, the rows of agents with those of their walls.
-    found: Vec<Vec<(usize, usize)>>,
+    /// For each chunk.
+    found: Vec<Findings>,
+    gates: Gates,
+    /// This step's searches for a gate, and what each found.
+    known_gates: Vec<(GateSearch, Option<Door>)>,
+    /// The rows of agents that must first walk round to a gate, each with the place before that.
+    pub detours: Vec<(usize, Vec2)>,
+}
+
+#[derive(Default)]
+struct Findings {
+    /// The rows of agents with those of their walls.
+    breaches: Vec<(usize, usize)>,
+    /// The rows of agents that have no wall, and no route but perhaps one to a gate.
+    shut_out: Vec<usize>,
+}
+
+#[derive(PartialEq)]
+struct GateSearch {
+    squares: [IVec2; 2],
+    profile: u32,
+    team: Team,
 }
 
 impl Breaches {
@@ -57,21 +85,71 @@ impl Breaches {
         }
         let (agents, walls, period) = (field.agents, &self.walls, field.clock.ticks(INTERVAL) as usize);
         let rows = agents.bodies().len();
-        self.found.resize_with(rows.div_ceil(CHUNK), Vec::new);
+        self.found.resize_with(rows.div_ceil(CHUNK), Findings::default);
         exec.for_agents(rows).parallel_for(self.found.iter_mut().enumerate(), |(chunk, found)| {
             for row in chunk * CHUNK..rows.min((chunk + 1) * CHUNK) {
                 let course = locomotion.course(row);
                 let is_at_dead_end = || course.is_unreachable() && locomotion.is_reported(row);
-                let is_due = (row + field.clock.tick as usize).is_multiple_of(period) || is_at_dead_end();
-                if is_due && agents.body(row).activity == Activity::Moving && is_attack_move(row) {
-                    found.extend(wall_in_the_way(field, locomotion, walls, row).map(|wall| (row, wall)));
+                let turn = field.clock.tick as usize + row / NEIGHBOURS;
+                let is_due = turn.is_multiple_of(period) || is_at_dead_end();
+                if !is_due || agents.body(row).activity != Activity::Moving || !is_attack_move(row) {
+                    continue;
+                }
+                let def = &agents.profile(row).def;
+                if def.flying || def.weapons.is_empty() || course.is_pending() {
+                    continue;
+                }
+                match wall_in_the_way(field, locomotion, walls, row) {
+                    Some(wall) => found.breaches.push((row, wall)),
+                    None if course.is_unreachable() || locomotion.walk(row).pause == Pause::Diverted => {
+                        found.shut_out.push(row)
+                    }
+                    None => {}
                 }
             }
         });
     }
 
+    /// Looks for gates for those whom [`find`](Self::find) has left shut out.
+    pub fn find_gates(
+        &mut self,
+        agents: &Agents,
+        attitudes: &Attitudes,
+        locomotion: &Locomotion,
+        navigation: &mut Navigation,
+    ) {
+        let Self { walls, found, gates, known_gates, detours } = self;
+        known_gates.clear();
+        for Findings { breaches, shut_out } in found {
+            for row in shut_out.drain(..) {
+                let (body, goal) = (agents.body(row), locomotion.walk(row).goal);
+                let squares = [body.position, goal].map(|point| (point / GATE_SQUARE).floor().as_ivec2());
+                let search = GateSearch { squares, profile: body.profile, team: body.team };
+                let may_break = |wall| may_break(agents, attitudes, row, wall);
+                let gate =
+                    known_gates.iter().rfind(|known| known.0 == search).map(|known| known.1).unwrap_or_else(|| {
+                        let walls =
+                            most_promising::<GATE_CANDIDATES>(walls, [body.position, goal], f32::MAX, may_break);
+                        let gate = gates.find(row, goal, walls, agents, navigation);
+                        known_gates.push((search, gate));
+                        gate
+                    });
+                let Some(door) = gate.filter(|door| may_break(door.wall)) else { continue };
+                // A chase makes for the nearest side of a building, which from behind is the one within.
+                let (space, radius) =
+                    (navigation.terrain().space_for(agents.move_filter(row)), agents.profile(row).def.radius);
+                let is_before_it = (body.position - door.at).dot(door.normal) > -radius;
+                if is_before_it && space.is_clear(body.position, door.at, 0.0) {
+                    breaches.push((row, door.wall));
+                } else if length(locomotion.course(row).end() - door.at) > radius {
+                    detours.push((row, door.at));
+                }
+            }
+        }
+    }
+
     pub fn pop(&mut self) -> Option<(usize, usize)> {
-        self.found.iter_mut().find_map(Vec::pop)
+        self.found.iter_mut().find_map(|found| found.breaches.pop())
     }
 
     fn list_walls(&mut self, Battlefield { agents, terrain, .. }: Battlefield) {
@@ -86,32 +164,48 @@ impl Breaches {
     }
 }
 
-fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &[Wall], row: usize) -> Option<usize> {
-    let (agents, course) = (field.agents, locomotion.course(row));
-    let def = &agents.profile(row).def;
-    if def.flying || def.weapons.is_empty() || course.is_pending() {
-        return None;
-    }
-    let (from, goal) = (agents.body(row).position, locomotion.walk(row).goal);
-    let route = if course.is_unreachable() { f32::MAX } else { length(course.target() - from) + course.beyond() };
-    let way = Way { field, space: field.terrain.space_for(agents.move_filter(row)), row, from, goal };
-    let direct = length(goal - from);
-    if route <= direct + def.radius {
-        return None;
-    }
+fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
+    let def = &agents.profile(wall).def;
+    def.breach_cost > 0.0
+        && def.health > 0
+        && attitudes.of_agent(agents.body(row).party(), agents.body(wall).party()) == Attitude::Hostile
+        && can_engage(agents, row, wall)
+}
 
-    // The best first, by the least that the way through each could cost.
-    let mut candidates = [(f32::MAX, 0); CANDIDATES];
+/// The rows of the `N` walls that promise most, the best first, by the least that a way through each could cost.
+fn most_promising<const N: usize>(
+    walls: &[Wall],
+    [from, goal]: [Vec2; 2],
+    limit: f32,
+    may_break: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = usize> {
+    let mut best = [(limit, 0); N];
     for wall in walls {
         let least = length(wall.center - from) + wall.least_cost + length(goal - wall.center);
-        if least < min(route, candidates[CANDIDATES - 1].0) && way.may_break(wall.row) {
-            let place = candidates.partition_point(|candidate| candidate.0 <= least);
-            candidates[place..].rotate_right(1);
-            candidates[place] = (least, wall.row);
+        if least < best[N - 1].0 && may_break(wall.row) {
+            let place = best.partition_point(|known| known.0 <= least);
+            best[place..].rotate_right(1);
+            best[place] = (least, wall.row);
         }
     }
-    let priced = candidates.iter().filter(|it| it.0 < route).filter_map(|&(_, wall)| Some((way.through(wall)?, wall)));
-    priced.filter(|&(price, _)| price < route).min_by_key(|&(price, _)| price.to_bits()).map(|(_, wall)| wall)
+    best.into_iter().filter(move |known| known.0 < limit).map(|(_, wall)| wall)
+}
+
+fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &[Wall], row: usize) -> Option<usize> {
+    let (agents, course) = (field.agents, locomotion.course(row));
+    let from = agents.body(row).position;
+    let cheaper_than = |route: f32, goal: Vec2| {
+        let way = Way { field, space: field.terrain.space_for(agents.move_filter(row)), row, from, goal };
+        if route <= length(goal - from) + agents.profile(row).def.radius {
+            return None;
+        }
+        let candidates = most_promising::<CANDIDATES>(walls, [from, goal], route, |wall| way.may_break(wall));
+        let priced = candidates.filter_map(|wall| Some((way.through(wall)?, wall)));
+        priced.filter(|&(price, _)| price < route).min_by_key(|&(price, _)| price.to_bits()).map(|(_, wall)| wall)
+    };
+    let to_goal = course.is_unreachable().then(|| cheaper_than(f32::MAX, locomotion.walk(row).goal)).flatten();
+    // Where the goal is in a building, the way to price is that to its door.
+    to_goal.or_else(|| cheaper_than(length(course.target() - from) + course.beyond(), course.end()))
 }
 
 /// One agent's way to its goal.
@@ -125,12 +219,7 @@ struct Way<'a> {
 
 impl Way<'_> {
     fn may_break(&self, wall: usize) -> bool {
-        let Battlefield { agents, attitudes, .. } = self.field;
-        let def = &agents.profile(wall).def;
-        def.breach_cost > 0.0
-            && def.health > 0
-            && attitudes.of_agent(agents.body(self.row).party(), agents.body(wall).party()) == Attitude::Hostile
-            && can_engage(agents, self.row, wall)
+        may_break(self.field.agents, self.field.attitudes, self.row, wall)
     }
 
     /// The price of going in by the middle of one side of the building in `wall`, and out by that of another.

@@ -9,6 +9,7 @@ mod damage;
 mod damage_table;
 mod effects;
 mod fighter;
+mod gates;
 mod hit_def;
 mod impact;
 mod payload;

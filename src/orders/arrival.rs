@@ -20,6 +20,9 @@ pub fn passing_radius(profile: &Profile) -> f32 {
 impl Orders {
     pub(super) fn attend_move(&mut self, row: usize, movers: &mut Movers, attitudes: &Attitudes, events: &mut Events) {
         let aim = movers.aim(row);
+        if !aim.is_pending && movers.walk(row).pause == Pause::Diverted && !self.passages.has(row) {
+            return self.attend_detour(row, movers, attitudes, events);
+        }
         if aim.is_pending || movers.walk(row).pause != Pause::None {
             return;
         }
@@ -50,6 +53,17 @@ impl Orders {
             return self.land(row, &aim, false, movers, events);
         }
         if is_alone && patience > 0 && (stalled_for >= patience || self.is_behind_blockage(row, movers)) {
+            self.give_up(row, movers, events);
+        }
+    }
+
+    /// For an agent that was diverted to a wall which it is to break. If that is gone by then, the move goes on.
+    fn attend_detour(&mut self, row: usize, movers: &mut Movers, attitudes: &Attitudes, events: &mut Events) {
+        self.share_progress(row, movers, attitudes);
+        let (walk, patience) = (movers.walk(row), self.orders[self.assignments[row].order].patience());
+        if walk.way <= DOORSTEP_RADII * movers.profile(row).def.radius {
+            movers.mover(row).go_on();
+        } else if patience > 0.0 && movers.clock.since(walk.progress_tick) >= movers.clock.ticks(patience) {
             self.give_up(row, movers, events);
         }
     }

@@ -63,6 +63,10 @@ impl World {
     pub(super) fn breach_walls(&mut self) {
         let attacks = |row| self.orders.is_attack_move(row);
         self.breaches.find(battlefield!(self), &self.locomotion, attacks, &self.exec);
+        self.breaches.find_gates(&self.agents, &self.attitudes, &self.locomotion, &mut self.navigation);
+        while let Some((row, door)) = self.breaches.detours.pop() {
+            movers!(self).mover(row).divert(door);
+        }
         while let Some((row, wall)) = self.breaches.pop() {
             self.chase(row, Some(wall));
         }

@@ -228,3 +228,32 @@ fn a_gate_is_broken_only_if_the_way_round_costs_more() {
     assert!(!breaks_the_gate(9000.0, 3500));
     assert!(breaks_the_gate(9000.0, 4000));
 }
+
+/// A yard of this `half` side about the origin, whose only gate is at its back. Gives the gate.
+fn yard(sim: &mut Sim, half: i32) -> AgentId {
+    for (low, high) in [([-half, -half], [100 - half, half]), ([half - 100, -half], [half, -300])] {
+        let wall = rectangle(at(low[0], low[1]), at(high[0], high[1]));
+        sim.build(wall.iter().map(|&corner| corner * at(1, -1)).collect());
+        sim.build(wall);
+    }
+    for side in [-1, 1] {
+        sim.build(rectangle(at(-half, side * half), at(half, side * (half - 100))));
+    }
+    let footprint = rectangle(at(-50, -300), at(50, 300));
+    sim.spawn_one(def!(AgentDef { team: Team(2), health: 100, breach_cost: 1000.0, footprint }), at(half - 50, 0))
+}
+
+#[test]
+fn a_horde_finds_the_gates_round_the_corner_that_lead_to_a_keep() {
+    let mut sim = Sim::new();
+    let gates = [2000, 1000].map(|half| yard(&mut sim, half));
+    sim.build(rectangle(at(-300, -300), at(300, 300)));
+    let footprint = rectangle(at(-200, -200), at(200, 200));
+    let hut =
+        sim.spawn_one(def!(AgentDef { team: Team(2), health: 100, breach_cost: 100.0, footprint }), at(-3000, 900));
+    let horde = sim.spawn(soldier(WeaponDef::default()), &block(at(-4500, 0), [3, 4], 100.0));
+    sim.order(&horde, &[Vec2::ZERO], def!(MoveDef { attack: true }));
+    sim.until(70, |sim| sim.positions(&horde).iter().all(|position| position.abs().max_element() < 900.0));
+    assert!(gates.iter().all(|&gate| !sim.world.contains(gate)));
+    assert_eq!(health(&sim, hut), 100);
+}
