@@ -22,6 +22,11 @@ const MOST_SQUARES: usize = 1 << 21;
 const LEAST_LEAF: f32 = 32.0;
 /// A point must be this many times nearer to beat another. A distant wall is about equally near along a great length.
 const SLACK: f32 = 1.01;
+/// Points in one square of this many radii share a search, if that is so many of its sides deep in walls.
+const PATCH_RADII: f32 = 16.0;
+const DEEP: f32 = 14.0;
+/// The answers that are kept, for so many such squares each way.
+const KEPT_PATCHES: usize = 8;
 /// The cosine of half the angle of the cone that a search toward one side keeps to.
 const CONE: f32 = 0.985;
 
@@ -51,18 +56,23 @@ pub struct Question {
     pub filter: MoveFilter,
 }
 
+type Answer = (Question, Option<Vec2>);
+
 #[derive(Default)]
 struct Known {
     trees: Vec<Tree>,
     /// A whole army often asks the same.
-    last: Option<(Question, Option<Vec2>)>,
+    last: Option<Answer>,
+    /// For the middles of some squares, by the low bits of their places.
+    patches: [[Option<Answer>; KEPT_PATCHES]; KEPT_PATCHES],
 }
 
 #[derive(Default)]
 pub struct FreeSpace(Mutex<Known>);
 
 impl FreeSpace {
-    /// A free point that is within about a radius, and a hundredth of its distance, of being the nearest.
+    /// A free point that is within about a radius, and a hundredth of its distance, of being the nearest. From very deep
+    /// inside walls that is a tenth.
     pub fn nearest(&self, space: &Space, mut question: Question) -> Option<Vec2> {
         // The two zeros compare as equal, so they must have one answer.
         question.point += 0.0;
@@ -70,12 +80,9 @@ impl FreeSpace {
         if let Some((_, answer)) = known.last.filter(|last| last.0 == question) {
             return answer;
         }
-        let Question { point, radius, toward, filter } = question;
-        let tree = known.tree(radius, filter);
-        let (root, leaf_side) = layout(space, tree.radius);
-        let mut search = Search { space, tree, leaf_side, point, toward, best: None, best_distance: f32::MAX };
-        search.visit(0, root);
-        let answer = search.best.map(|found| space.creep_on_side(found, point, radius, toward.unwrap_or(Vec2::ZERO)));
+        let Question { point, radius, toward, .. } = question;
+        let found = known.shared(space, question).or_else(|| known.search(space, question));
+        let answer = found.map(|found| space.creep_on_side(found, point, radius, toward.unwrap_or(Vec2::ZERO)));
         known.last = Some((question, answer));
         answer
     }
@@ -90,6 +97,28 @@ impl FreeSpace {
 }
 
 impl Known {
+    /// The answer for the middle of the square that the point is in, if it serves for all of that.
+    fn shared(&mut self, space: &Space, question: Question) -> Option<Vec2> {
+        let side = PATCH_RADII * max(question.radius, LEAST_LEAF);
+        let patch = Some((question.point / side).floor()).filter(|_| question.toward.is_none())?;
+        let question = Question { point: (patch + 0.5) * side, ..question };
+        let [x, y] = patch.to_array().map(|place| place as i32 as usize % KEPT_PATCHES);
+        let found = match self.patches[y][x] {
+            Some((known, found)) if known == question => found,
+            _ => self.search(space, question),
+        };
+        self.patches[y][x] = Some((question, found));
+        found.filter(|&found| length(found - question.point) >= DEEP * side)
+    }
+
+    fn search(&mut self, space: &Space, Question { point, radius, toward, filter }: Question) -> Option<Vec2> {
+        let tree = self.tree(radius, filter);
+        let (root, leaf_side) = layout(space, tree.radius);
+        let mut search = Search { space, tree, leaf_side, point, toward, best: None, best_distance: f32::MAX };
+        search.visit(0, root);
+        search.best
+    }
+
     fn tree(&mut self, radius: f32, filter: MoveFilter) -> &mut Tree {
         // Radii that are within a sixteenth of each other share a tree.
         let radius = f32::from_bits(max(radius, 1.0).to_bits().next_multiple_of(1 << 19));

@@ -12,7 +12,7 @@ const PUSHES: usize = 3;
 /// The slides by which a body may creep toward a point.
 const CREEPS: usize = 8;
 /// The work that a search from deep inside walls counts as, however much of it was done before.
-const SEARCH_WORK: u32 = 800;
+const SEARCH_WORK: u32 = 1200;
 
 impl Space<'_> {
     /// The nearest place within the world's limits where a body is free: `point` itself if it is, and `None` if the

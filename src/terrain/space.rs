@@ -242,6 +242,14 @@ impl Space<'_> {
 
     /// Where a body that goes along `line` first touches a wall, and that wall's normal.
     fn first_contact(&self, line: &Line, radius: f32) -> Option<(Vec2, Vec2)> {
+        /// A line of this many radii that leads into a vast wall would be tested against every row of that.
+        const LONG: f32 = 32.0;
+        const START: f32 = 4.0;
+        let start = (line.length > LONG * radius).then(|| Line::new(line.from, line.at(START * radius)));
+        start.and_then(|start| self.contact_on(&start, radius)).or_else(|| self.contact_on(line, radius))
+    }
+
+    fn contact_on(&self, line: &Line, radius: f32) -> Option<(Vec2, Vec2)> {
         let mut nearest = line.length;
         let mut contact = None;
         self.each_near(line, radius, |shape| {
