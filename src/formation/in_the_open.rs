@@ -33,7 +33,7 @@ pub fn assign_now(agents: &[Vec2], slots: &[Vec2]) -> Vec<u32> {
     assign(agents, slots, &|| Ok(())).unwrap_or_default()
 }
 
-/// The same within a few percent, and far sooner for up to some hundred agents.
+/// A rougher matching, which comes far sooner for up to some hundred agents.
 pub fn assign_quickly(agents: &[Vec2], slots: &[Vec2]) -> Vec<u32> {
     quick::solve(agents, slots)
 }

@@ -71,7 +71,6 @@ fn squads_with_one_foe_attack_abreast_or_wait_behind() {
     sim.arrive(3, 90, |sim| {
         assert_in!(greatest((0..3).map(|it| mingled(sim, &troops[it], &troops[(it + 1) % 3]) as f32)), ..=4.0)
     });
-    sim.rest(5);
 }
 
 #[test]

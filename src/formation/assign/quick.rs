@@ -1,4 +1,4 @@
-//! A matching that is nearly the best, for a small part of the work.
+//! A matching that is roughly the best, for a small part of the work.
 
 use glam::Vec2;
 
