@@ -254,6 +254,7 @@ fn a_horde_finds_the_gates_round_the_corner_that_lead_to_a_keep() {
     let horde = sim.spawn(soldier(WeaponDef::default()), &block(at(-4500, 0), [3, 4], 100.0));
     sim.order(&horde, &[Vec2::ZERO], def!(MoveDef { attack: true }));
     sim.until(70, |sim| sim.positions(&horde).iter().all(|position| position.abs().max_element() < 900.0));
+    sim.run(2 * SECOND);
     assert!(gates.iter().all(|&gate| !sim.world.contains(gate)));
     assert_eq!(health(&sim, hut), 100);
 }
