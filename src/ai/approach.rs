@@ -14,6 +14,7 @@ use crate::locomotion::Deference;
 pub(super) const FLEEING: f32 = 60.0;
 /// Seconds without progress after which a walker is held up, beyond those that it needs to make any.
 const PATIENCE: f32 = 0.25;
+const WEDGED_PATIENCE: f32 = 0.7;
 /// The angle, in radians, within which it faces its target well enough.
 const FACING_SLACK: f32 = 0.02;
 /// A fighter that was pushed aside stays in range for so many seconds, up to so many radii beyond its margin.
@@ -128,16 +129,31 @@ impl Chaser<'_> {
             return;
         }
         let is_ranged = self.situation.is_ranged(self.row, quarry.range);
-        self.mover.defer(if is_ranged { Deference::ToAll } else { Deference::ToFlankers });
+        let is_wedged = self.is_wedged(quarry);
+        self.mover.defer(match is_ranged {
+            _ if is_wedged => Deference::ToOrders,
+            true => Deference::ToAll,
+            false => Deference::ToFlankers,
+        });
         let (aim, radius) = (self.mover.aim(self.situation.terrain), self.mover.profile.def.radius);
         if aim.is_unreachable && self.is_hopeless(quarry, aim.end) {
             self.give_up_unreachable();
-        } else if self.is_held_up() {
+        } else if self.is_held_up_for(if is_wedged { WEDGED_PATIENCE } else { PATIENCE }) {
             let is_at_end = aim.is_unreachable && aim.way_from(self.mover.body.position) <= 8.0 * radius;
             self.ask(if is_at_end { Reason::HasNoRoute } else { Reason::IsHeldUp }, quarry);
         } else if is_ranged && quarry.gap.width < quarry.range + FIRING_LINE * radius {
             self.ask(Reason::NearsFiringLine, quarry);
         }
+    }
+
+    /// Whether it barely gets along a wall, with some way still to go. Friends who wait must then let it through, or
+    /// two of them would stop up a gate for good.
+    #[inline]
+    fn is_wedged(&self, quarry: Quarry) -> bool {
+        let (body, def) = (self.mover.body, &self.mover.profile.def);
+        length(body.velocity) < 0.5 * def.speed
+            && quarry.gap.width > quarry.range + 4.0 * def.radius
+            && self.situation.walls(self.row).is_some_and(|walls| !walls.is_free(body.position, 1.25 * def.radius))
     }
 
     /// Whether it cannot come into range before its next glance. The target flees at `escape`.
@@ -212,9 +228,14 @@ impl Chaser<'_> {
     /// Whether it walks, but has not got any nearer for a while.
     #[inline]
     pub fn is_held_up(&self) -> bool {
+        self.is_held_up_for(PATIENCE)
+    }
+
+    #[inline]
+    fn is_held_up_for(&self, patience: f32) -> bool {
         let (walk, def, clock) = (self.mover.walk(), &self.mover.profile.def, self.situation.clock);
         let half_a_radius = min(0.5 * def.radius / max(def.speed * walk.pace, 1.0), 15.0 * clock.dt);
-        walk.is_walking && clock.since(walk.progress_tick) as f32 * clock.dt > PATIENCE + half_a_radius
+        walk.is_walking && clock.since(walk.progress_tick) as f32 * clock.dt > patience + half_a_radius
     }
 
     /// How fast another agent went `away` in the last step, unless it was only pushed.

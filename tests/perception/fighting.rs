@@ -76,6 +76,22 @@ fn a_few_swordsmen_all_find_their_places_round_a_large_target_and_come_to_rest()
 }
 
 #[test]
+fn a_band_of_chasers_never_stops_up_a_gate() {
+    for (width, ranks, files) in [(100.0, 10, 4), (140.0, 5, 8), (200.0, 10, 4), (300.0, 8, 8)] {
+        let mut field = Field::new();
+        field.apply(Command::SetMap(Some(flat_map())));
+        field.wall(1, Vec2::new(-400.0, -9000.0), Vec2::new(400.0, -0.5 * width));
+        field.wall(2, Vec2::new(-400.0, 0.5 * width), Vec2::new(400.0, 9000.0));
+        let foe = field.spawn(&plain(2), 2500.0, 0.0);
+        let band = field.spawn_all(&plain(1), block(ranks, files, 110.0, -1300.0));
+        field.apply(Command::Chase { agents: band.clone(), targets: vec![foe] });
+        field.run(1800);
+        let behind = band.iter().filter(|&&agent| field.position(agent).x < 400.0).count();
+        assert_eq!(behind, 0, "at a gate of {width}");
+    }
+}
+
+#[test]
 fn an_army_reaches_the_back_of_a_block_and_of_a_large_building() {
     for (def, positions, back) in
         [(building(2, 900.0, 500.0), vec![Vec2::ZERO], 920.0), (plain(2), block(2, 10, 110.0, 0.0), 115.0)]
