@@ -101,12 +101,6 @@ impl Agents {
         self.row(id).filter(|&row| self.bodies[row].activity != Activity::Dying)
     }
 
-    /// The body in the slot of `id`, whoever has that now. It takes no branch, and there must be a row.
-    #[inline(always)]
-    pub fn body_in_slot_of(&self, id: AgentId) -> &Body {
-        &self.bodies[self.rows[id.slot().min(self.rows.len() - 1)] as usize]
-    }
-
     /// The row that goes with a slot, whether or not that holds an agent.
     #[inline(always)]
     pub fn row_of_slot(&self, slot: usize) -> Option<usize> {

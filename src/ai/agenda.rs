@@ -106,14 +106,10 @@ impl From<u32> for Thinker {
 }
 
 impl Situation<'_> {
-    /// Whether a chaser has nothing to decide before its next glance. It takes no branch on the chase.
+    /// Whether a chaser has nothing to decide before its next glance. It takes no branch on the stance.
     #[inline(always)]
     fn can_let_be(&self, chase: &Chase, body: &Body) -> bool {
-        let other = self.agents.body_in_slot_of(chase.target);
-        let is_there = (other.id == chase.target) & other.is_living();
-        if !is_there {
-            return false;
-        }
+        let Some(other) = self.agents.living_row(chase.target).map(|row| self.agents.body(row)) else { return false };
         let is_wanted = chase.is_ordered | (self.attitudes.of_agent(body.party(), other.party()) == Attitude::Hostile);
         let [own, theirs] = [body, other].map(|body| &self.agents.profiles()[body.profile]);
         let reach = own.ranges[0] + own.def.radius + theirs.def.radius;

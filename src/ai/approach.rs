@@ -14,6 +14,7 @@ use crate::locomotion::Deference;
 pub(super) const FLEEING: f32 = 60.0;
 /// Seconds without progress after which a walker is held up, beyond those that it needs to make any.
 const PATIENCE: f32 = 0.25;
+/// The same while it is wedged against a wall, since it first has to push the friends who wait there aside.
 const WEDGED_PATIENCE: f32 = 0.7;
 /// The angle, in radians, within which it faces its target well enough.
 const FACING_SLACK: f32 = 0.02;

@@ -170,12 +170,12 @@ impl Chaser<'_> {
         // A guard also knows whatever its ward does.
         let wards_memories = self.ward().map_or(&[][..], |ward| perception.memories(ward));
         // The current ones come last, and are the most likely to matter.
-        let fresh = || perception.memories(self.row).iter().rev().chain(wards_memories).filter(|it| self.is_fresh(it));
+        let memories = || perception.memories(self.row).iter().rev().chain(wards_memories);
         let spotted = self.situation.spotted(self.row);
         let is_known = |&other: &usize| {
             self.may_be_crowded_out(other)
                 || spotted == Some(other)
-                || fresh().any(|memory| memory.other == self.chase.target)
+                || memories().any(|memory| memory.other == self.chase.target && self.is_fresh(memory))
         };
         let kept = present.filter(is_known);
         if self.chase.in_range
@@ -191,8 +191,7 @@ impl Chaser<'_> {
         if goes_by_sight && spotted.is_none() && kept.is_some_and(sees_none_nearer) {
             return kept;
         }
-        let memories = perception.memories(self.row).iter().rev().chain(wards_memories);
-        for memory in memories.take_while(|memory| memory.is_current || !goes_by_sight) {
+        for memory in memories().take_while(|memory| memory.is_current || !goes_by_sight) {
             let is_too_far = |best: Drawbacks| self.gap_to(memory.position.truncate(), best.row) > widest_gap;
             if !self.is_fresh(memory) || (goes_by_sight && best.is_some_and(is_too_far)) {
                 continue;
