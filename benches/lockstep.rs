@@ -42,6 +42,29 @@ fn clash(count: usize, def: &AgentDef, has_own_orders: bool) -> Result<World> {
     Ok(world)
 }
 
+/// Soldiers with a sword and a bow, who live long enough for the fight to be at its height when it is measured.
+fn armed_battle(count: usize) -> Result<World> {
+    let mut bow = WeaponDef::default();
+    bow.damage = 2;
+    bow.range = 1500.0;
+    bow.min_range = 100.0;
+    bow.projectile.enable = true;
+    let mut def = AgentDef::default();
+    def.health = 500;
+    def.weapons = vec![WeaponDef::default(), bow];
+    def.sight.enable = true;
+    def.chase.enable = true;
+    def.vision = 3000.0;
+    let mut world = clash(count, &def, false)?;
+    world.apply(&Command::SetFog(Some(FogDef::default())))?;
+    let mut attack = MoveDef::default();
+    attack.attack = true;
+    world.apply(&Command::Move { agents: world.agent_ids().collect(), goals: vec![Vec3::ZERO], def: attack })?;
+    (0..60).for_each(|_| step(&mut world));
+    assert!(!world.projectiles().is_empty(), "nobody shoots");
+    Ok(world)
+}
+
 fn report(name: &str, mut world: World) -> Result<()> {
     let (count, snapshot) = (world.agent_count() as f64, world.save_for_rollback(&[])?);
     let hash = least(|| _ = black_box(world.hash()));
@@ -100,5 +123,6 @@ fn main() -> Result<()> {
     let mut watchful = plain.clone();
     (watchful.sight.enable, watchful.chase.enable) = (true, true);
     report("With sight, and room for a chase", clash(count, &watchful, false)?)?;
+    report("An armed battle under fog", armed_battle(count)?)?;
     report_terrain()
 }

@@ -107,7 +107,7 @@ fn loading_and_queries() {
     let each = |milliseconds: f64| milliseconds * 1e3 / from.len() as f64;
     let paths = milliseconds(|| drop(world.find_paths(&walker, &from, &to)));
     let reach = milliseconds(|| drop(world.can_reach(&walker, &from, &to)));
-    let sight = milliseconds(|| drop(world.lines_of_sight(&from, &to)));
+    let sight = milliseconds(|| drop(world.lines_of_sight(&Default::default(), &from, &to)));
     let [paths, reach, sight] = [paths, reach, sight].map(each);
     println!("Between random points: a path {paths:.0} µs, reachability {reach:.1} µs, a line of sight {sight:.2} µs.");
 }

@@ -12,6 +12,7 @@
 enum { ARMY = 100000, FORMATION = 20000, SIDE = 1024, MEBIBYTE = 1 << 20 };
 
 static PhxWorld *world;
+static PhxSession *host, *guest_session;
 static PhxAgentId army[ARMY];
 static PhxVec3 places[ARMY];
 static uint8_t costs[SIDE * SIDE];
@@ -69,6 +70,35 @@ static PhxResult spawn(void) {
     return phx_agents_spawn(world, &soldier, places, ARMY, army);
 }
 
+static PhxResult spawn_armed(void) {
+    PhxAgentDef soldier = default_agent();
+    soldier.health = soldier.sight_enable = soldier.chase_enable = soldier.charge_enable = 1;
+    soldier.weapons.count = PHX_MAX_WEAPONS;
+    return phx_agents_spawn(world, &soldier, places, ARMY, army);
+}
+
+static PhxResult form_squad(void) {
+    const PhxFormationDef def = default_formation();
+    PhxSquadHandle squad = 0;
+    return phx_squad_form(world, &def, army, PHX_MAX_SQUAD_MEMBERS, &squad);
+}
+
+static PhxResult reveal(void) { return phx_fog_reveal(world, 0, (PhxVec2){0, 0}, 400000, 1); }
+
+static PhxResult read_fog(void) {
+    return phx_fog_read(world, 0, (PhxVec2){0, 0}, 4096, 4096, (PhxVisibility *)bytes, sizeof bytes, &size);
+}
+
+static PhxResult admit(void) {
+    PhxPeer guest = 0;
+    return phx_session_admit(host, world, NULL, 0, &guest);
+}
+
+static PhxResult join(void) {
+    PhxBool restored = 0;
+    return phx_session_receive(guest_session, world, PHX_HOST_PEER, bytes, size, &restored);
+}
+
 static PhxResult form(void) {
     const PhxFormationDef def = default_formation();
     PhxFormationHandle handle = 0;
@@ -80,6 +110,31 @@ static PhxResult save(void) { return phx_snapshot_save(world, 0, NULL, 0, bytes,
 static PhxResult restore(void) { return phx_snapshot_restore(world, bytes, size); }
 static PhxResult end_packet(void) { return phx_packet_end(world, 5, 0, 0, bytes, sizeof bytes, &size); }
 static PhxResult submit(void) { return phx_packet_submit(world, bytes, size); }
+
+static void wage_war(void) {
+    PhxWorldDef def;
+    PhxFogDef fog;
+    OK(phx_world_def_init(&def, sizeof def));
+    OK(phx_fog_def_init(&fog, sizeof fog));
+    def.thread_count = def.network = 1;
+    world = open_world_with(&def);
+    OK(phx_fog_set(world, &fog));
+    fails_cleanly_until_it_works(spawn_armed);
+    fails_cleanly_until_it_works(form_squad);
+    fails_cleanly_until_it_works(reveal);
+    fails_cleanly_until_it_works(read_fog);
+    OK(phx_fog_clear(world));
+
+    OK(phx_session_create(&host));
+    OK(phx_session_create(&guest_session));
+    OK(phx_session_host(host, world, 2));
+    fails_cleanly_until_it_works(admit);
+    OK(phx_session_take_message(host, 1, bytes, sizeof bytes, &size));
+    fails_cleanly_until_it_works(join);
+    OK(phx_session_destroy(host));
+    OK(phx_session_destroy(guest_session));
+    close_world(world);
+}
 
 int main(void) {
     // Blocks that were freed must go back to the system, or they would serve the next request.
@@ -101,5 +156,6 @@ int main(void) {
     fails_cleanly_until_it_works(end_packet);
     fails_cleanly_until_it_works(submit);
     close_world(world);
+    wage_war();
     return 0;
 }

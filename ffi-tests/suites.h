@@ -11,6 +11,7 @@
     each(debug)      \
     each(events)     \
     each(executor)   \
+    each(fields)     \
     each(float_mode) \
     each(fog)        \
     each(formations) \

@@ -25,7 +25,7 @@
 // The release that this header belongs to. phx_version() gives the library's.
 #define PHX_VERSION_MAJOR 0
 #define PHX_VERSION_MINOR 1
-#define PHX_VERSION_PATCH 0
+#define PHX_VERSION_PATCH 1
 #define PHX_VERSION (PHX_VERSION_MAJOR * 1000000 + PHX_VERSION_MINOR * 1000 + PHX_VERSION_PATCH)
 
 // The most agents in a world, and the most items in an input array unless a comment says otherwise.
@@ -218,6 +218,7 @@ typedef struct PhxWeapon {
 } PhxWeapon;
 
 // The weapons of an agent. phx_agent_def_init gives all the items their defaults, so set `count` and what differs.
+// It never grows.
 typedef struct PhxWeapons {
     // How many of the items it has, 0 to PHX_MAX_WEAPONS. Default 0.
     uint32_t count;
@@ -225,7 +226,7 @@ typedef struct PhxWeapons {
     struct PhxWeapon items[PHX_MAX_WEAPONS];
 } PhxWeapons;
 
-// A convex polygon of either winding in an agent's frame, with X along its facing.
+// A convex polygon of either winding in an agent's frame, with X along its facing. It never grows.
 typedef struct PhxFootprint {
     // How many of `corners` are in use: 0, or 3 and more.
     uint32_t count;
@@ -430,7 +431,7 @@ typedef struct PhxAgentDef {
     uint32_t charge_damage;
     // The row of that in the damage table, 0 to 63. Default 0.
     uint32_t charge_damage_type;
-    // How fast a flyer climbs and sinks, in cm/s. Default 0: its `speed`, and at least 100.
+    // How fast a flyer climbs and sinks, in cm/s, 0 to 100,000. Default 0: its `speed`, and at least 100.
     float climb_rate;
     // Must be 0, the default.
     uint32_t reserved;
@@ -655,6 +656,7 @@ typedef struct PhxPatrolDef {
 } PhxPatrolDef;
 
 // One of the PHX_ACTION_ constants. An action stays until the next, so an animation ends by its own length.
+// Later releases may add more.
 typedef uint32_t PhxAction;
 
 // An agent's part in a fight.
@@ -840,6 +842,18 @@ typedef struct PhxPath {
     // How many corners it has, with both ends: 2 or more, or 0 if the walker fits nowhere.
     uint32_t point_count;
 } PhxPath;
+
+// How a line of sight runs. The default is that between two default agents.
+typedef struct PhxSightLineDef {
+    // In bytes. Set by phx_sight_line_def_init.
+    uint32_t struct_size;
+    // Its start is this many cm above the ground, 0 to 2,000,000. An agent's is the top of its capsule. Default 80.
+    float from_height;
+    // The same for its end. Default 80.
+    float to_height;
+    // Whether walkable slopes block it, as cliffs always do. Default 0.
+    PhxBool hills_hide;
+} PhxSightLineDef;
 
 // One of the PHX_SHAPE_ constants: the outline of a formation.
 typedef uint32_t PhxShape;
@@ -1601,6 +1615,9 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // The long axis of its avoidance ellipse.
 #define PHX_SIZE_FROM_AVOIDANCE 1
 
+// There is no such squad: the record belongs to a stale handle.
+#define PHX_SQUAD_NONE 0
+
 // It has no march, and its members stand in their places, or as near as they can get.
 #define PHX_SQUAD_STANDING 1
 
@@ -1616,7 +1633,7 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // Some of its members have an enemy in reach.
 #define PHX_SQUAD_FIGHTING 5
 
-// In a filter: no team in particular.
+// No team in particular, where a field may name one.
 #define PHX_TEAM_ANY 65535
 
 // It is on its way.
@@ -1733,7 +1750,7 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // phx_map_patch and phx_map_patch_surfaces.
 #define PHX_COMMAND_PATCH_CELLS 11
 
-// phx_obstacle_add.
+// phx_obstacle_add and phx_obstacle_add_with.
 #define PHX_COMMAND_ADD_OBSTACLE 12
 
 // phx_obstacle_remove.
@@ -1778,62 +1795,59 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // phx_peer_remove.
 #define PHX_COMMAND_REMOVE_PEER 26
 
-// phx_obstacle_add_with.
-#define PHX_COMMAND_ADD_OBSTACLE_WITH 27
-
 // phx_routes_prepare.
-#define PHX_COMMAND_PREPARE_ROUTES 28
+#define PHX_COMMAND_PREPARE_ROUTES 27
 
 // phx_agents_hit.
-#define PHX_COMMAND_HIT 29
+#define PHX_COMMAND_HIT 28
 
 // phx_area_hit.
-#define PHX_COMMAND_HIT_AREA 30
+#define PHX_COMMAND_HIT_AREA 29
 
 // phx_world_set_damage_table.
-#define PHX_COMMAND_SET_DAMAGE_TABLE 31
+#define PHX_COMMAND_SET_DAMAGE_TABLE 30
 
 // phx_fog_set and phx_fog_clear.
-#define PHX_COMMAND_SET_FOG 32
+#define PHX_COMMAND_SET_FOG 31
 
 // phx_fog_share.
-#define PHX_COMMAND_SHARE_VISION 33
+#define PHX_COMMAND_SHARE_VISION 32
 
 // phx_fog_reveal.
-#define PHX_COMMAND_REVEAL 34
+#define PHX_COMMAND_REVEAL 33
 
 // phx_agents_guard.
-#define PHX_COMMAND_GUARD 35
+#define PHX_COMMAND_GUARD 34
 
 // phx_squad_form.
-#define PHX_COMMAND_FORM_SQUAD 36
+#define PHX_COMMAND_FORM_SQUAD 35
 
 // phx_squads_disband.
-#define PHX_COMMAND_DISBAND_SQUADS 37
+#define PHX_COMMAND_DISBAND_SQUADS 36
 
 // phx_squads_march.
-#define PHX_COMMAND_MARCH_SQUADS 38
+#define PHX_COMMAND_MARCH_SQUADS 37
 
 // phx_squads_halt.
-#define PHX_COMMAND_HALT_SQUADS 39
+#define PHX_COMMAND_HALT_SQUADS 38
 
 // phx_squad_reshape.
-#define PHX_COMMAND_RESHAPE_SQUAD 40
+#define PHX_COMMAND_RESHAPE_SQUAD 39
 
-// phx_squad_add.
-#define PHX_COMMAND_JOIN_SQUAD 41
+// phx_agents_join_squad.
+#define PHX_COMMAND_JOIN_SQUAD 40
 
 // phx_agents_leave_squad.
-#define PHX_COMMAND_LEAVE_SQUAD 42
+#define PHX_COMMAND_LEAVE_SQUAD 41
 
 // phx_squad_split.
-#define PHX_COMMAND_SPLIT_SQUAD 43
+#define PHX_COMMAND_SPLIT_SQUAD 42
 
 // phx_squad_merge.
-#define PHX_COMMAND_MERGE_SQUADS 44
+#define PHX_COMMAND_MERGE_SQUADS 43
 
 // phx_squads_attack.
-#define PHX_COMMAND_ATTACK_WITH_SQUADS 45
+#define PHX_COMMAND_ATTACK_WITH_SQUADS 44
 
 // Names the map and the obstacles by their digest, for rollback. Only a world that has the same can restore it.
 #define PHX_SNAPSHOT_WITHOUT_TERRAIN (1u << 0)
@@ -2108,7 +2122,7 @@ PhxResult phx_agent_read_memories(struct PhxWorld *world,
                                   size_t capacity,
                                   size_t *count);
 
-// Orders a chase of one target for all, or one each. No targets, or an id of 0, means the nearest sensed hostile,
+// Orders a chase of one target for all, or one each. No targets, or an id of 0, means the best sensed hostile,
 // now and until the next order. A move or a patrol waits until the chase ends, and a hold is given up.
 // An agent whose target is stale, dying or itself is skipped.
 PhxResult phx_agents_chase(struct PhxWorld *world,
@@ -2241,7 +2255,7 @@ PhxResult phx_map_set(struct PhxWorld *world,
 PhxResult phx_surface_def_init(struct PhxSurfaceDef *def, size_t size);
 
 // As phx_map_set, with up to 256 `types` of surface. `surfaces` has each cell's place among those, or is empty for
-// all 0. No types means a single default one.
+// all 0. No types means a single default one. All of `types` have the same `struct_size`, which is their stride.
 PhxResult phx_map_set_with_surfaces(struct PhxWorld *world,
                                     const struct PhxMapDef *def,
                                     const uint8_t *costs,
@@ -2339,8 +2353,13 @@ PhxResult phx_ground_nearest_free(struct PhxWorld *world,
 // Gives the Z of the ground at each of `count` points, in cm.
 PhxResult phx_ground_heights(struct PhxWorld *world, const struct PhxVec2 *points, size_t count, float *heights);
 
-// Tells whether each of `count` points of `to` can be seen from that of `from`, by the rule that agents' sight follows.
+// Fills `def` with the defaults.
+PhxResult phx_sight_line_def_init(struct PhxSightLineDef *def, size_t size);
+
+// Tells whether each of `count` points of `to` can be seen from that of `from`, by the rule that agents' sight
+// follows. No point off the map sees or is seen.
 PhxResult phx_ground_lines_of_sight(struct PhxWorld *world,
+                                    const struct PhxSightLineDef *def,
                                     const struct PhxVec2 *from,
                                     const struct PhxVec2 *to,
                                     size_t count,
@@ -2445,11 +2464,11 @@ PhxResult phx_squads_halt(struct PhxWorld *world, const PhxSquadHandle *squads, 
 PhxResult phx_squad_reshape(struct PhxWorld *world, PhxSquadHandle squad, const struct PhxFormationDef *def);
 
 // Adds members to a squad, on the terms of phx_squad_form. `ranks` holds one for each agent, or is null for rank 0.
-PhxResult phx_squad_add(struct PhxWorld *world,
-                        PhxSquadHandle squad,
-                        const PhxAgentId *agents,
-                        size_t count,
-                        const uint8_t *ranks);
+PhxResult phx_agents_join_squad(struct PhxWorld *world,
+                                PhxSquadHandle squad,
+                                const PhxAgentId *agents,
+                                size_t count,
+                                const uint8_t *ranks);
 
 // Takes agents out of their squads, and leaves them idle. Any order to a member takes it out too.
 PhxResult phx_agents_leave_squad(struct PhxWorld *world, const PhxAgentId *agents, size_t count);
@@ -2684,6 +2703,9 @@ PhxResult phx_session_dismiss(struct PhxSession *session, struct PhxWorld *world
 // Makes a host refuse guests' packets that hold any of these kinds. It replaces the earlier list. Guests may never
 // add or remove peers.
 PhxResult phx_session_forbid(struct PhxSession *session, const PhxCommandKind *kinds, size_t count);
+
+// As phx_session_forbid, for all kinds but these, and so also for those that later releases add.
+PhxResult phx_session_allow_only(struct PhxSession *session, const PhxCommandKind *kinds, size_t count);
 
 // Ends the world's open packet, sends it to all peers, and tells when it applies. A guest that is joining keeps it for
 // its first tick, and `info` has PHX_FIRST_TICK.

@@ -1,4 +1,6 @@
 //! Phalanx simulates RTS armies, with the same bits on every peer of a lockstep match.
+//!
+//! What these pages leave out is public only for the `phalanx` command and the tests, and may change in any release.
 // See clippy.toml. Unit tests may check the library against what it must not use.
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types, clippy::iter_over_hash_type))]
 
@@ -57,14 +59,18 @@ pub use replay::{Difference, diff};
 #[doc(hidden)]
 pub use serial::AtomicFile;
 pub use serial::FORMAT_VERSION;
-pub use settings::*;
+pub use settings::{
+    AgentChange, AgentDef, ArmorDef, ChargeDef, ChaseDef, CustomSenseDef, EffectDef, HearingDef, ProjectileDef,
+    ReturnDef, Sense, SenseDef, SenseSet, Setting, SettingKind, SettingValue, SightDef, SplashDef, SteeringDef,
+    TargetingDef, TeamSenseDef, WeaponDef,
+};
 pub use spatial::{Area, Filter, Observer, RayHit};
 pub use squads::{MarchDef, SquadActivity, SquadHandle, SquadPlace, SquadState};
 pub use teams::{AgentAttitudes, Attitude, AttitudeSet, AttitudeTable, Team};
 pub use terrain::{CellPatch, MapDef, ObstacleDef, SurfaceDef};
 pub use world::{
-    Applied, Command, Glimpse, Holdup, LogLevel, Logger, MoveState, Packet, Path, SnapshotInfo, Stall, Step, Trace,
-    WalkerDef, World, WorldDef,
+    Applied, Command, Glimpse, Holdup, LogLevel, Logger, MoveState, Packet, Path, SightLineDef, SnapshotInfo, Stall,
+    Step, Trace, WalkerDef, World, WorldDef,
 };
 
 /// Changes whenever results change. Peers compare it before a match.

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use phalanx::{AgentDef, Attitude, AttitudeSet, Command, Filter, Observer, Team, Vec2, World};
 
+use crate::battle::Rules;
 use crate::city::{PLAZA, city, free_points};
 use crate::crowds::Crowd;
 use crate::detour::{self, Detour};
@@ -32,7 +33,10 @@ pub const ROWS: &[Row] = &[
     row("clash/1k", "two blocks swap places, 1,000 agents", |bench| contest(bench, &Crowd::clash(1000), 1, 9.0)),
     row("clash/10k", "the same with 10,000", |bench| contest(bench, &Crowd::clash(10_000), 1, 9.0)),
     row("clash/100k", "the same with 100,000", |bench| contest(bench, &Crowd::clash(100_000), 1, 9.0)),
-    row("battle/one", "100 fights of 1,000 with sight, chases, huts and four kinds of unit", one_thread_battle),
+    row("battle/one", "100 fights of 1,000 with sight, chases, huts and four kinds of unit", |bench| {
+        one_thread_battle(bench, Rules::OfTheHost, 2.5)
+    }),
+    row("battle/armed", "the same with weapons and fog", |bench| one_thread_battle(bench, Rules::Weapons, 2.0)),
     row("battle/two", "the same on one thread and on two", two_thread_battle),
     row("battle/serial", "the part of its step that threads cannot share", serial_share),
     row("scale", "the mill's second and third seconds, from 10,000 to 1,000,000 agents", scale),
@@ -99,20 +103,20 @@ fn contest(bench: &Bench, crowd: &Crowd, threads: u32, target: f64) {
     verdict("times as fast as dodgy_2d", dodgy.mean() / ours.mean(), AtLeast(target));
 }
 
-fn one_thread_battle(bench: &Bench) {
-    let battle = bench.time("battle", 100_000, || battle::battle(1));
+fn one_thread_battle(bench: &Bench, rules: Rules, ratio: f64) {
+    let battle = bench.time("battle", 100_000, || battle::battle(1, rules));
     verdict("worst step over mean", battle.worst().milliseconds / battle.mean(), AtMost(2.0));
     verdict("bytes an agent", battle.footprint.expect("it is ours").bytes_per_agent, AtMost(900.0));
     if !bench.options.is_alone {
         let mill = Crowd::mill(100_000);
         let dodgy = bench.race("dodgy_2d in the mill", &mill, || Dodgy::new(&mill, 1));
-        verdict("times as fast as that", dodgy.mean() / battle.mean(), AtLeast(2.5));
+        verdict("times as fast as that", dodgy.mean() / battle.mean(), AtLeast(ratio));
     }
 }
 
 fn two_thread_battle(bench: &Bench) {
-    let one = bench.time("one thread", 100_000, || battle::battle(1));
-    let two = bench.time("two threads", 100_000, || battle::battle(2));
+    let one = bench.time("one thread", 100_000, || battle::battle(1, Rules::OfTheHost));
+    let two = bench.time("two threads", 100_000, || battle::battle(2, Rules::OfTheHost));
     compare_threads(&one, &two, 1.7);
 }
 

@@ -47,7 +47,7 @@ impl Peer {
         let polygon = vec![Vec2::new(-150.0, -400.0), Vec2::new(150.0, -400.0), Vec2::new(0.0, 400.0)];
         host.world.apply(&Command::AddObstacle { id: 1, polygon })?;
         host.world.apply(&army(Session::HOST)?)?;
-        host.session.forbid(&[CommandKind::SetMap, CommandKind::AddObstacle, CommandKind::Teleport]);
+        host.session.allow_only(&[CommandKind::Spawn, CommandKind::Move]);
         host.session.host(&mut host.world, INPUT_DELAY)?;
         Ok(host)
     }
@@ -102,7 +102,9 @@ impl Peer {
         std::thread::sleep(FRAME);
         for (&peer, connection) in &mut self.connections {
             while let Some(message) = connection.receive() {
-                if let Received::Restored(game) = self.session.receive(&mut self.world, peer, &message)? {
+                if let Received::Restored { host_data: game, .. } =
+                    self.session.receive(&mut self.world, peer, &message)?
+                {
                     self.arrivals = u64::from_le_bytes(game[..].try_into()?);
                 }
             }

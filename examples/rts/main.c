@@ -72,6 +72,8 @@ int main(void) {
     start(&host);
     start(&guest);
     set_up(host.world, &host.game);
+    const PhxCommandKind orders[] = {PHX_COMMAND_MARCH_SQUADS, PHX_COMMAND_ATTACK_WITH_SQUADS};
+    check(phx_session_allow_only(host.session, orders, 2));
     check(phx_session_host(host.session, host.world, INPUT_DELAY));
     check(phx_session_admit(host.session, host.world, &host.game, sizeof host.game, &guest.number));
 

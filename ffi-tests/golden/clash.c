@@ -5,7 +5,7 @@ enum { ARMY = 2050 };
 
 uint64_t play_clash(void) {
     static PhxAgentId armies[2][ARMY];
-    PhxWorld *world = golden_world(0);
+    PhxWorld *world = golden_world(30, 0);
     PhxAgentDef def = default_agent();
     const PhxMoveDef move = default_move();
     for (int side = 0; side < 2; ++side) {

@@ -18,11 +18,12 @@ static uint64_t raised;
 static PhxFormationHandle ready[16];
 static size_t ready_count;
 
-PhxWorld *golden_world(PhxBool network) {
+PhxWorld *golden_world(uint32_t tick_rate, PhxBool network) {
     PhxWorldDef def;
     PhxWorld *world = NULL;
     OK(phx_world_def_init(&def, sizeof def));
     def.seed = 7;
+    def.tick_rate = tick_rate;
     def.network = network;
     def.thread_count = thread_count;
     def.simd = simd;
@@ -35,13 +36,18 @@ static void fold(uint64_t *digest, uint64_t value) {
     *digest = (*digest ^ *digest >> 32U ^ value) * UINT64_C(0x9e3779b97f4a7c15);
 }
 
+void fold_bytes(uint64_t *digest, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; ++i) fold(digest, ((const uint8_t *)bytes)[i]);
+}
+
 void golden_step(PhxWorld *world, uint64_t *digest) {
     run_steps(world, 1);
     fold(digest, hash_of(world));
     PhxEvent event;
     size_t count = 0;
     while (phx_events_drain(world, &event, sizeof event, 1, &count) == PHX_OK && count == 1) {
-        const uint64_t fields[] = {event.kind, event.tick, event.agent, event.other, event.value, event.peer};
+        const uint64_t fields[] = {event.kind,  event.tick, event.agent, event.other,
+                                   event.value, event.peer, event.amount};
         for (size_t i = 0; i < COUNT(fields); ++i) fold(digest, fields[i]);
         raised |= UINT64_C(1) << event.kind;
         if (event.kind == PHX_EVENT_FORMATION_READY && ready_count < COUNT(ready)) ready[ready_count++] = event.value;
@@ -60,7 +66,7 @@ PhxWorld *move_to_new_world(PhxWorld *world, PhxBool network) {
     size_t size = 0;
     OK(phx_snapshot_save(world, 0, NULL, 0, snapshot, sizeof snapshot, &size));
     OK(phx_world_destroy(world));
-    world = golden_world(network);
+    world = golden_world(30, network);
     OK(phx_snapshot_restore(world, snapshot, size));
     return world;
 }
@@ -89,7 +95,7 @@ static void load(PhxWorld *world, const char *folder, const char *name,
 
 // Goes on from files that another platform wrote.
 static uint64_t play_fixtures(const char *folder) {
-    PhxWorld *world = golden_world(0);
+    PhxWorld *world = golden_world(30, 0);
     uint64_t digest = 0;
     load(world, folder, "v1.snapshot", phx_snapshot_restore);
     load(world, folder, "v1.packet", phx_packet_submit);
@@ -121,6 +127,10 @@ int main(int argc, char **argv) {
     printf("clash %016" PRIx64 "\n", play_clash());
     printf("siege %016" PRIx64 "\n", play_siege());
     printf("skirmish %016" PRIx64 "\n", play_skirmish());
+    printf("melee %016" PRIx64 "\n", play_melee());
+    printf("storm %016" PRIx64 "\n", play_storm());
+    printf("drill %016" PRIx64 "\n", play_drill());
+    printf("match %016" PRIx64 "\n", play_match());
     printf("fixtures %016" PRIx64 "\n", play_fixtures(argv[1]));
     EXPECT(fegetround() == rounding && denormals_are_flushed() == flushes && (tasks > 0) == (executor != NULL));
     return 0;

@@ -172,7 +172,7 @@ static void send_input(int tick) {
 
 uint64_t play_siege(void) {
     uint64_t digest = 0;
-    world = golden_world(1);
+    world = golden_world(30, 1);
     OK(phx_peer_add(world, 0, 2));
     build_ground();
     muster();

@@ -95,7 +95,7 @@ static void run_rules(int tick) {
 
 uint64_t play_skirmish(void) {
     uint64_t digest = 0;
-    world = golden_world(0);
+    world = golden_world(30, 0);
     muster();
     for (int tick = 0; tick < TICKS; ++tick) {
         run_rules(tick);

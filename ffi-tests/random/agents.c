@@ -1,6 +1,46 @@
 // Moves that make and change agents, their attitudes and their senses.
 #include "game.h"
 
+static void draw_weapon(Game *game, PhxWeapon *weapon) {
+    const uint32_t traits = below(game, 256);
+    weapon->range = draw_length(game);
+    weapon->windup = 0.05f;
+    weapon->period = 0.1f;
+    weapon->half_angle = 180;
+    weapon->projectile_enable = traits & 1;
+    weapon->projectile_lobbed = traits >> 1 & 1;
+    weapon->projectile_homing = weapon->projectile_avoid_overkill = traits >> 2 & 1;
+    weapon->effect_duration = (float)(traits >> 3 & 1);
+    weapon->effect_stun = weapon->splash_friendly_fire = traits >> 4 & 1;
+    if (traits & 32) weapon->splash_radius = draw_length(game);
+    if (traits & 64) weapon->knockback = draw_length(game);
+    if (traits & 128) spoil_word(game, weapon, offsetof(PhxWeapon, reserved));
+}
+
+static void draw_footprint(Game *game, PhxFootprint *footprint) {
+    const float x = draw_length(game) / 8;
+    const float y = draw_length(game) / 8;
+    *footprint = (PhxFootprint){4, {{-x, -y}, {x, -y}, {x, y}, {-x, y}}};
+    if (below(game, 4) == 3) spoil_word(game, footprint, sizeof(uint32_t) + 4 * sizeof(PhxVec2));
+}
+
+// Most words of a definition belong to weapons and corners that are not in use, so the others get a draw of their own.
+static void arm(Game *game, PhxAgentDef *def) {
+    const uint32_t traits = below(game, 256);
+    def->health = 20 * draw_word(game);
+    def->vision = draw_length(game);
+    def->movement_kind = def->targeting_investigate = traits & 1;
+    def->uses_spotters = def->hills_hide = traits >> 1 & 1;
+    def->charge_enable = traits >> 2 & 1;
+    def->weapons.count = below(game, 3);
+    for (uint32_t i = 0; i < def->weapons.count; ++i) draw_weapon(game, &def->weapons.items[i]);
+    if (traits >> 5 == 7) draw_footprint(game, &def->footprint);
+    if (traits >> 5 == 7) def->breach_cost = draw_length(game);
+    if (traits >> 5 == 6) def->steering_turn_radius = draw_length(game);
+    if (traits >> 3 & 1) spoil_word(game, &def->team, offsetof(PhxAgentDef, weapons) - offsetof(PhxAgentDef, team));
+    if (traits >> 4 & 1) spoil_word(game, &def->hills_hide, sizeof *def - offsetof(PhxAgentDef, hills_hide));
+}
+
 static const PhxAgentDef *draw_agent_def(Game *game) {
     PhxAgentDef def = default_agent();
     const uint32_t traits = below(game, 256);
@@ -15,6 +55,7 @@ static const PhxAgentDef *draw_agent_def(Game *game) {
     def.movable = traits >> 5 != 5;
     if (traits >> 5 == 4) def.radius = draw_length(game);
     if (traits >> 5 == 3) def.avoidance.x = draw_length(game);
+    if (below(game, 3) > 0) arm(game, &def);
     return DRAW_DEF(game, def);
 }
 
@@ -32,7 +73,7 @@ static PhxResult spawn(Game *game) {
 
 static PhxResult change(Game *game) {
     const Selection them = draw_selection(game);
-    const PhxAgentFields fields = below(game, 2) ? 1ull << below(game, 34) : phx_agent_all_fields();
+    const PhxAgentFields fields = below(game, 2) ? 1ull << below(game, 48) : phx_agent_all_fields();
     return phx_agents_change(game->world, draw_agent_def(game), fields, them.agents, them.count);
 }
 

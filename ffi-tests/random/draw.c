@@ -132,17 +132,23 @@ const PhxVec2 *draw_polygon(Game *game, size_t count) {
     return draw_copy(game, corners, count * sizeof corners[0]);
 }
 
+void spoil_word(Game *game, void *fields, size_t size) {
+    const size_t block = size > 1024 ? below(game, 256) : 0;
+    uint8_t *place = (uint8_t *)fields + (256 * block + below(game, 256)) % (size / 4) * 4;
+    const float number = below(game, 2) ? draw_length(game) : draw_extreme(game);
+    uint32_t word = 0;
+    memcpy(&word, place, sizeof word);
+    // The size of the default tells a float from an integer, and a zero may be either.
+    if (word > 0xFFFFF || (word == 0 && below(game, 2))) memcpy(&word, &number, sizeof word);
+    else word = draw_word(game);
+    memcpy(place, &word, sizeof word);
+}
+
 void *draw_def(Game *game, const void *def, size_t size, size_t open) {
     uint32_t words[1024];
     EXPECT(size <= sizeof words);
     memcpy(words, def, size);
-    for (uint32_t changes = below(game, 4); changes > 0; --changes) {
-        uint32_t *word = &words[1 + below(game, (uint32_t)open / 4 - 1)];
-        const float number = below(game, 2) ? draw_length(game) : draw_extreme(game);
-        // The size of the default tells a float from an integer, and a zero may be either.
-        if (*word > 0xFFFFF || (*word == 0 && below(game, 2))) memcpy(word, &number, sizeof number);
-        else *word = draw_word(game);
-    }
+    for (uint32_t changes = below(game, 4); changes > 0; --changes) spoil_word(game, words + 1, open - 4);
     if (below(game, 16) == 15) words[0] = 4 + 4 * below(game, (uint32_t)size / 4);
     return draw_copy(game, words, words[0]);
 }

@@ -5,7 +5,8 @@
 #include <string.h>
 
 static Move draw_move(Game *game) {
-    static const Move *const lists[] = {agent_moves, order_moves, ground_moves, read_moves, lockstep_moves};
+    static const Move *const lists[] = {agent_moves,  order_moves, ground_moves,
+                                        combat_moves, read_moves,  lockstep_moves};
     const Move *moves = lists[below(game, COUNT(lists))];
     uint32_t count = 1;
     while (moves[count]) ++count;
@@ -32,6 +33,8 @@ static void log_line(void *user, PhxLogLevel level, const char *message) {
     EXPECT(phx_world_step(((Game *)user)->world) == PHX_ERROR_BUSY);
 }
 
+static void note_pass(void *user, const char *name) { EXPECT(user && (!name || strlen(name) > 0)); }
+
 static void create_world(Game *game) {
     static const uint32_t tick_rates[] = {30, 30, 10, 60, 1, 1000};
     PhxWorldDef def;
@@ -44,6 +47,7 @@ static void create_world(Game *game) {
     def.hash_history = below(game, 3);
     OK(phx_world_create(&def, &game->world));
     OK(phx_world_set_log_callback(game->world, log_line, game));
+    OK(phx_world_set_pass_callback(game->world, note_pass, game));
 }
 
 static int is_finite(PhxVec3 point) { return isfinite(point.x) && isfinite(point.y) && isfinite(point.z); }

@@ -35,7 +35,7 @@ typedef struct Game {
 typedef PhxResult (*Move)(Game *game);
 
 // Each list ends with null.
-extern const Move agent_moves[], order_moves[], ground_moves[], read_moves[], lockstep_moves[];
+extern const Move agent_moves[], order_moves[], ground_moves[], combat_moves[], read_moves[], lockstep_moves[];
 
 typedef struct Tally {
     size_t accepted, refused;
@@ -64,6 +64,8 @@ const PhxAgentId *draw_agents(Game *game, size_t count);
 const PhxVec3 *draw_points(Game *game, size_t count);
 const PhxVec2 *draw_offsets(Game *game, size_t count);
 const PhxVec2 *draw_polygon(Game *game, size_t count);
+// Changes one of the first `size` bytes' words, which may hold a float or an integer.
+void spoil_word(Game *game, void *fields, size_t size);
 // A copy of a definition with a few of its first `open` bytes changed, and perhaps cut short as an older one is.
 void *draw_def(Game *game, const void *def, size_t size, size_t open);
 #define DRAW_DEF(game, def) draw_def(game, &(def), sizeof(def), sizeof(def))

@@ -121,8 +121,32 @@ static void send_world(Game *game, PhxSession *host, PhxPeer number) {
         OK(phx_session_receive(guest, world, PHX_HOST_PEER, part, size, &restored));
     }
     EXPECT(hash_of(world) == hash_of(game->world));
+    size_t size = 0;
+    OK(phx_session_read_host_data(guest, part, sizeof part, &size));
+    EXPECT(size == 4 && same_bytes(part, "host", size));
     OK(phx_session_destroy(guest));
     OK(phx_world_destroy(world));
+}
+
+// The call may fail, as any other, but must not panic.
+static void try_session_call(Game *game, PhxSession *host) {
+    const PhxPeer peer = draw_word(game);
+    const PhxCommandKind kinds[] = {below(game, 64), draw_word(game)};
+    const size_t size = draw_stride(game, sizeof(PhxLinkState));
+    void *answer = draw_buffer(game, size);
+    uint32_t ticks = 0;
+    PhxResult result = PHX_OK;
+    switch (below(game, 8)) {
+    case 0: result = phx_session_resync(host, game->world, peer, "again", 5); break;
+    case 1: result = phx_session_dismiss(host, game->world, peer); break;
+    case 2: result = (peer ? phx_session_forbid : phx_session_allow_only)(host, kinds, COUNT(kinds)); break;
+    case 3: result = phx_session_send_packet(host, game->world, answer, size); break;
+    case 4: result = phx_session_take_desync(host, game->world, answer, size); break;
+    case 5: result = phx_session_ticks_behind(host, game->world, &ticks); break;
+    case 6: result = phx_session_read(host, answer, size); break;
+    default: result = phx_session_read_link(host, peer, answer, size);
+    }
+    EXPECT(result != PHX_ERROR_PANIC);
 }
 
 // Whatever peers and packets a world in network mode has, a match can be hosted from it.
@@ -133,7 +157,13 @@ static PhxResult host_a_match(Game *game) {
     PhxResult result = phx_session_host(host, game->world, draw_word(game));
     if (result == PHX_OK) result = phx_session_close_turns(host, game->world);
     if (result == PHX_OK) result = phx_session_admit(host, game->world, "host", 4, &guest);
-    if (result == PHX_OK) send_world(game, host, guest);
+    if (result == PHX_OK) {
+        PhxSession *copy = NULL;
+        OK(phx_session_copy(host, &copy));
+        send_world(game, copy, guest);
+        OK(phx_session_destroy(copy));
+    }
+    for (uint32_t calls = below(game, 4); calls > 0; --calls) try_session_call(game, host);
     OK(phx_session_destroy(host));
     return result;
 }

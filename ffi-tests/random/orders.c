@@ -5,11 +5,12 @@ static PhxResult walk(Game *game) {
     const Selection them = draw_selection(game);
     const size_t count = draw_count_for(game, them.count);
     const PhxVec3 *goals = draw_points(game, count);
-    const uint32_t traits = below(game, 8);
+    const uint32_t traits = below(game, 16);
     PhxMoveDef def = default_move();
     def.queue = traits & 1;
     def.match_speed = traits >> 1 & 1;
-    def.attack = traits >> 2;
+    def.attack = traits >> 2 & 1;
+    def.persist = traits >> 3;
     return phx_agents_move(game->world, DRAW_DEF(game, def), them.agents, them.count, goals, count);
 }
 
@@ -47,6 +48,15 @@ static PhxResult patrol(Game *game) {
     return phx_agents_patrol(game->world, DRAW_DEF(game, def), them.agents, them.count, waypoints, count);
 }
 
+static PhxResult guard(Game *game) {
+    const Selection them = draw_selection(game);
+    const size_t count = draw_count_for(game, them.count);
+    const PhxAgentId *wards = draw_agents(game, count);
+    PhxGuardDef def;
+    OK(phx_guard_def_init(&def, sizeof def));
+    return phx_agents_guard(game->world, DRAW_DEF(game, def), them.agents, them.count, wards, count);
+}
+
 static PhxResult trace(void *user, const PhxTraceBatch *batch) {
     const uint32_t pattern = below(user, 8);
     const float height = draw_length(user);
@@ -66,6 +76,7 @@ static const PhxFormationDef *draw_formation(Game *game, size_t count) {
     if (below(game, 4) == 3) def.rank_count = draw_count_for(game, count);
     def.ranks = draw_copy(game, ranks, def.rank_count);
     def.trace = below(game, 4) == 3 ? trace : NULL;
+    def.in_background = below(game, 4) == 3;
     def.trace_user = game;
     PhxFormationDef *drawn = draw_def(game, &def, sizeof def, offsetof(PhxFormationDef, points));
     // A shorter struct must not part the callback from its pointer.
@@ -96,7 +107,8 @@ static PhxResult look_at(Game *game, PhxFormationHandle handle) {
     size_t count = below(game, 256);
     const size_t stride = draw_stride(game, sizeof(PhxDebugLine));
     if (count % 2) return phx_formation_read(game->world, handle, draw_buffer(game, stride), stride);
-    PhxDebugLine *lines = draw_buffer(game, count * stride);
+    void *lines = draw_buffer(game, count * stride);
+    if (count % 4) return phx_formation_read_slots(game->world, handle, lines, stride, count, &count);
     return phx_formation_debug_lines(game->world, handle, 255, lines, stride, count, &count);
 }
 
@@ -122,7 +134,7 @@ static PhxResult organise(Game *game) {
     const Selection them = draw_selection(game);
     PhxSquadHandle squad = draw_squad(game);
     switch (below(game, 8)) {
-    case 0: return phx_squad_add(game->world, squad, them.agents, them.count, NULL);
+    case 0: return phx_agents_join_squad(game->world, squad, them.agents, them.count, NULL);
     case 1: return phx_agents_leave_squad(game->world, them.agents, them.count);
     case 2: return phx_squad_split(game->world, squad, them.agents, them.count, &squad);
     case 3: return phx_squad_merge(game->world, squad, draw_squad(game));
@@ -137,11 +149,24 @@ static PhxResult march(Game *game) {
     const uint32_t pick = below(game, 6);
     if (pick < 2) return (pick ? phx_squads_halt : phx_squads_disband)(game->world, squads, COUNT(squads));
     if (pick == 2) return phx_squads_attack(game->world, squads, COUNT(squads), draw_agent(game));
-    const PhxVec3 *goal = draw_points(game, 1);
+    const size_t count = draw_count_for(game, COUNT(squads));
+    const PhxVec3 *goals = draw_points(game, count);
     PhxMarchDef def;
     OK(phx_march_def_init(&def, sizeof def));
-    return phx_squads_march(game->world, DRAW_DEF(game, def), squads, COUNT(squads), goal, 1);
+    def.queue = pick == 3;
+    def.attack = pick == 4;
+    return phx_squads_march(game->world, DRAW_DEF(game, def), squads, COUNT(squads), goals, count);
 }
 
-const Move order_moves[] = {walk, walk, stand, jump, drive, chase, patrol, request, lattice, follow_up,
-                            organise, march, NULL};
+static PhxResult read_squad(Game *game) {
+    const PhxSquadHandle squad = draw_squad(game);
+    const size_t stride = draw_stride(game, sizeof(PhxSquadState));
+    size_t count = below(game, 32);
+    if (count % 2) return phx_squads_read(game->world, &squad, 1, draw_buffer(game, stride), stride);
+    return phx_squad_list_members(game->world, squad, draw_buffer(game, count * sizeof(PhxAgentId)), count, &count);
+}
+
+const Move order_moves[] = {
+    walk,    walk,      stand,    jump,     drive, chase, patrol,     guard, request,
+    lattice, follow_up, organise, organise, march, march, read_squad, NULL,
+};

@@ -178,7 +178,10 @@ static void ground_queries(void) {
     SWEEP(phx_ground_can_reach(WORLD(), DEF(walker, team), POINTS(from), POINTS(to), SIZE(2), OUTPUT(0)));
     SWEEP(phx_ground_nearest_free(WORLD(), DEF(walker, radius), POINTS(from), SIZE(2), OUTPUT(0)));
     SWEEP(phx_ground_heights(WORLD(), POINTS(from), SIZE(2), OUTPUT(0)));
-    SWEEP(phx_ground_lines_of_sight(WORLD(), POINTS(from), POINTS(to), SIZE(2), OUTPUT(0)));
+    PhxSightLineDef line;
+    OK(phx_sight_line_def_init(&line, sizeof line));
+    SWEEP(phx_sight_line_def_init(OUTPUT(0), SIZE(sizeof line)));
+    SWEEP(phx_ground_lines_of_sight(WORLD(), DEF(line, from_height), POINTS(from), POINTS(to), SIZE(2), OUTPUT(0)));
 }
 
 static void formations(void) {
@@ -304,6 +307,7 @@ static void sessions(void) {
     SWEEP_AFTER(host_a_guest(), phx_session_resync(NEEDED(session), WORLD(), RANGED(2), NEEDED("host"), SIZE(4)));
     SWEEP_AFTER(host_a_guest(), phx_session_dismiss(NEEDED(session), WORLD(), RANGED(2)));
     SWEEP(phx_session_forbid(NEEDED(session), NEEDED(OR_INVALID(no_kinds, kinds)), SIZE(1)));
+    SWEEP(phx_session_allow_only(NEEDED(session), NEEDED(OR_INVALID(no_kinds, kinds)), SIZE(1)));
     SWEEP_AFTER((host_a_guest(), OK(phx_packet_begin(stage.world))),
                 phx_session_send_packet(NEEDED(session), WORLD(), OUTPUT(0), SIZE(sizeof(PhxPacketInfo))));
     SWEEP_AFTER(host_a_guest(), phx_session_close_turns(NEEDED(session), WORLD()));
@@ -342,7 +346,7 @@ static void squads(void) {
     SWEEP_AFTER(form_two_squads(), phx_squads_attack(WORLD(), NEEDED(pair), SIZE(2), AGENT(PHX_ERROR_STALE)));
     SWEEP_AFTER(form_two_squads(), phx_squads_halt(WORLD(), NEEDED(pair), SIZE(2)));
     SWEEP_AFTER(form_two_squads(), phx_squad_reshape(WORLD(), SQUAD(0), DEF(shape, shape)));
-    SWEEP_AFTER(form_two_squads(), phx_squad_add(WORLD(), SQUAD(0), AGENTS(), SIZE(2), NULLABLE(ranks)));
+    SWEEP_AFTER(form_two_squads(), phx_agents_join_squad(WORLD(), SQUAD(0), AGENTS(), SIZE(2), NULLABLE(ranks)));
     SWEEP_AFTER(form_two_squads(), phx_agents_leave_squad(WORLD(), AGENTS(), SIZE(2)));
     SWEEP_AFTER(form_two_squads(),
                 phx_squad_split(WORLD(), SQUAD(0), SOME_AGENTS(), SIZE(2),

@@ -23,7 +23,9 @@ static PhxBool can_cross(PhxWorld *world, PhxWalkerDef walker) {
 
 static PhxBool sees_across(PhxWorld *world) {
     PhxBool answer = 99;
-    OK(phx_ground_lines_of_sight(world, &west, &east, 1, &answer));
+    PhxSightLineDef line;
+    OK(phx_sight_line_def_init(&line, sizeof line));
+    OK(phx_ground_lines_of_sight(world, &line, &west, &east, 1, &answer));
     return answer;
 }
 
@@ -125,7 +127,12 @@ static void bad_input_is_named(void) {
     INVALID(phx_routes_prepare(world, &walker), "movement_kind is 16");
     walker = walker_of(FOOT);
     INVALID(phx_ground_can_reach(world, &walker, points, points, 2, answers), "from[1]");
-    INVALID(phx_ground_lines_of_sight(world, points, points, 2, answers), "from[1]");
+    PhxSightLineDef line;
+    INVALID(phx_sight_line_def_init(NULL, sizeof line), "def is null");
+    OK(phx_sight_line_def_init(&line, sizeof line));
+    INVALID(phx_ground_lines_of_sight(world, &line, points, points, 2, answers), "from[1]");
+    line.to_height = -1;
+    INVALID(phx_ground_lines_of_sight(world, &line, points, points, 1, answers), "to_height is -1");
     INVALID(phx_ground_heights(world, points, 2, heights), "points[1]");
     walker.radius = 600;
     INVALID(phx_ground_nearest_free(world, &walker, points, 1, &nearest), "no free ground for radius 600");

@@ -126,6 +126,9 @@ static void a_forbidden_command_is_refused(const Peer *host, const Peer *guest) 
     send_spawn(guest);
     OK(phx_session_take_message(guest->session, PHX_HOST_PEER, message, sizeof message, &size));
     INVALID(phx_session_receive(host->session, host->world, 1, message, size, &restored), "Spawn");
+    OK(phx_session_forbid(host->session, NULL, 0));
+    OK(phx_session_allow_only(host->session, &(PhxCommandKind){PHX_COMMAND_MOVE}, 1));
+    INVALID(phx_session_receive(host->session, host->world, 1, message, size, &restored), "Spawn");
     FAILS(phx_session_receive(host->session, host->world, 1, message, 9, &restored), PHX_ERROR_BAD_DATA, "cut short");
     OK(phx_session_dismiss(host->session, host->world, 1));
     for (int tick = 0; tick < 10; ++tick) OK(try_step(host));
@@ -148,6 +151,7 @@ static void calls_out_of_place_are_refused(void) {
     FAILS(phx_session_resync(session, peer.world, 7, NULL, 0), PHX_ERROR_STALE, "peer 7 is no guest");
     FAILS(phx_session_dismiss(session, peer.world, 7), PHX_ERROR_STALE, "peer 7 is no guest");
     INVALID(phx_session_forbid(session, &(PhxCommandKind){999}, 1), "999");
+    INVALID(phx_session_allow_only(session, &(PhxCommandKind){999}, 1), "999");
     INVALID(phx_session_take_message(session, PHX_NO_PEER, NULL, 0, &size), "peer is");
 
     INVALID(phx_session_create(NULL), "session is null");

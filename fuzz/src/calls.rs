@@ -2,10 +2,8 @@
 
 use std::ffi::{CString, c_char};
 
-use phalanx::{Played, Replay};
-
 use crate::Dice;
-use crate::exercise::serial;
+use crate::exercise::verify;
 
 /// About 150 calls.
 pub const MOST_BYTES: usize = 2048;
@@ -28,9 +26,7 @@ pub fn play(input: &[u8]) -> bool {
     // SAFETY: the input and the name outlive the call, which keeps neither.
     let tally = unsafe { play_game(input.as_ptr(), input.len().min(MOST_BYTES), name.as_ptr()) };
     if let Ok(recording) = std::fs::read(&path) {
-        let mut replay = Replay::open(&recording, &serial()).unwrap();
-        let end = std::iter::repeat_with(|| replay.advance().unwrap()).find(|&played| played != Played::Verified);
-        assert_eq!(end, Some(Played::Ended), "at tick {} of the recording", replay.world().tick());
+        verify(&recording);
     }
     tally.accepted > 2 * tally.refused
 }

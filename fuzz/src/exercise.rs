@@ -1,6 +1,6 @@
 //! What must hold of any world, however strange the input that made it.
 
-use phalanx::{Applied, Command, DebugKind, Filter, MoveDef, Step, Vec2, Vec3, World, WorldDef};
+use phalanx::*;
 
 pub fn serial() -> WorldDef {
     let mut def = WorldDef::default();
@@ -25,6 +25,13 @@ pub fn step(world: &mut World, ticks: u32) {
     }
 }
 
+/// Plays a recording, all of whose hashes must be right.
+pub fn verify(recording: &[u8]) {
+    let mut replay = Replay::open(recording, &serial()).unwrap();
+    let end = std::iter::repeat_with(|| replay.advance().unwrap()).find(|&played| played != Played::Verified);
+    assert_eq!(end, Some(Played::Ended), "at tick {} of the recording", replay.world().tick());
+}
+
 /// Steps, reads, orders, saves and empties a world.
 pub fn exercise(world: &mut World) {
     step(world, 3);
@@ -34,8 +41,12 @@ pub fn exercise(world: &mut World) {
     order(world, &Command::Move { agents: some, goals, def: MoveDef::default() });
     step(world, 1);
 
-    let copy = restored(&world.save(&[]).unwrap(), true);
+    let mut copy = restored(&world.save(&[]).unwrap(), true);
     assert_eq!(copy.hash(), world.hash(), "a snapshot lost something");
+    step(world, 2);
+    step(&mut copy, 2);
+    // Only a world in network mode waits for its peers.
+    assert!(copy.tick() != world.tick() || copy.hash() == world.hash(), "a restored world went another way");
 
     order(world, &Command::Remove { agents });
     step(world, 1);
@@ -57,7 +68,20 @@ fn read(world: &World) {
         world.return_state(id).unwrap();
         world.memories(id).unwrap();
         world.target(id).unwrap();
+        world.holdup(id).unwrap();
+        world.move_state(id).unwrap();
+        assert!(world.combat_state(id).unwrap().speed_mult.is_finite());
+        assert!(world.squad_place(id).unwrap().offset.is_finite());
     }
+    for handle in world.squad_handles() {
+        let squad = world.squad(handle).unwrap();
+        assert!(squad.center.is_finite() && squad.facing.is_finite() && squad.size.is_finite(), "{squad:?}");
+        assert_eq!(world.squad_members(handle).unwrap().count(), squad.member_count as usize);
+    }
+    assert!(world.projectiles().iter().all(|shot| shot.position.is_finite() && shot.destination.is_finite()));
+    assert_eq!(world.glimpses().count(), agents.len());
+    world.sees_agents(Team(1), &agents).unwrap();
+    world.fog_texture(Team(1), Vec2::ZERO, [12, 8]).unwrap();
     world.nearest_agents(Vec2::ZERO, 4, f32::INFINITY, &Filter::default()).unwrap();
     world.debug_lines(&agents[..agents.len().min(4)], &[DebugKind::Goal, DebugKind::Route, DebugKind::Neighbour]);
 }

@@ -1,24 +1,46 @@
 //! The fuzz targets. `docs/testing.md` says how to run them.
 
-// The command line is no library, so its readers are compiled here again, with parts that no target needs.
+// The command line is no library, so its readers and its viewer are compiled here again, with parts that no target needs.
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/bin/phalanx"]
 mod cli {
+    pub mod args;
+    pub mod diff;
     pub mod failure;
     pub mod names;
+    pub mod output;
+    pub mod picture;
     pub mod runner;
+    pub mod saves;
     pub mod scene;
     pub mod text;
+
+    /// Without the server. Its examples are the `scenes` of this crate.
+    pub mod view {
+        mod battle;
+        pub mod files;
+        pub mod frame;
+        mod history;
+        pub mod request;
+        mod review;
+        pub mod sandbox;
+        mod selection;
+        mod settings;
+        mod stage;
+        mod timings;
+    }
 }
-use cli::{failure, names, runner, scene, text};
+use cli::{args, diff, failure, names, output, picture, runner, saves, scene, text, view};
 
 mod calls;
 mod dice;
 mod exercise;
+mod messages;
 mod scenes;
 pub mod sections;
 mod seeds;
 mod stored;
+mod viewer;
 mod words;
 
 use std::path::PathBuf;
@@ -63,8 +85,9 @@ pub const PACKET: Target =
 pub const SCENE: Target = Target { name: "scene", run: scenes::scene, seeds: seeds::scenes, mutate: words::mutate };
 pub const MAP: Target = Target { name: "map", run: scenes::map, seeds: seeds::maps, mutate: words::mutate };
 pub const CALLS: Target = Target { name: "calls", run: calls::play, seeds: seeds::calls, mutate: calls::mutate };
-
-pub const TARGETS: [Target; 6] = [SNAPSHOT, REPLAY, PACKET, SCENE, MAP, CALLS];
+pub const MESSAGE: Target =
+    Target { name: "message", run: messages::play, seeds: messages::seeds, mutate: messages::mutate };
+pub const VIEWER: Target = Target { name: "viewer", run: viewer::play, seeds: seeds::gestures, mutate: words::mutate };
 
 /// Makes a program of a target. Under cargo-fuzz it fuzzes, and otherwise it runs the files that it is given.
 #[macro_export]

@@ -58,7 +58,7 @@ fn play(scene: &[u8], map: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn is_small(scene: &Scene) -> bool {
+pub fn is_small(scene: &Scene) -> bool {
     scene.setup.iter().chain(scene.commands.iter().map(|(_, entry)| entry)).all(|entry| match &entry.action {
         Action::Spawn { positions, .. } => positions.len() <= MOST_AGENTS,
         Action::World(Command::SetMap(Some(map))) => map.size[0] * map.size[1] <= MOST_CELLS,

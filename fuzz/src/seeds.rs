@@ -1,12 +1,14 @@
-//! Valid inputs, made from two small scenes that use every feature, so that they follow the formats.
+//! Valid inputs, made from three small scenes that use every feature, so that they follow the formats.
 
-use phalanx::{Address, Command, Packet, Played, Replay, World};
+use phalanx::*;
 
 use crate::exercise::{restored, serial};
+use crate::stored::SNAPSHOTS;
 use crate::{Dice, calls, scenes};
 
-const SCENES: [&str; 2] = [include_str!("../seeds/siege.toml"), include_str!("../seeds/skirmish.toml")];
-pub const MAP: &str = include_str!("../seeds/town.map");
+const SCENES: [&str; 3] =
+    [include_str!("../scenes/war.toml"), include_str!("../scenes/siege.toml"), include_str!("../scenes/skirmish.toml")];
+pub const MAP: &str = include_str!("../scenes/town.map");
 /// When orders, routes and formations are under way.
 const BUSY_TICK: u32 = 6;
 
@@ -19,11 +21,16 @@ pub fn maps() -> Vec<Vec<u8>> {
     vec![MAP.into(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()]
 }
 
+/// What a page sends to the viewer. Empty lines part one visit from the next.
+pub fn gestures() -> Vec<Vec<u8>> {
+    include_str!("../scenes/viewer.txt").split("\n\n").map(Vec::from).collect()
+}
+
 pub fn calls() -> Vec<Vec<u8>> {
     (0..64).map(|seed| Dice::new(seed).bytes(calls::MOST_BYTES / 2)).collect()
 }
 
-/// The first is of the world that the other targets load their input into.
+/// Three of each scene. The first is of the world that the other targets load their input into.
 pub fn snapshots() -> Vec<Vec<u8>> {
     let mut snapshots = Vec::new();
     for text in SCENES {
@@ -48,10 +55,16 @@ pub fn replays() -> Vec<Vec<u8>> {
     SCENES.map(|text| recording(text, 8)).into()
 }
 
-/// One for each command of the scenes.
+/// One for each command of the scenes, and for each kind that they lack.
 pub fn packets() -> Vec<Vec<u8>> {
-    let mut commands = vec![Command::MixChecksum(1), Command::AddPeer { peer: 2, tick: 9 }];
-    commands.push(Command::RemovePeer { peer: 1, tick: 9 });
+    let mut commands = vec![
+        Command::MixChecksum(1),
+        Command::AddPeer { peer: 2, tick: 9 },
+        Command::RemovePeer { peer: 1, tick: 9 },
+        Command::PrepareRoutes(WalkerDef::default()),
+        Command::SetAttitudeSolver(AttitudeTable::ask(&[Team(1), Team(2)], |_, _| Attitude::Neutral).unwrap()),
+        Command::RegisterSources { agents: vec![first_agent()], senses: SenseSet(1), registered: false },
+    ];
     for recording in SCENES.map(|text| recording(text, 0)) {
         let mut replay = Replay::open(&recording, &serial()).unwrap();
         while replay.advance().unwrap() != Played::Ended {
@@ -59,6 +72,10 @@ pub fn packets() -> Vec<Vec<u8>> {
         }
     }
     commands.into_iter().map(|command| packet(BUSY_TICK, command)).collect()
+}
+
+fn first_agent() -> AgentId {
+    restored(&SNAPSHOTS[0], false).agent_ids().next().unwrap()
 }
 
 fn packet(tick: u32, command: Command) -> Vec<u8> {

@@ -7,8 +7,8 @@ use phalanx::{Packet, Played, Replay, SnapshotInfo, World};
 use crate::exercise::{exercise, restored, serial};
 use crate::seeds;
 
-static SNAPSHOTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::snapshots);
-static REPLAYS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::replays);
+pub static SNAPSHOTS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::snapshots);
+pub static REPLAYS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::replays);
 
 /// The input's last bit, which belongs to a checksum, chooses the network mode.
 fn busy_world(input: &[u8]) -> World {

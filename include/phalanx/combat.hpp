@@ -14,24 +14,24 @@ inline PhxWeapon *add_weapon(PhxAgentDef &def) {
     return def.weapons.count < PHX_MAX_WEAPONS ? &def.weapons.items[def.weapons.count++] : nullptr;
 }
 
-inline PhxResult read_combat(PhxWorld *world, const Agents &agents, std::vector<PhxCombatState> &states) {
+inline PhxResult read_combat(WorldRef world, const Agents &agents, std::vector<PhxCombatState> &states) {
     states.resize(agents.size());
     const PhxResult result =
-        phx_agents_read_combat(world, agents.data(), agents.size(), states.data(), sizeof(PhxCombatState));
+        phx_agents_read_combat(world.get(), agents.data(), agents.size(), states.data(), sizeof(PhxCombatState));
     if (result < 0) states.clear();
     return result;
 }
 
-inline PhxResult read_projectiles(PhxWorld *world, std::vector<PhxProjectile> &projectiles) {
+inline PhxResult read_projectiles(WorldRef world, std::vector<PhxProjectile> &projectiles) {
     return collect(projectiles, [&](PhxProjectile *items, size_t room, size_t *count) {
-        return phx_projectiles_read(world, items, sizeof(PhxProjectile), room, count);
+        return phx_projectiles_read(world.get(), items, sizeof(PhxProjectile), room, count);
     });
 }
 
 // One byte for each cell of a rectangle, row by row from the cell that holds `corner`.
-inline PhxResult read_fog(PhxWorld *world, PhxTeam team, PhxVec2 corner, uint32_t columns, uint32_t rows, Bytes &cells) {
+inline PhxResult read_fog(WorldRef world, PhxTeam team, PhxVec2 corner, uint32_t columns, uint32_t rows, Bytes &cells) {
     return collect(cells, [&](PhxVisibility *items, size_t room, size_t *count) {
-        return phx_fog_read(world, team, corner, columns, rows, items, room, count);
+        return phx_fog_read(world.get(), team, corner, columns, rows, items, room, count);
     });
 }
 

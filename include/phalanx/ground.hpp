@@ -26,8 +26,8 @@ struct Path {
 // Asks on behalf of one kind of walker. Each call gives one answer for each question, or an error and none.
 class Ground {
   public:
-    explicit Ground(PhxWorld *world, const PhxWalkerDef &walker = defaults(phx_walker_def_init))
-        : world_(world), walker_(walker) {}
+    explicit Ground(WorldRef world, const PhxWalkerDef &walker = defaults(phx_walker_def_init))
+        : world_(world.get()), walker_(walker) {}
 
     PhxResult find_paths(const std::vector<Trip> &trips, std::vector<Path> &paths) const {
         const Ends ends = ends_of(trips);
@@ -56,10 +56,11 @@ class Ground {
         });
     }
 
-    PhxResult lines_of_sight(const std::vector<Trip> &lines, std::vector<PhxBool> &visible) const {
+    PhxResult lines_of_sight(const std::vector<Trip> &lines, std::vector<PhxBool> &visible,
+                             const PhxSightLineDef &def = defaults(phx_sight_line_def_init)) const {
         const Ends ends = ends_of(lines);
         return ask(lines.size(), visible, [&](PhxBool *answers) {
-            return phx_ground_lines_of_sight(world_, ends.from.data(), ends.to.data(), lines.size(), answers);
+            return phx_ground_lines_of_sight(world_, &def, ends.from.data(), ends.to.data(), lines.size(), answers);
         });
     }
 

@@ -90,6 +90,11 @@ class Session {
         return fault(phx_session_forbid(get(), kinds.data(), kinds.size()));
     }
 
+    // Forbids all kinds but these, and so also those that later releases add.
+    Fault allow_only(const std::vector<PhxCommandKind> &kinds) {
+        return fault(phx_session_allow_only(get(), kinds.data(), kinds.size()));
+    }
+
     // Ends the world's open packet, and sends it to all. One that cannot be sent is dropped.
     Fault send_packet(const World &world, Address &address) {
         PhxPacketInfo info{};

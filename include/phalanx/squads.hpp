@@ -12,7 +12,7 @@ namespace phx {
 // Names a squad of one world. It owns nothing: copies name the same squad, which lasts until it is disbanded.
 class Squad {
   public:
-    explicit Squad(PhxWorld *world, PhxSquadHandle handle = 0) : world_(world), handle_(handle) {}
+    explicit Squad(WorldRef world, PhxSquadHandle handle = 0) : world_(world.get()), handle_(handle) {}
 
     // Within a packet the handle becomes 0, and PHX_EVENT_SQUAD_FORMED brings the real one.
     PhxResult form(const PhxFormationDef &shape, const Agents &agents) {
@@ -30,8 +30,8 @@ class Squad {
         return result;
     }
 
-    PhxResult add(const Agents &agents) const {
-        return phx_squad_add(world_, handle_, agents.data(), agents.size(), nullptr);
+    PhxResult add(const Agents &agents, uint8_t rank = 0) const {
+        return phx_agents_join_squad(world_, handle_, agents.data(), agents.size(), Bytes(agents.size(), rank).data());
     }
 
     PhxResult absorb(const Squad &other) const { return phx_squad_merge(world_, handle_, other.handle_); }
@@ -64,13 +64,13 @@ class Squad {
 };
 
 // The states of all squads.
-inline std::vector<PhxSquadState> read_squads(PhxWorld *world) {
+inline std::vector<PhxSquadState> read_squads(WorldRef world) {
     std::vector<PhxSquadHandle> handles;
     collect(handles, [&](PhxSquadHandle *all, size_t room, size_t *count) {
-        return phx_squads_list(world, all, room, count);
+        return phx_squads_list(world.get(), all, room, count);
     });
     std::vector<PhxSquadState> states(handles.size());
-    phx_squads_read(world, handles.data(), handles.size(), states.data(), sizeof(PhxSquadState));
+    phx_squads_read(world.get(), handles.data(), handles.size(), states.data(), sizeof(PhxSquadState));
     return states;
 }
 

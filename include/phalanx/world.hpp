@@ -202,6 +202,18 @@ class World {
     uint32_t restore_count_ = 0;
 };
 
+// A parameter that takes a World, or the pointer that the C API gave.
+class WorldRef {
+  public:
+    WorldRef(const World &world) : world_(world.get()) {}
+    WorldRef(PhxWorld *world) : world_(world) {}
+
+    PhxWorld *get() const { return world_; }
+
+  private:
+    PhxWorld *world_;
+};
+
 } // namespace phx
 
 #endif

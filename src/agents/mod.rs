@@ -4,6 +4,7 @@
 //! then at the start of a step. So a row is good for one command or one step, and whatever lasts longer holds an id, or
 //! is a [`Column`].
 
+mod badge;
 mod body;
 mod changes;
 mod column;
@@ -12,6 +13,7 @@ mod profile;
 mod removals;
 mod reorder;
 mod saved;
+mod slots;
 mod state;
 
 use std::cmp::Reverse;
@@ -20,21 +22,23 @@ use std::collections::BinaryHeap;
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 
+pub use badge::Badge;
 pub use body::Body;
 use changes::ChangeLog;
 pub use changes::{Changes, Cursor};
 pub use column::Column;
 pub use outline::Gap;
-pub use profile::{LOOK_AHEAD, PUSH_FACTOR, Profile, Profiles};
+pub use profile::{CONTACT_MARGIN, LOOK_AHEAD, PUSH_FACTOR, Profile, Profiles};
 use removals::Removals;
 pub use reorder::Reorder;
 pub use saved::{BODIES, RANDOMS, REMOVALS};
+pub use slots::{ShortId, Slots};
 pub use state::{Activity, AgentState};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash::{hash_128, hash_seeded};
 use crate::base::id::AgentId;
-use crate::base::math::draw;
+use crate::base::math::{draw, has_bit};
 use crate::base::memory::try_reserve;
 use crate::exec::prefetch;
 use crate::settings::AgentDef;
@@ -49,8 +53,7 @@ pub struct Agents {
     /// By row. An empty row holds the default, apart from its id.
     bodies: Vec<Body>,
     randoms: Vec<Random>,
-    /// The row of each slot, empty or not.
-    rows: Vec<u32>,
+    slots: Slots,
     /// The empty slots. The lowest is used next.
     free: BinaryHeap<Reverse<u32>>,
     profiles: Profiles,
@@ -91,7 +94,7 @@ impl Agents {
     /// The row of an agent that exists.
     #[inline(always)]
     pub fn row(&self, id: AgentId) -> Option<usize> {
-        let row = *self.rows.get(id.slot())? as usize;
+        let row = self.slots.row(id.slot())?;
         (self.bodies[row].id == id && id.generation() % 2 == 1).then_some(row)
     }
 
@@ -104,24 +107,18 @@ impl Agents {
     /// The row that goes with a slot, whether or not that holds an agent.
     #[inline(always)]
     pub fn row_of_slot(&self, slot: usize) -> Option<usize> {
-        self.rows.get(slot).map(|&row| row as usize)
-    }
-
-    /// Says that the row of `id` will soon be asked for.
-    #[inline(always)]
-    pub fn prefetch_row(&self, id: AgentId) {
-        self.prefetch_slot(id.slot());
+        self.slots.row(slot)
     }
 
     #[inline(always)]
-    pub fn prefetch_slot(&self, slot: usize) {
-        prefetch(&self.rows, slot);
+    pub fn slots(&self) -> &Slots {
+        &self.slots
     }
 
-    /// Says that the body of `id` will soon be asked for.
+    /// Says that the body in a slot will soon be asked for.
     #[inline(always)]
-    pub fn prefetch_body(&self, id: AgentId) {
-        prefetch(&self.bodies, self.row_of_slot(id.slot()).unwrap_or(0));
+    pub fn prefetch_body(&self, slot: usize) {
+        prefetch(&self.bodies, self.row_of_slot(slot).unwrap_or(0));
     }
 
     pub fn require(&self, id: AgentId) -> Result<usize> {
@@ -134,14 +131,9 @@ impl Agents {
         (0..self.bodies.len()).filter(|&row| self.bodies[row].exists())
     }
 
-    /// In no fixed order.
-    pub fn empty_rows(&self) -> impl Iterator<Item = usize> + '_ {
-        self.free.iter().map(|&Reverse(slot)| self.rows[slot as usize] as usize)
-    }
-
     /// The rows that hold agents, in the order of their slots, which is the one that the host sees.
     pub fn rows_by_slot(&self) -> impl Iterator<Item = usize> + '_ {
-        self.rows.iter().map(|&row| row as usize).filter(|&row| self.bodies[row].exists())
+        self.slots.rows().filter(|&row| self.bodies[row].exists())
     }
 
     #[inline(always)]
@@ -187,14 +179,21 @@ impl Agents {
     pub fn update(&mut self, row: usize, change: impl FnOnce(&mut Body)) {
         let was_blocker = self.is_blocker(row);
         change(&mut self.bodies[row]);
+        self.slots.place(row, &self.bodies[row]);
         self.blockers_changed |= was_blocker || self.is_blocker(row);
         self.log.note(&[row as u32]);
     }
 
-    /// Lends out all bodies to a step that changes those in `rows`, and moves no blocker.
-    pub fn update_rows(&mut self, rows: &[u32]) -> (&mut [Body], &Profiles) {
-        self.log.note(rows);
-        (&mut self.bodies, &self.profiles)
+    /// Lends out all bodies to a `step`, which moves no blocker. It must set a bit for each row that it moves, in the
+    /// words that it is given last.
+    pub fn step(&mut self, step: impl FnOnce(&mut [Body], &Profiles, &mut [u64])) {
+        self.log.note_step(self.bodies.len(), |moved| step(&mut self.bodies, &self.profiles, moved));
+    }
+
+    /// False if this step has left the agent's body as it was, and so did the host before it.
+    #[inline(always)]
+    pub fn has_moved(&self, row: usize) -> bool {
+        has_bit(self.log.moved(), row)
     }
 
     /// Notes that so many agents move in this step.
@@ -236,6 +235,12 @@ impl Agents {
         (hash_seeded(&self.randoms[row], salt) >> 40) as f32 / (1 << 24) as f32
     }
 
+    /// Says that the agent will soon [`roll`](Self::roll).
+    #[inline(always)]
+    pub fn prefetch_random(&self, row: usize) {
+        prefetch(&self.randoms, row);
+    }
+
     /// The number of rows that there are once `count` agents were added.
     pub fn rows_with(&self, count: usize) -> usize {
         self.bodies.len() + count.saturating_sub(self.free.len())
@@ -245,7 +250,7 @@ impl Agents {
     pub fn try_reserve(&mut self, rows: usize) -> Result<()> {
         try_reserve(&mut self.bodies, rows)?;
         try_reserve(&mut self.randoms, rows)?;
-        try_reserve(&mut self.rows, rows)?;
+        self.slots.try_reserve(rows)?;
         self.log.reserve(self.capacity());
         Ok(())
     }
@@ -257,10 +262,11 @@ impl Agents {
 
     /// Adds an agent whose profile was [shared](Self::share) for it, and gives its row.
     pub fn insert(&mut self, body: Body, seed: u64) -> usize {
-        let slot = self.free.pop().map_or_else(|| self.add_row(), |Reverse(slot)| slot as usize);
-        let row = self.rows[slot] as usize;
+        let empty_row = self.free.pop().and_then(|Reverse(slot)| self.row_of_slot(slot as usize));
+        let row = empty_row.unwrap_or_else(|| self.add_row());
         let id = next_generation(self.bodies[row].id);
         self.bodies[row] = Body { id, ..body };
+        self.slots.place(row, &self.bodies[row]);
         self.randoms[row] = hash_128(&id.0.to_le_bytes(), seed).to_le_bytes();
         self.blockers_changed |= self.is_blocker(row);
         self.log.note(&[row as u32]);
@@ -274,17 +280,18 @@ impl Agents {
         self.blockers_changed |= self.is_blocker(row);
         self.profiles.release(profile);
         self.bodies[row] = Body { id: next_generation(id), ..Body::default() };
+        self.slots.place(row, &self.bodies[row]);
         self.randoms[row] = Random::default();
         self.free.push(Reverse(id.slot() as u32));
         self.log.note(&[row as u32]);
     }
 
-    /// Gives the slot of a new, empty row.
+    /// Gives a new, empty row, whose slot has the same number.
     fn add_row(&mut self) -> usize {
         let slot = self.bodies.len();
         self.bodies.push(Body { id: AgentId::new(slot, 0), ..Body::default() });
         self.randoms.push(Random::default());
-        self.rows.push(slot as u32);
+        self.slots.add();
         slot
     }
 }

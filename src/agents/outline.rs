@@ -40,6 +40,12 @@ impl Profile {
         self.footprint.iter().map(place)
     }
 
+    /// The points that lie `standoff` cm before the middles of a building's sides.
+    pub fn before_sides<'a>(&'a self, body: &'a Body, standoff: f32) -> impl Iterator<Item = Vec2> + 'a {
+        let sides = self.corners(body).zip(self.corners(body).skip(1).chain(self.corners(body)));
+        sides.map(move |(start, end)| 0.5 * (start.at + end.at) + start.normal * standoff)
+    }
+
     /// From `point` to the outline of an agent that has this profile.
     #[inline(always)]
     pub fn gap_from(&self, point: Vec2, body: &Body) -> Gap {

@@ -19,6 +19,8 @@ const MASS_PER_CM: f32 = 2.5;
 /// Pushes never move an agent faster than this times its speed, or than `SLOWEST_PUSH` if that is more.
 pub const PUSH_FACTOR: f32 = 1.4;
 const SLOWEST_PUSH: f32 = 420.0;
+/// Pushes may close a gap of this part of an agent's longest step.
+pub const CONTACT_MARGIN: f32 = 0.5;
 
 /// An [`AgentDef`] less what each agent has for itself, with what the step derives from it.
 #[derive(Clone)]
@@ -47,6 +49,10 @@ pub struct Profile {
     pub view: Vec2,
     /// Within the first gap it has any target in range, lines of fire aside, and beyond the second none.
     pub ranges: [f32; 2],
+    /// It flies, or the host sets its height.
+    pub is_aloft: bool,
+    /// The gap to which it closes on anybody who is not aloft, unless that depends on more.
+    pub ground_range: Option<f32>,
     /// The outline of a building in its own frame. Other agents have none.
     pub(super) footprint: Box<[Corner]>,
     key: u128,
@@ -74,6 +80,8 @@ impl Profile {
             turn: if def.is_building() { Vec2::X } else { direction(min(def.turn_rate * dt, 180.0)) },
             view: direction(def.sight.half_angle),
             ranges: ranges(&def),
+            is_aloft: def.flying || def.lock_z,
+            ground_range: ground_range(&def),
             footprint: footprint.unwrap_or_default().into(),
             def,
             key,
@@ -81,10 +89,10 @@ impl Profile {
         }
     }
 
-    /// Its [`reach`](Self::reach) if it minds only whom it may meet at its present `speed`.
+    /// Its [`reach`](Self::reach) if it minds only whom it may touch once it has gone so `far`.
     #[inline(always)]
-    pub fn reach_at(&self, speed: f32) -> f32 {
-        min(self.def.radius + self.max_step + LOOK_AHEAD * speed, self.reach)
+    pub fn reach_within(&self, far: f32) -> f32 {
+        min(self.def.radius + CONTACT_MARGIN * self.max_step + far, self.reach)
     }
 
     /// A hash of its settings.
@@ -121,12 +129,22 @@ fn ranges(def: &AgentDef) -> [f32; 2] {
     of_weapons.map_or([def.chase.range; 2], |[sure, longest]| [sure, max(longest, def.chase.range)])
 }
 
+fn ground_range(def: &AgentDef) -> Option<f32> {
+    if def.weapons.is_empty() {
+        return Some(def.chase.range);
+    }
+    let is_plain = !def.flying && !def.lock_z && def.weapons.iter().all(|weapon| weapon.min_range == 0.0);
+    def.weapons.iter().filter(|weapon| is_plain && weapon.hits_ground).map(|weapon| weapon.reach()).reduce(max)
+}
+
 #[derive(Default)]
 pub struct Profiles {
     slab: Slab<Profile>,
     /// Only ever looked up, so its order reaches nothing.
     by_key: HashMap<u128, u32>,
     digest: u64,
+    /// How many of them rank targets.
+    ranked: usize,
 }
 
 fn entry_digest(index: u32, key: u128) -> u64 {
@@ -148,6 +166,7 @@ impl Profiles {
         let index = *self.by_key.entry(key).or_insert_with(|| {
             let index = self.slab.insert(Profile::new(def, key, dt));
             self.digest ^= entry_digest(index, key);
+            self.ranked += usize::from(self.slab[index].def.targeting.has_ranks());
             index
         });
         self.slab[index].users += users;
@@ -159,6 +178,7 @@ impl Profiles {
         profile.users -= 1;
         if profile.users == 0 {
             self.digest ^= entry_digest(index, profile.key);
+            self.ranked -= usize::from(profile.def.targeting.has_ranks());
             self.by_key.remove(&profile.key);
             self.slab.remove(index);
         }
@@ -167,6 +187,11 @@ impl Profiles {
     /// Each with its index. The indices may have gaps.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Profile)> {
         self.slab.iter()
+    }
+
+    /// If false, all targets have the same rank.
+    pub fn has_ranks(&self) -> bool {
+        self.ranked > 0
     }
 
     /// More than any index.
@@ -193,6 +218,7 @@ impl Profiles {
             def.validate()?;
             require(profiles.by_key.insert(key, index).is_none(), "the same settings are there twice")?;
             profiles.digest ^= entry_digest(index, key);
+            profiles.ranked += usize::from(def.targeting.has_ranks());
             Ok(Some(Profile { users, ..Profile::new(def, key, dt) }))
         };
         let entries = (0..).zip(defs.decode()).zip(users).map(restore).collect::<Result<_>>()?;

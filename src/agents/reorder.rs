@@ -91,9 +91,7 @@ impl Agents {
         order.plan(&self.bodies);
         order.apply(&mut self.bodies);
         order.apply(&mut self.randoms);
-        for (row, body) in (0..).zip(&self.bodies) {
-            self.rows[body.id.slot()] = row;
-        }
+        self.bodies.iter().enumerate().for_each(|(row, body)| self.slots.place(row, body));
         self.disorder = 0;
         self.log.note_reorder();
         true

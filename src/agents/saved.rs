@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::column::digest_rows;
-use super::{Activity, Agents, Body, Profiles, Random};
+use super::{Activity, Agents, Body, Profiles, Random, Slots};
 use crate::base::error::Result;
 use crate::base::hash::hash;
 use crate::base::id::AgentId;
@@ -38,7 +38,7 @@ struct Shared {
 
 impl Agents {
     pub fn save(&self, out: &mut Writer) {
-        let Self { bodies, randoms, rows: _, free: _, profiles, removals, disorder, blockers_changed, log: _ } = self;
+        let Self { bodies, randoms, slots: _, free: _, profiles, removals, disorder, blockers_changed, log: _ } = self;
         let shared = Shared { profiles: profiles.save(), blockers_changed: *blockers_changed, disorder: *disorder };
         out.value(SHARED, &shared);
         out.table(BODIES, bodies);
@@ -57,7 +57,7 @@ impl Agents {
         // A change takes the new settings up before it lets the old ones go.
         require(profiles.count() <= count + 1, "there are more settings than agents")?;
 
-        agents.rows = vec![u32::MAX; count];
+        agents.slots = Slots::unplaced(count);
         let mut users = vec![0; profiles.count()];
         for row in 0..count {
             agents.admit(row, &mut users).map_err(|cause| damaged(format!("agent row {row}: {cause}")))?;
@@ -80,8 +80,8 @@ impl Agents {
     /// Checks a row, gives it its slot, and counts its agent among the `users` of its profile.
     fn admit(&mut self, row: usize, users: &mut [u32]) -> Result<()> {
         let body = &self.bodies[row];
-        let own_row = self.rows.get_mut(body.id.slot()).filter(|known| **known == u32::MAX);
-        *own_row.ok_or_else(|| damaged("its slot is out of range, or is another's"))? = row as u32;
+        require(self.slots.is_unplaced(body.id.slot()), "its slot is out of range, or is another's")?;
+        self.slots.place(row, body);
         if !body.exists() {
             self.free.push(Reverse(body.id.slot() as u32));
             let is_blank = bytes_of(body) == bytes_of(&Body { id: body.id, ..Body::default() });
@@ -109,7 +109,7 @@ impl Agents {
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        let tables = held(&self.bodies) + held(&self.randoms) + held(&self.rows);
+        let tables = held(&self.bodies) + held(&self.randoms) + self.slots.memory();
         let free = self.free.capacity() * size_of::<u32>();
         tables + free + self.profiles.memory() + self.removals.memory() + self.log.memory()
     }
@@ -125,7 +125,7 @@ impl Agents {
     #[cfg(feature = "cli")]
     pub fn describe_shared(&self) -> serde_json::Value {
         serde_json::json!({
-            "rows": self.rows,
+            "rows": self.slots.rows().collect::<Vec<_>>(),
             "removals": self.removals.entries(),
             "disorder": self.disorder,
             "blockers_changed": self.blockers_changed,

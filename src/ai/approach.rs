@@ -8,7 +8,7 @@ use super::{Chaser, Stance};
 use crate::agents::{Activity, Gap};
 use crate::base::math::{length, max, min};
 use crate::events::EventKind;
-use crate::locomotion::Deference;
+use crate::locomotion::{Deference, Pause};
 
 /// A target that walks away faster than this, in cm/s, is followed even in range.
 pub(super) const FLEEING: f32 = 60.0;
@@ -18,6 +18,10 @@ const PATIENCE: f32 = 0.25;
 const WEDGED_PATIENCE: f32 = 0.7;
 /// The angle, in radians, within which it faces its target well enough.
 const FACING_SLACK: f32 = 0.02;
+/// The same while it waits behind others.
+const WAITERS_SLACK: f32 = 0.3;
+/// The angle by which a shooter may lag behind a target that moves.
+const STEADY_ANGLE: f32 = 0.1;
 /// A fighter that was pushed aside stays in range for so many seconds, up to so many radii beyond its margin.
 const JOSTLE_TIME: f32 = 1.0;
 const JOSTLE_RADII: f32 = 4.0;
@@ -42,7 +46,9 @@ impl Chaser<'_> {
         match self.chase.stance {
             _ if !self.is_mobile() => self.stand_by(gap.toward),
             _ if self.chase.in_range => self.stay_in_range(quarry, thought),
+            _ if self.situation.orders.takes_turns(self.row) => self.take_turn(quarry),
             Stance::Flanking => self.flank(quarry),
+            Stance::Circling => self.circle(quarry),
             Stance::Waiting | Stance::Queuing => self.wait(quarry, thought),
             _ => self.advance(quarry, thought),
         }
@@ -86,6 +92,9 @@ impl Chaser<'_> {
         let escape = self.escape_speed(quarry.row, quarry.gap.toward);
         let is_fleeing = escape > FLEEING && quarry.gap.width > 0.5 * quarry.range;
         let is_over = self.chase.wait_until <= self.situation.clock.tick;
+        if self.chase.stance == Stance::Steady {
+            self.chase.stance = Stance::Closing;
+        }
         match self.chase.stance {
             Stance::SteppingIn if !is_over && !is_fleeing => return self.step_in(quarry, thought),
             Stance::Jostled | Stance::SteppingIn if is_over || is_fleeing => self.chase.start_afresh(),
@@ -104,6 +113,16 @@ impl Chaser<'_> {
         let is_ranged = self.situation.is_ranged(self.row, quarry.range);
         self.mover.defer(if is_ranged { Deference::ToAll } else { Deference::ToOrders });
         self.stand_by(quarry.gap.toward);
+        if is_ranged && self.chase.stance == Stance::Closing && self.can_keep_aim(quarry) {
+            self.chase.stance = Stance::Steady;
+        }
+    }
+
+    /// Whether a shooter that stands will face its target well enough until its next glance.
+    #[inline]
+    fn can_keep_aim(&self, quarry: Quarry) -> bool {
+        let speed = length(self.situation.agents.body(quarry.row).velocity);
+        !self.chase.is_ordered && speed * GLANCE_TIME < STEADY_ANGLE * quarry.gap.width
     }
 
     /// Walks on into its range, since a friend behind it wants in too.
@@ -112,7 +131,7 @@ impl Chaser<'_> {
             self.chase.take(Stance::Packed, 0);
             return self.stand_by(quarry.gap.toward);
         }
-        self.walk_at(quarry, 0.0, 0.0);
+        self.walk_at(quarry, 0.0, self.situation.nearest_stand(self.row, quarry.range));
         if thought != Thought::None {
             self.ask(Reason::NearsFiringLine, quarry);
         }
@@ -125,7 +144,7 @@ impl Chaser<'_> {
         let lacks_shot = quarry.gap.width <= quarry.range;
         self.walk_at(quarry, escape, if lacks_shot { 0.0 } else { quarry.range });
         let can_keep_course = self.is_far_from(quarry, escape) && self.leash() == 0.0;
-        self.chase.take(Stance::Closing, if can_keep_course { self.situation.after(GLANCE_TIME) } else { 0 });
+        self.chase.take(if can_keep_course { Stance::Steady } else { Stance::Closing }, 0);
         if thought == Thought::None {
             return;
         }
@@ -147,6 +166,17 @@ impl Chaser<'_> {
         }
     }
 
+    /// Keeps heading for the target while a passage tells it to go, to wait or to back out.
+    #[inline(never)]
+    fn take_turn(&mut self, quarry: Quarry) {
+        if self.chase.stance != Stance::Circling {
+            self.chase.take(Stance::Closing, 0);
+            self.walk_at(quarry, 0.0, 0.0);
+        }
+        let is_waiting = self.mover.walk().pause == Pause::Waiting;
+        self.mover.defer(if is_waiting { Deference::ToAll } else { Deference::ToOrders });
+    }
+
     /// Whether it barely gets along a wall, with some way still to go. Friends who wait must then let it through, or
     /// two of them would stop up a gate for good.
     #[inline]
@@ -157,12 +187,13 @@ impl Chaser<'_> {
             && self.situation.walls(self.row).is_some_and(|walls| !walls.is_free(body.position, 1.25 * def.radius))
     }
 
-    /// Whether it cannot come into range before its next glance. The target flees at `escape`.
+    /// Whether it is unlikely to come into range before its next glance. The target flees at `escape`.
     #[inline]
     fn is_far_from(&self, quarry: Quarry, escape: f32) -> bool {
         let (def, theirs) = (&self.mover.profile.def, &self.situation.agents.profile(quarry.row).def);
-        let closing_speed = def.speed * def.chase.speed_mult + if escape > 0.0 { 0.0 } else { theirs.speed };
-        quarry.gap.width - quarry.range > 1.5 * GLANCE_TIME * closing_speed && !theirs.host_driven
+        let stands = self.situation.agents.body(quarry.row).velocity == Vec2::ZERO;
+        let closing_speed = def.speed * def.chase.speed_mult + if stands || escape > 0.0 { 0.0 } else { theirs.speed };
+        quarry.gap.width - quarry.range > GLANCE_TIME * closing_speed && !theirs.host_driven
     }
 
     /// Whether even `end`, the nearest point that it can reach, is well out of range of a target that stands.
@@ -199,20 +230,12 @@ impl Chaser<'_> {
             return;
         }
         self.stand_by(quarry.gap.toward);
-        if self.has_way_opened() {
+        if self.situation.has_way_opened(self.row, self.chase) {
             self.chase.take(Stance::Closing, 0);
             self.advance(quarry, thought);
         } else if self.chase.wait_until <= self.situation.clock.tick {
             self.ask(Reason::HasWaited, quarry);
         }
-    }
-
-    fn has_way_opened(&self) -> bool {
-        let agents = self.situation.agents;
-        let has_gone = |ahead: usize| {
-            !agents.body(ahead).is_living() || agents.gap(self.row, ahead).width > 2.0 * self.mover.profile.def.radius
-        };
-        self.chase.slot_ahead().and_then(|slot| agents.row_of_slot(slot)).is_some_and(has_gone)
     }
 
     /// Brakes for a point inside `range`, less the way that it needs to slow down to a target that flees at `escape`.
@@ -233,7 +256,7 @@ impl Chaser<'_> {
     }
 
     #[inline]
-    fn is_held_up_for(&self, patience: f32) -> bool {
+    pub fn is_held_up_for(&self, patience: f32) -> bool {
         let (walk, def, clock) = (self.mover.walk(), &self.mover.profile.def, self.situation.clock);
         let half_a_radius = min(0.5 * def.radius / max(def.speed * walk.pace, 1.0), 15.0 * clock.dt);
         walk.is_walking && clock.since(walk.progress_tick) as f32 * clock.dt > patience + half_a_radius
@@ -258,7 +281,8 @@ impl Chaser<'_> {
         if self.mover.walk().is_walking {
             self.mover.halt();
         }
-        let is_off = (toward - self.mover.walk().rest_facing).length_squared() > FACING_SLACK * FACING_SLACK;
+        let slack = if self.chase.stance == Stance::Queuing { WAITERS_SLACK } else { FACING_SLACK };
+        let is_off = (toward - self.mover.walk().rest_facing).length_squared() > slack * slack;
         if is_off && !self.mover.profile.def.host_driven {
             self.mover.face(toward);
         }

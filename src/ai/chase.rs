@@ -38,6 +38,10 @@ pub enum Stance {
     Jostled,
     /// It has no target, and goes to where a noise was.
     Investigating,
+    /// It walks round to a side of a building, whose nearest point is shut off.
+    Circling,
+    /// Its target is so far off that it keeps its course, or its aim, until its next glance.
+    Steady,
 }
 
 /// It has no padding, so its bytes can be hashed as they lie.
@@ -51,7 +55,7 @@ pub struct Chase {
     pub post_facing: Vec2,
     /// What the leash is tied to.
     pub anchor: Vec2,
-    /// The tick on which its stance runs out. One that is closing in from afar keeps its course until then.
+    /// The tick on which its stance runs out.
     pub wait_until: u32,
     /// The tick on which it looks for a target again, after giving one up.
     pub ignore_until: u32,
@@ -68,7 +72,7 @@ pub struct Chase {
     pub setbacks: u8,
     /// How many targets in a row it could not reach.
     pub dead_ends: u8,
-    /// Where it is going while it flanks or investigates.
+    /// Where it is going while it flanks, investigates or circles.
     pub place: Vec2,
     /// One more than the slot of the agent that it waits behind, or 0.
     pub ahead: u32,

@@ -123,7 +123,7 @@ impl Chaser<'_> {
             Stance::Waiting => gap.width > range + SLACK_IN_A_CROWD * radius,
             _ => gap.width > range + SLACK * radius,
         };
-        if wants_closer && !self.is_held_up() {
+        if wants_closer && (!self.is_held_up() || self.situation.orders.takes_turns(self.row)) {
             self.chase.start_afresh();
             self.walk_at(Quarry { row: ward, gap, range }, escape, range);
         } else if self.mover.walk().is_walking {

@@ -3,6 +3,7 @@
 use super::agenda::GLANCE_TIME;
 use super::{Chaser, Decision, Stance};
 use crate::agents::Activity;
+use crate::locomotion::Pause;
 use crate::perception::Memory;
 use crate::settings::Sense;
 
@@ -48,7 +49,9 @@ impl Chaser<'_> {
             return;
         }
         let (walk, def, clock) = (self.mover.walk(), &self.mover.profile.def, self.situation.clock);
-        let is_there = walk.way <= NEAR * def.radius || clock.since(walk.progress_tick) > clock.ticks(PATIENCE);
+        let is_held_up =
+            clock.since(walk.progress_tick) > clock.ticks(PATIENCE) && !self.situation.orders.takes_turns(self.row);
+        let is_there = (walk.way <= NEAR * def.radius && walk.pause == Pause::None) || is_held_up;
         if walk.is_walking && is_there && !self.mover.aim(self.situation.terrain).is_pending {
             self.chase.wait_until = self.situation.after(def.chase.give_up_time + 2.0 * GLANCE_TIME);
             self.mover.halt();

@@ -8,6 +8,7 @@
 mod agenda;
 mod approach;
 mod chase;
+mod chases;
 mod guard;
 mod guard_def;
 mod intelligence;
@@ -16,6 +17,7 @@ mod patrol;
 mod patrol_def;
 mod places;
 mod saved;
+mod sides;
 mod situation;
 mod targets;
 mod think;
@@ -23,12 +25,13 @@ mod transitions;
 
 use chase::Stance;
 pub use chase::{Chase, Target};
+use chases::Chases;
 use guard::Guard;
 pub use guard_def::GuardDef;
 pub use intelligence::Intelligence;
 use patrol::Patrols;
 pub use patrol_def::PatrolDef;
-use places::{Claims, Footing};
+use places::Claims;
 pub use saved::CHASES;
 use situation::Situation;
 use think::{Chaser, Decision, Outbox};
@@ -36,21 +39,18 @@ use think::{Chaser, Decision, Outbox};
 use crate::agents::{Column, Reorder};
 use crate::base::error::Result;
 use crate::base::memory::held;
-use crate::settings::AgentDef;
 
 #[derive(Default)]
 pub struct Ai {
     /// It reaches every agent that may chase.
-    chases: Column<Chase>,
+    chases: Chases,
     patrols: Patrols,
     guards: Column<Guard>,
 
     // Nothing below affects results.
-    /// Whether any agent ever had settings that rank targets. Until then, a fighter need not look for a better one.
-    has_ranks: bool,
     claims: Claims,
-    /// By row, as long as the chases.
-    footings: Vec<Footing>,
+    /// A bit for each row that has its target in range.
+    fighting: Vec<u64>,
     /// One for each chunk of the parallel pass. They are empty between steps.
     outboxes: Vec<Outbox>,
 }
@@ -60,14 +60,22 @@ impl Ai {
         Target { agent: self.chases[row].target, in_range: self.chases[row].in_range }
     }
 
+    /// The slot of the agent's target, if it has one, and whether that is in range. This reads less than [`Self::target`].
+    #[inline(always)]
+    pub fn target_in_brief(&self, row: usize) -> (Option<usize>, bool) {
+        let brief = self.chases.brief(row);
+        (brief.has_target().then_some(brief.target.slot()), brief.in_range)
+    }
+
+    /// Says that [`Self::target`] will soon be asked for.
+    #[inline(always)]
+    pub fn prefetch_target(&self, row: usize) {
+        crate::exec::prefetch(&self.chases, row);
+    }
+
     /// Lets the agent in `row` think about chasing from now on.
     pub fn admit(&mut self, row: usize) {
         self.chases.extend_to(row + 1);
-    }
-
-    /// Must be told the settings of every agent.
-    pub fn note_settings(&mut self, def: &AgentDef) {
-        self.has_ranks |= def.targeting.has_ranks();
     }
 
     /// Gets the memory for so many rows to be admitted, or fails and changes nothing.
@@ -84,7 +92,7 @@ impl Ai {
     /// The bytes in use.
     pub fn memory(&self) -> usize {
         let scratch =
-            self.claims.memory() + held(&self.footings) + self.outboxes.iter().map(Outbox::memory).sum::<usize>();
+            self.claims.memory() + held(&self.fighting) + self.outboxes.iter().map(Outbox::memory).sum::<usize>();
         self.chases.memory() + self.patrols.memory() + self.guards.memory() + scratch
     }
 }

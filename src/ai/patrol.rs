@@ -12,7 +12,7 @@ use crate::base::hash::hash_seeded;
 use crate::base::math::{direction, max};
 use crate::base::memory::held;
 use crate::events::{EventKind, Events};
-use crate::locomotion::Movers;
+use crate::locomotion::{Movers, Pause};
 use crate::orders::{GroupShape, Orders};
 use crate::serial::codec;
 
@@ -118,7 +118,7 @@ impl Patrols {
     }
 
     /// The patrols' part of a step.
-    pub fn advance(&mut self, movers: &mut Movers, events: &mut Events) {
+    pub fn advance(&mut self, movers: &mut Movers, orders: &Orders, events: &mut Events) {
         if self.by_key.is_empty() {
             return;
         }
@@ -127,7 +127,7 @@ impl Patrols {
             let is_due = member.patrol != 0 && member.pause_until <= movers.clock.tick;
             if is_due && movers.body(row).activity == Activity::Patrolling {
                 match movers.walk(row).is_walking {
-                    true => self.pass_point_if_reached(row, movers, events),
+                    true => self.pass_point_if_reached(row, movers, orders, events),
                     false => self.set_out(row, movers),
                 }
             }
@@ -181,10 +181,10 @@ impl Patrols {
         self.last_key
     }
 
-    fn pass_point_if_reached(&mut self, row: usize, movers: &mut Movers, events: &mut Events) {
+    fn pass_point_if_reached(&mut self, row: usize, movers: &mut Movers, orders: &Orders, events: &mut Events) {
         let (Member { patrol, stage, .. }, clock) = (self.members[row], movers.clock);
         let Some(patrol) = self.by_key.get(&patrol) else { return };
-        if !is_walk_over(row, max(patrol.def.acceptance_radius, 1.0), movers) {
+        if !is_walk_over(row, max(patrol.def.acceptance_radius, 1.0), movers, orders) {
             return;
         }
         events.report(clock.tick, EventKind::PatrolPoint, movers.agents.id(row), patrol.place(stage).into());
@@ -199,10 +199,12 @@ impl Patrols {
     }
 }
 
-/// Whether a walk without an order has reached its end, or has been held up for too long.
-pub(super) fn is_walk_over(row: usize, acceptance: f32, movers: &Movers) -> bool {
+/// Whether a walk without an order has reached its end, or has been held up for too long, other than in the
+/// queue for a passage.
+pub(super) fn is_walk_over(row: usize, acceptance: f32, movers: &Movers, orders: &Orders) -> bool {
     let walk = movers.walk(row);
     let is_near = walk.way <= acceptance + NEAR * movers.profile(row).def.radius;
     let is_held_up = movers.clock.since(walk.progress_tick) > movers.clock.ticks(PATIENCE[usize::from(!is_near)]);
-    (walk.way <= acceptance || is_held_up) && !movers.aim(row).is_pending
+    let is_on_route = walk.pause == Pause::None && !movers.aim(row).is_pending;
+    is_on_route && (walk.way <= acceptance || (is_held_up && (is_near || !orders.takes_turns(row))))
 }

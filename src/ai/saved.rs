@@ -54,9 +54,9 @@ struct SavedPatrols<'a> {
 
 impl Ai {
     pub fn save(&self, out: &mut Writer) {
-        let Self { chases, patrols, guards, has_ranks: _, claims: _, footings: _, outboxes: _ } = self;
+        let Self { chases, patrols, guards, claims: _, fighting: _, outboxes: _ } = self;
         let Patrols { members, by_key, last_key, digest: _ } = patrols;
-        out.table(CHASES, &**chases);
+        out.table(CHASES, &***chases);
         out.table(MEMBERS, &**members);
         out.value(PATROLS, &SavedPatrols { by_key: Cow::Borrowed(by_key), last_key: *last_key });
         if !guards.is_empty() {
@@ -68,10 +68,9 @@ impl Ai {
     pub fn load(from: &Sections, agents: &Agents, orders: &Orders) -> Result<Self> {
         let rows = agents.bodies().len();
         let ai = Self {
-            chases: Column::load(from, CHASES, rows)?,
+            chases: Column::load(from, CHASES, rows)?.into(),
             patrols: Patrols::load(from, rows)?,
             guards: from.optional(GUARDS).map(|_| Column::load(from, GUARDS, rows)).transpose()?.unwrap_or_default(),
-            has_ranks: agents.rows().any(|row| agents.profile(row).def.targeting.has_ranks()),
             ..Self::default()
         };
         let all_suit = (0..rows).all(|row| ai.suits(row, agents, orders));

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::Patrols;
 use super::guard::Guard;
 use super::intelligence::Intelligence;
+use super::{Chase, Patrols, Stance};
 use crate::agents::{Agents, Column, Profile};
 use crate::base::clock::Clock;
 use crate::base::math::max;
@@ -19,6 +19,10 @@ use crate::terrain::space::Space;
 pub const LEAST_RANGE: f32 = 5.0;
 /// From a range of this many radii on, there is room for another rank behind a fighter.
 const RANGED: f32 = 4.0;
+/// A queue moves up once it has a gap of this many radii. Behind a melee it takes more, or every death would set a whole
+/// file shuffling.
+const QUEUE_GAP: f32 = 2.0;
+const RESERVES_GAP: f32 = 3.0;
 
 pub(super) struct Situation<'a> {
     pub agents: &'a Agents,
@@ -33,15 +37,15 @@ pub(super) struct Situation<'a> {
     pub intelligence: Option<Intelligence<'a>>,
     /// If false, all targets have the same rank.
     pub has_ranks: bool,
+    /// Whether a team or an attitude may have changed since the last step.
+    pub is_upset: bool,
 }
 
 impl Situation<'_> {
     /// The gap within which the agent in `row` has the agent in `other` in range.
     #[inline(always)]
     pub fn range(&self, row: usize, other: usize) -> f32 {
-        let def = &self.agents.profile(row).def;
-        let of_weapons = || chase_range(self.agents, row, other, self.agents.gap(row, other).width);
-        max(if def.weapons.is_empty() { def.chase.range } else { of_weapons() }, LEAST_RANGE)
+        max(chase_range(self.agents, row, other), LEAST_RANGE)
     }
 
     /// Whether nothing stands in the way of an attack from where the agent in `row` is.
@@ -84,8 +88,31 @@ impl Situation<'_> {
 
     /// Whether an agent in range of `other` could stand nearer, to make room behind it.
     pub fn has_room_to_step_in(&self, row: usize, other: usize) -> bool {
-        let (range, radius) = (self.range(row, other), self.agents.profile(row).def.radius);
-        self.is_ranged(row, range) && self.agents.gap(row, other).width > max(0.25 * range, 2.0 * radius)
+        let range = self.range(row, other);
+        self.is_ranged(row, range) && self.agents.gap(row, other).width > self.nearest_stand(row, range)
+    }
+
+    /// The gap down to which a shooter with this `range` steps in.
+    #[inline(always)]
+    pub fn nearest_stand(&self, row: usize, range: f32) -> f32 {
+        max(0.25 * range, 2.0 * self.agents.profile(row).def.radius)
+    }
+
+    /// The gap to the one ahead beyond which the agent in `row` moves up.
+    #[inline(always)]
+    pub fn gap_in_queue(&self, row: usize, chase: &Chase) -> f32 {
+        let profile = self.agents.profile(row);
+        let is_in_reserve =
+            chase.stance == Stance::Queuing && !chase.is_ordered && !self.is_ranged(row, profile.ranges[1]);
+        profile.def.radius * if is_in_reserve { RESERVES_GAP } else { QUEUE_GAP }
+    }
+
+    /// Whether the one has gone behind whom the agent in `row` waits.
+    #[inline(always)]
+    pub fn has_way_opened(&self, row: usize, chase: &Chase) -> bool {
+        let (agents, gap) = (self.agents, self.gap_in_queue(row, chase));
+        let has_gone = |ahead: usize| !agents.body(ahead).is_living() || agents.gap(row, ahead).width > gap;
+        chase.slot_ahead().and_then(|slot| agents.row_of_slot(slot)).is_some_and(has_gone)
     }
 
     /// The point that the agent in `row` walks to for `other`: its centre, or the ground beside a building.

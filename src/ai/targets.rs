@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::agenda::{GLANCE_TIME, Thought};
 use super::situation::LEAST_RANGE;
-use super::{Chase, Chaser, Decision};
+use super::{Chase, Chaser, Decision, Stance};
 use crate::agents::Activity;
 use crate::base::id::AgentId;
 use crate::base::math::{length, max};
@@ -96,8 +96,11 @@ impl Chaser<'_> {
         strayed > leash
     }
 
-    /// Ends the chase of a target to which there is no way.
+    /// Ends the chase of a target to which there is no way, unless that has another side to try.
     pub fn give_up_unreachable(&mut self) {
+        if self.try_next_side() {
+            return;
+        }
         let is_repeat = self.situation.clock.since(self.chase.wary_until) < self.situation.clock.ticks(4.0 * WARY_TIME);
         let doublings = if is_repeat { self.chase.dead_ends.min(MOST_DOUBLINGS) } else { 0 };
         self.chase.wary_until = self.situation.after(WARY_TIME * f32::from(1u8 << doublings));
@@ -167,6 +170,9 @@ impl Chaser<'_> {
 
     fn best_target(&self, present: Option<usize>) -> Option<usize> {
         let (agents, perception) = (self.situation.agents, self.situation.perception);
+        if let Some(nearest) = present.is_none().then(|| self.stopgap()).flatten() {
+            return Some(nearest);
+        }
         // A guard also knows whatever its ward does.
         let wards_memories = self.ward().map_or(&[][..], |ward| perception.memories(ward));
         // The current ones come last, and are the most likely to matter.
@@ -205,6 +211,18 @@ impl Chaser<'_> {
         spotted.and_then(|other| self.weigh(other, present, best)).or(best).map(|best| best.row)
     }
 
+    /// One who queues is far from any blow. Until its next review, the nearest that it sees will do for a lost target.
+    #[inline]
+    fn stopgap(&self) -> Option<usize> {
+        let (slots, situation) = (self.situation.agents.slots(), self.situation);
+        if self.chase.stance != Stance::Queuing || situation.has_ranks || !situation.perception.sees_any(self.row) {
+            return None;
+        }
+        let nearest = situation.perception.outlook(self.row).nearest_id;
+        let other = slots.row(nearest.slot()).filter(|_| slots.has_living(nearest))?;
+        self.weigh(other, None, None).map(|_| other)
+    }
+
     /// No new target that is farther off than this can have fewer drawbacks than the `best`.
     #[inline]
     fn widest_gap_to_beat(&self, best: Option<Drawbacks>) -> f32 {
@@ -223,11 +241,7 @@ impl Chaser<'_> {
     #[inline]
     pub fn may_sense_any(&self) -> bool {
         let perception = self.situation.perception;
-        if self.only_sees() {
-            perception.outlook(self.row).count > 0
-        } else {
-            !perception.memories(self.row).is_empty()
-        }
+        if self.only_sees() { perception.sees_any(self.row) } else { !perception.memories(self.row).is_empty() }
     }
 
     #[inline]

@@ -2,13 +2,14 @@
 
 use super::agenda::{Agenda, CHUNK, Thinker, Thought};
 use super::approach::Quarry;
-use super::places::{Adviser, Claim, Footing, Reason, Request, Requests};
+use super::chases::ChaseChunk;
+use super::places::{Adviser, Claim, Holdup, Reason, Request, Requests};
 use super::{Ai, Chase, Intelligence, Situation, Stance};
 use crate::base::memory::{held, scratch};
 use crate::base::short_list::ShortList;
 use crate::events::{EventKind, Events, Packed};
-use crate::exec::Executor;
-use crate::locomotion::{Mover, MoverChunk, Movers};
+use crate::exec::{Executor, prefetch};
+use crate::locomotion::{Mover, MoverChunk, Movers, Supervisor};
 use crate::orders::Orders;
 use crate::perception::Perception;
 use crate::spatial::Index;
@@ -19,8 +20,9 @@ const AHEAD: usize = 5;
 
 /// Some rows, for one task of the parallel pass.
 struct Chunk<'a> {
-    chases: &'a mut [Chase],
-    footings: &'a mut [Footing],
+    chases: ChaseChunk<'a>,
+    /// A bit for each row that has its target in range, to be filled in.
+    fighting: &'a mut [u64],
     movers: MoverChunk<'a>,
 }
 
@@ -89,7 +91,8 @@ macro_rules! situation {
             terrain: $movers.terrain,
             clock: $movers.clock,
             intelligence: None,
-            has_ranks: $ai.has_ranks,
+            has_ranks: $movers.agents.profiles().has_ranks(),
+            is_upset: $perception.was_alerted(),
         }
     };
 }
@@ -113,29 +116,31 @@ impl Ai {
         let (chases, outboxes) = (&mut self.chases, &mut self.outboxes);
         let (agents, clock, exec) = (situation.agents, situation.clock, exec.for_agents(chases.len()));
         outboxes.resize_with(outboxes.len().max(chases.len().div_ceil(CHUNK)), Outbox::default);
-        let footings = scratch(&mut self.footings, chases.len(), chases.len());
-        let records = chases.records_mut().chunks_mut(CHUNK).zip(footings.chunks_mut(CHUNK));
+        let fighting = scratch(&mut self.fighting, chases.len().div_ceil(64), chases.len().div_ceil(64));
+        let records = chases.chunks(CHUNK).zip(fighting.chunks_mut(CHUNK / 64));
         let chunks = records.zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
-        exec.parallel_for(chunks.zip(&mut *outboxes), |(((chases, footings), movers), outbox)| {
-            think_in_chunk(Chunk { chases, footings, movers }, situation, outbox);
+        exec.parallel_for(chunks.zip(&mut *outboxes), |(((chases, fighting), movers), outbox)| {
+            think_in_chunk(Chunk { chases, fighting, movers }, situation, outbox);
         });
 
         if outboxes.iter().any(|outbox| !outbox.places.requests.is_empty()) {
             self.claims.collect(outboxes.iter().map(|outbox| &outbox.places));
             let adviser =
-                Adviser { situation, chases, footings, tree: index.current(agents, exec), claims: &self.claims };
+                Adviser { situation, chases, fighting, tree: index.current(agents, exec), claims: &self.claims };
             exec.parallel_for(outboxes.iter_mut(), |outbox| outbox.places.answer(&adviser));
-            let chunks =
-                chases.records_mut().chunks_mut(CHUNK).zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
+            let chunks = chases.chunks(CHUNK).zip(movers.locomotion.mover_chunks(agents, CHUNK, clock));
             exec.parallel_for(chunks.zip(&mut *outboxes), |((chases, movers), outbox)| {
                 take_advice_in_chunk(chases, movers, situation, outbox);
             });
             outboxes.iter_mut().for_each(|outbox| outbox.places.call_in(chases, situation));
         }
 
+        for Holdup { row, heading, other } in self.outboxes.iter_mut().flat_map(|it| it.places.holdups.drain(..)) {
+            orders.notice_holdup(row, heading, other, movers, attitudes);
+        }
         (0..self.outboxes.len()).for_each(|chunk| self.commit(chunk, movers, orders, events));
         self.end_withdrawals(movers, orders);
-        self.patrols.advance(movers, events);
+        self.patrols.advance(movers, orders, events);
     }
 
     /// Lets one agent `act` between two steps, and commits what it decides.
@@ -153,7 +158,8 @@ impl Ai {
         let situation = situation!(self, movers, orders, perception, attitudes);
         self.outboxes.resize_with(self.outboxes.len().max(1), Outbox::default);
         let mover = movers.locomotion.mover(situation.agents, row, situation.clock);
-        act(&mut Chaser { row, chase: &mut self.chases[row], mover, situation, outbox: &mut self.outboxes[0] });
+        self.chases
+            .update(row, |chase| act(&mut Chaser { row, chase, mover, situation, outbox: &mut self.outboxes[0] }));
         self.commit(0, movers, orders, events);
     }
 
@@ -176,9 +182,9 @@ impl Ai {
 }
 
 fn think_in_chunk(mut chunk: Chunk, situation: &Situation, outbox: &mut Outbox) {
-    let agenda = Agenda::new(chunk.movers.first_row(), chunk.chases, chunk.footings, situation);
-    let mut room = ShortList::new();
-    let thinkers = agenda.in_order(&mut room);
+    let mut agenda = ShortList::new();
+    Agenda::draw_up(chunk.movers.first_row(), &chunk.chases, situation, &mut agenda);
+    let thinkers = agenda.as_slice();
     outbox.places.claims.clear();
     // The way to a thinker's memories has two cache misses, so later ones are each one step along it.
     for index in 0..thinkers.len() + 2 * AHEAD {
@@ -187,48 +193,74 @@ fn think_in_chunk(mut chunk: Chunk, situation: &Situation, outbox: &mut Outbox) 
         behind(AHEAD).into_iter().for_each(|next| chunk.prefetch_memories(next, situation));
         behind(2 * AHEAD).into_iter().for_each(|thinker| chunk.think(thinker, situation, outbox));
     }
+    for (word, briefs) in chunk.fighting.iter_mut().zip(chunk.chases.briefs().chunks(64)) {
+        *word = briefs.iter().rfold(0, |word, brief| word << 1 | u64::from(brief.in_range));
+    }
 }
 
 impl Chunk<'_> {
     #[inline(always)]
+    fn needs_target(&self, place: usize, situation: &Situation) -> bool {
+        let brief = &self.chases.briefs()[place];
+        !(brief.has_target() & situation.agents.slots().has_living(brief.target))
+    }
+
+    #[inline(always)]
     fn prefetch_records(&self, Thinker { place, thought }: Thinker, situation: &Situation) {
-        let (row, chase) = (self.movers.first_row() + place, &self.chases[place]);
+        let (row, brief) = (self.movers.first_row() + place, &self.chases.briefs()[place]);
+        prefetch(self.chases.records(), place);
+        prefetch(situation.agents.bodies(), row);
+        situation.agents.prefetch_body(brief.target.slot());
         self.movers.prefetch(row);
-        if !chase.in_range && !chase.is_waiting() {
+        if brief.keeps_up && (!brief.in_range || brief.stance == Stance::SteppingIn) {
             self.movers.prefetch_course(row);
         }
-        if thought == Thought::Review || situation.agents.living_row(chase.target).is_none() {
+        if (thought == Thought::Review || self.needs_target(place, situation)) && situation.perception.sees_any(row) {
             situation.perception.prefetch_outlook(row);
             situation.orders.prefetch(row);
         }
-        chase.slot_ahead().into_iter().for_each(|slot| situation.agents.prefetch_slot(slot));
     }
 
-    /// Only one who needs a new target is sure to read them.
+    /// Only one who needs a new target, and does not queue, is sure to read them.
     #[inline(always)]
-    fn prefetch_memories(&self, Thinker { place, .. }: Thinker, Situation { agents, perception, .. }: &Situation) {
+    fn prefetch_memories(&self, Thinker { place, .. }: Thinker, situation: &Situation) {
         let row = self.movers.first_row() + place;
-        if agents.living_row(self.chases[place].target).is_none() && perception.outlook(row).count > 0 {
-            perception.prefetch_current(row);
+        situation.agents.slots().prefetch(self.chases.records()[place].slot_ahead().unwrap_or(0));
+        if self.needs_target(place, situation) && situation.perception.sees_any(row) {
+            match self.chases.briefs()[place].stance {
+                Stance::Queuing => {
+                    situation.agents.slots().prefetch(situation.perception.outlook(row).nearest_id.slot())
+                }
+                _ => situation.perception.prefetch_current(row),
+            }
         }
     }
 
     #[inline(always)]
     fn think(&mut self, Thinker { place, thought }: Thinker, situation: &Situation, outbox: &mut Outbox) {
-        let (row, chase) = (self.movers.first_row() + place, &mut self.chases[place]);
-        Chaser { row, chase, mover: self.movers.mover(row), situation, outbox }.think(thought);
-        self.footings[place] = Footing::of(situation.agents.body(row), chase);
-        if chase.stance == Stance::Flanking && chase.has_target() {
-            outbox.places.claims.push(Claim::new(row, chase.place, situation.agents));
-        }
+        let row = self.movers.first_row() + place;
+        self.chases.update(place, |chase| {
+            Chaser { row, chase, mover: self.movers.mover(row), situation, outbox }.think(thought);
+            if chase.stance == Stance::Flanking && chase.has_target() {
+                outbox.places.claims.push(Claim::new(row, chase.place, situation.agents));
+            }
+        });
     }
 }
 
-fn take_advice_in_chunk(chases: &mut [Chase], mut movers: MoverChunk, situation: &Situation, outbox: &mut Outbox) {
+fn take_advice_in_chunk(mut chases: ChaseChunk, mut movers: MoverChunk, situation: &Situation, outbox: &mut Outbox) {
     let mut answers = std::mem::take(&mut outbox.places.answers);
-    for (request, advice) in answers.drain(..) {
-        let (row, chase) = (request.row, &mut chases[request.row - movers.first_row()]);
-        Chaser { row, chase, mover: movers.mover(row), situation, outbox }.take_advice(request.reason, advice);
+    for (Request { row, .. }, _) in &answers {
+        prefetch(chases.records(), row % CHUNK);
+        prefetch(situation.agents.bodies(), *row);
+        situation.agents.prefetch_random(*row);
+        movers.prefetch(*row);
+        movers.prefetch_course(*row);
+    }
+    for (Request { row, reason, .. }, advice) in answers.drain(..) {
+        chases.update(row % CHUNK, |chase| {
+            Chaser { row, chase, mover: movers.mover(row), situation, outbox }.take_advice(reason, advice);
+        });
     }
     outbox.places.answers = answers;
 }

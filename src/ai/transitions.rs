@@ -83,7 +83,7 @@ impl Ai {
     ) {
         let chase = self.take_chase(row, movers, events);
         let ignore_until = if ignore_for > 0 { movers.clock.tick.saturating_add(ignore_for) } else { 0 };
-        self.chases[row] = Chase { ignore_until, ..chase.lasting_part() };
+        self.chases.update(row, |next| *next = Chase { ignore_until, ..chase.lasting_part() });
         if movers.body(row).activity != Activity::Chasing {
             return;
         }
@@ -122,7 +122,7 @@ impl Ai {
     pub(super) fn end_withdrawals(&self, movers: &mut Movers, orders: &mut Orders) {
         let mut next = 0;
         while let Some(row) = movers.locomotion.next_reported(next).filter(|&row| row < self.chases.len()) {
-            if movers.body(row).activity == Activity::Withdrawing && is_walk_over(row, HOME, movers) {
+            if movers.body(row).activity == Activity::Withdrawing && is_walk_over(row, HOME, movers, orders) {
                 let keeps_post = movers.walk(row).way <= HOME || movers.profile(row).def.return_to_goal.enable;
                 movers.mover(row).halt();
                 movers.set_activity(row, Activity::Idle);
@@ -139,13 +139,12 @@ impl Ai {
                 let post = within_limits(movers.walk(row).goal + by);
                 movers.mover(row).set_post(post);
             }
-            Activity::Chasing => {
-                let chase = &mut self.chases[row];
+            Activity::Chasing => self.chases.update(row, |chase| {
                 chase.anchor = within_limits(chase.anchor + by);
                 if chase.resume == Activity::Idle {
                     chase.resume_goal = within_limits(chase.resume_goal + by);
                 }
-            }
+            }),
             _ => {}
         }
     }

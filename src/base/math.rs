@@ -92,3 +92,14 @@ pub fn set_bits(mut set: u64) -> impl ExactSizeIterator<Item = usize> + Clone {
         bit
     })
 }
+
+/// Whether the bit with this `index` is set. Those beyond the words are not.
+#[inline(always)]
+pub fn has_bit(words: &[u64], index: usize) -> bool {
+    words.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+}
+
+#[inline]
+pub fn count_bits(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
+}

@@ -13,14 +13,12 @@ use crate::base::id::AgentId;
 use crate::base::memory::held;
 use crate::base::short_list::ShortList;
 use crate::events::{EventKind, Events};
-use crate::exec::{Executor, prefetch};
+use crate::exec::{Executor, in_two_steps, prefetch};
 use crate::settings::WeaponDef;
 use crate::spatial::Index;
 
 /// Rows in one piece of parallel work.
 const CHUNK: usize = 2048;
-/// The body of a fighter who has something to do is fetched this many such fighters ahead.
-const AHEAD: usize = 12;
 
 /// One weapon of the agent in `row`, and the row of its target.
 #[derive(Clone, Copy)]
@@ -74,18 +72,30 @@ impl<T: Targets> Swing<'_, T> {
             if fighter.regenerates && fighter.wounds > 0 {
                 fighter.wounds = fighter.wounds.saturating_sub(regained(agents.profile(row).def.regeneration, clock));
             }
-            busy.push_if(row as u32, (fighter.winding != 0) | self.may_start(row, fighter));
+            let may_release = (fighter.lull == 0) | self.targets.slot_of_target(row).is_none();
+            fighter.lull = fighter.lull.saturating_sub(1);
+            busy.push_if(row as u32, ((fighter.winding != 0) & may_release) | self.may_start(row, fighter));
         }
-        for (index, row) in busy.rows().enumerate() {
-            busy.as_slice().get(index + AHEAD).into_iter().for_each(|&later| prefetch(agents.bodies(), later as usize));
-            let fighter = &mut fighters[row - first_row];
-            if fighter.winding != 0 {
-                self.release_blows(row, fighter, outbox);
-            }
-            if self.may_start(row, fighter) {
-                self.start_blows(row, fighter, outbox);
-            }
-        }
+        let target_slot = |row: u32| self.targets.slot_of_target(row as usize).unwrap_or(0);
+        let ask = |row: u32| {
+            prefetch(agents.bodies(), row as usize);
+            self.targets.prefetch(row as usize);
+            agents.slots().prefetch(target_slot(row));
+        };
+        in_two_steps(
+            busy.as_slice(),
+            ask,
+            |row| agents.prefetch_body(target_slot(row)),
+            |row| {
+                let (row, fighter) = (row as usize, &mut fighters[row as usize - first_row]);
+                if fighter.winding != 0 {
+                    self.release_blows(row, fighter, outbox);
+                }
+                if self.may_start(row, fighter) {
+                    self.start_blows(row, fighter, outbox);
+                }
+            },
+        );
     }
 
     /// Most agents have one weapon, whose cooldown rules them out before their bodies are fetched.
@@ -133,6 +143,8 @@ impl<T: Targets> Swing<'_, T> {
             if weapon.windup == 0.0 {
                 outbox.released.push(blow);
             } else {
+                let lull = clock.ticks(weapon.windup).saturating_sub(1).try_into().unwrap_or(u8::MAX);
+                fighter.lull = if fighter.winding == 0 { lull } else { lull.min(fighter.lull) };
                 fighter.winding |= 1 << index;
                 fighter.weapon = blow.weapon;
                 fighter.begin(Action::WindUp, clock.tick);
@@ -160,6 +172,8 @@ impl Combat {
     ) {
         let mut outboxes = std::mem::take(&mut self.outboxes);
         for outbox in &mut outboxes {
+            let rows = outbox.started.iter().chain(&outbox.released).flat_map(|blow| [blow.row, blow.other]);
+            rows.for_each(|row| prefetch(field.agents.bodies(), row as usize));
             for Blow { row, weapon, .. } in outbox.started.drain(..) {
                 let (row, weapon) = (row as usize, usize::from(weapon));
                 let (period, _) = period_and_recovery(&field.agents.profile(row).def.weapons[weapon], field.clock);

@@ -57,11 +57,13 @@ pub struct Fighter {
     pub weapon: u8,
     /// A bit for each weapon that is winding up.
     pub winding: u8,
+    /// So many of the next ticks release none of those.
+    pub lull: u8,
     // These two repeat its settings, so that a pass need not fetch those for every agent.
     pub regenerates: bool,
     pub is_armed: bool,
     #[serde(skip)]
-    pub padding: [u8; 3],
+    pub padding: [u8; 2],
 }
 
 impl Fighter {

@@ -48,6 +48,10 @@ use crate::terrain::Terrain;
 pub trait Targets: Sync {
     /// Whom the agent is after, or null.
     fn target_of(&self, row: usize) -> AgentId;
+    /// Says that this will soon be asked for.
+    fn prefetch(&self, row: usize);
+    /// The slot of the target, if there is one. It is quicker to ask for.
+    fn slot_of_target(&self, row: usize) -> Option<usize>;
     /// False if the target is certainly out of the reach of all the agent's weapons.
     fn is_near_target(&self, row: usize) -> bool;
 }

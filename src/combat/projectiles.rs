@@ -74,17 +74,27 @@ pub struct Projectile {
     flags: u8,
 }
 
+/// The target of a projectile that lands is fetched this many such projectiles ahead.
+const AHEAD: usize = 6;
+
 #[derive(Default)]
 pub struct Projectiles {
     pub flying: Vec<Projectile>,
     pub next_id: u32,
     /// The landing tick of each again, so that a step finds those that are due without fetching the rest.
     landings: Vec<u32>,
+    /// Scratch space for those that land in a step.
+    due: Vec<Projectile>,
 }
 
 impl Projectiles {
     pub fn new(flying: Vec<Projectile>, next_id: u32) -> Self {
-        Self { landings: flying.iter().map(|projectile| projectile.landing_tick).collect(), flying, next_id }
+        Self {
+            landings: flying.iter().map(|projectile| projectile.landing_tick).collect(),
+            flying,
+            next_id,
+            due: Vec::new(),
+        }
     }
 
     pub fn has_room(&self) -> bool {
@@ -101,15 +111,19 @@ impl Projectiles {
         self.next_id = self.next_id.wrapping_add(1);
     }
 
-    /// Takes out the first that is due from the place `from` on, and moves that up to it.
-    fn take_due(&mut self, from: &mut usize, tick: u32) -> Option<Projectile> {
-        *from += self.landings[*from..].iter().position(|&landing| landing <= tick)?;
-        self.landings.swap_remove(*from);
-        Some(self.flying.swap_remove(*from))
+    /// Moves those that land on this `tick` into `due`.
+    fn take_due(&mut self, tick: u32, due: &mut Vec<Projectile>) {
+        due.clear();
+        let mut place = 0;
+        while let Some(skipped) = self.landings[place..].iter().position(|&landing| landing <= tick) {
+            place += skipped;
+            self.landings.swap_remove(place);
+            due.push(self.flying.swap_remove(place));
+        }
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.flying) + held(&self.landings)
+        held(&self.flying) + held(&self.landings) + held(&self.due)
     }
 }
 
@@ -241,10 +255,15 @@ impl Combat {
     }
 
     pub(super) fn land_projectiles(&mut self, field: Battlefield, index: &mut Index, exec: &Executor) {
-        let mut place = 0;
-        while let Some(projectile) = self.projectiles.take_due(&mut place, field.clock.tick) {
-            self.land(&projectile, field, index, exec);
+        let (mut due, agents) = (std::mem::take(&mut self.projectiles.due), field.agents);
+        self.projectiles.take_due(field.clock.tick, &mut due);
+        for (place, projectile) in due.iter().enumerate() {
+            let slot_ahead = |count: usize| due.get(place + count).map_or(0, |later| later.target.slot());
+            agents.slots().prefetch(slot_ahead(2 * AHEAD));
+            agents.prefetch_body(slot_ahead(AHEAD));
+            self.land(projectile, field, index, exec);
         }
+        self.projectiles.due = due;
     }
 
     fn land(&mut self, projectile: &Projectile, field: Battlefield, index: &mut Index, exec: &Executor) {

@@ -49,7 +49,7 @@ fn suits(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> bool 
         return false;
     }
     // Between two who stand on the ground, a difference in height is only a slope.
-    let is_aloft = own.def.flying || own.def.lock_z || theirs.def.flying || theirs.def.lock_z;
+    let is_aloft = own.is_aloft || theirs.is_aloft;
     let z = agents.body(row).z;
     !is_aloft || weapon.projectile.enable || height_gap(agents, other, [z, z + 2.0 * own.half_height]) <= weapon.reach()
 }
@@ -92,24 +92,32 @@ pub fn can_release(weapon: &WeaponDef, field: Battlefield, row: usize, other: us
         && has_line(weapon, field, row, other)
 }
 
-/// The weapons with which the agent could hit `other` from a `gap`, or from nearer.
-#[inline]
-fn usable(agents: &Agents, row: usize, other: usize, gap: f32) -> impl Iterator<Item = &WeaponDef> {
-    let weapons = agents.profile(row).def.weapons.iter();
-    weapons.filter(move |weapon| weapon.min_range <= max(gap, 0.0) && suits(weapon, agents, row, other))
+/// The longest range among the weapons with which the agent could hit `other` from where it is, or from nearer.
+#[inline(never)]
+fn longest_usable(agents: &Agents, row: usize, other: usize) -> Option<f32> {
+    let (weapons, gap) = (agents.profile(row).def.weapons.iter(), max(gap(agents, row, other), 0.0));
+    let usable = weapons.filter(|weapon| weapon.min_range <= gap && suits(weapon, agents, row, other));
+    usable.map(WeaponDef::reach).reduce(max)
 }
 
-/// The gap to which a chase of `other` closes, from `gap` now: the longest range among the weapons that could hit it.
-#[inline]
-pub fn chase_range(agents: &Agents, row: usize, other: usize, gap: f32) -> f32 {
-    let longest = usable(agents, row, other, gap).map(WeaponDef::reach).reduce(max);
-    longest.unwrap_or(agents.profile(row).def.chase.range)
+/// The range at which the agent fights `other`, if that follows from their settings alone.
+#[inline(always)]
+fn plain_range(agents: &Agents, row: usize, other: usize) -> Option<f32> {
+    let own = agents.profile(row);
+    own.ground_range.filter(|_| own.def.weapons.is_empty() || !agents.profile(other).is_aloft)
+}
+
+/// The gap to which a chase of `other` closes from here: the longest range among the weapons that could hit it.
+#[inline(always)]
+pub fn chase_range(agents: &Agents, row: usize, other: usize) -> f32 {
+    let of_weapons = || longest_usable(agents, row, other).unwrap_or(agents.profile(row).def.chase.range);
+    plain_range(agents, row, other).unwrap_or_else(of_weapons)
 }
 
 /// Whether the agent should take `other` on of its own accord. One without weapons leaves that to the host's rules.
-#[inline]
+#[inline(always)]
 pub fn can_engage(agents: &Agents, row: usize, other: usize) -> bool {
-    agents.profile(row).def.weapons.is_empty() || usable(agents, row, other, gap(agents, row, other)).next().is_some()
+    plain_range(agents, row, other).is_some() || longest_usable(agents, row, other).is_some()
 }
 
 /// Whether the agent could lob something at `other` from where it stands, and so needs no line of fire.

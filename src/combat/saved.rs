@@ -23,7 +23,7 @@ const SPOTTED: Tag = b"SPOT";
 const COOLDOWNS: [Tag; MAX_WEAPONS] = [b"CLD0", b"CLD1", b"CLD2", b"CLD3", b"CLD4", b"CLD5", b"CLD6", b"CLD7"];
 
 record!(enum Action);
-record!(Fighter { wounds, action_tick, action, weapon, winding, regenerates, is_armed; padding });
+record!(Fighter { wounds, action_tick, action, weapon, winding, lull, regenerates, is_armed; padding });
 record!(Effects {
     source,
     slow,

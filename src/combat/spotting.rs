@@ -42,17 +42,16 @@ fn search(field: Battlefield, tree: &Tree, level: Level, row: usize, may_see: im
     let Battlefield { agents, attitudes, .. } = field;
     let (body, profile) = (agents.body(row), agents.profile(row));
     let is_wanted = |other: usize| {
-        let gap = || agents.gap(row, other).width;
         other != row
             && attitudes.of_agent(body.party(), agents.body(other).party()) == Attitude::Hostile
             && agents.body(other).is_living()
             && !profile.def.targeting.ignores(&agents.profile(other).def.targeting)
             && can_engage(agents, row, other)
-            && gap() <= chase_range(agents, row, other, gap())
+            && agents.gap(row, other).width <= chase_range(agents, row, other)
             && may_see(other)
     };
     let range = profile.def.weapons.iter().map(WeaponDef::reach).fold(profile.def.chase.range, max);
-    let reach = range + profile.outer_radius() + tree.largest_radius();
+    let reach = range + profile.outer_radius() + tree.largest_radius() + 1.0;
     let is_personal = attitudes.personal.concerns(body.id);
     let teams = tree.mask(|team| is_personal || attitudes.between(body.team, team) == Attitude::Hostile);
     let search = Search { eye: body.position, cone: Cone::all_round(), teams };

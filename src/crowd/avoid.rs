@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use super::block::{Block, Sorted};
 use super::buckets::INDEX_MASK;
+use super::coasting::{self, Meetings};
 use super::collide::Contacts;
 use super::gait;
 use super::lanes::FULL_LEAN;
@@ -39,14 +40,19 @@ pub struct Written<'a> {
 #[inline(always)]
 pub fn advance<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], first: usize, out: Written) -> bool {
     let (block, dt) = (Block::load(simd, crowd, first, out.intents), crowd.clock.dt);
-    let lean = crowd.flows.lean(simd, &block);
-    let preferred = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
-    let wanted = gait::accelerate(&block, preferred);
-    let neighbours = search::nearest(simd, crowd, starts, &block);
+    let (mut lean, mut preferred, mut may_hold) =
+        (block.lean, Vectors::splat(simd, Vec2::ZERO), Mask::splat(simd, false));
+    if has(block.tag, tag::WALKING).any_true() {
+        lean = crowd.flows.lean(simd, &block);
+        preferred = gait::preferred_velocity(&block, lean * (1.0 / FULL_LEAN), dt);
+        may_hold = coasting::may_hold(&block, dt);
+    }
+    let wanted = gait::accelerate(&block, preferred, coasting::ticks_of_change(simd, &block));
+    let neighbours = search::nearest(simd, crowd, starts, &block, may_hold);
     let (mut velocity, mut step, mut collides) = (wanted, wanted * dt, false);
+    let mut choice = Choice::new(simd, &block, wanted, may_hold.any_true());
     out.contacts.open(block.position);
     if search::is_somebody(neighbours[0]).any_true() {
-        let mut choice = Choice::new(simd, &block, wanted);
         choice.meet_all(simd, crowd, &block, &neighbours, out.contacts);
         // Those behind must not hurry an agent that brakes for its goal.
         let top_speed = preferred.length_squared().max(wanted.length_squared()).sqrt();
@@ -59,7 +65,8 @@ pub fn advance<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], first: usize, 
     crowd.confine(first, block.lanes_near_walls(), out.positions);
 
     let facing = gait::turn(simd, &block, velocity, preferred);
-    Draft::in_place_of(out.intents).write(&block, velocity, facing, lean);
+    let notes = choice.met.notes(&block, may_hold, coasting::settled(&block, velocity, preferred, facing));
+    Draft::in_place_of(out.intents).write(&block, velocity, facing, lean, notes);
     collides
 }
 
@@ -70,13 +77,17 @@ struct Choice<S: Simd> {
     /// Agents at rest stay exactly still until something that moves comes near.
     disturbed: Mask<S>,
     pile: Pile<S>,
+    met: Meetings<S>,
+    /// Whether any lane has a use for who it will touch on the next tick.
+    may_coast: bool,
 }
 
 impl<S: Simd> Choice<S> {
     #[inline(always)]
-    fn new(simd: S, block: &Block<S>, wanted: Vectors<S>) -> Self {
+    fn new(simd: S, block: &Block<S>, wanted: Vectors<S>, may_coast: bool) -> Self {
         let disturbed = has(block.tag, tag::STIRRED | tag::WALKING);
-        Self { velocity: wanted, sidestep: Vectors::splat(simd, Vec2::ZERO), disturbed, pile: Pile::new(simd) }
+        let sidestep = Vectors::splat(simd, Vec2::ZERO);
+        Self { velocity: wanted, sidestep, disturbed, pile: Pile::new(simd), met: Meetings::none(simd), may_coast }
     }
 
     #[inline(always)]
@@ -102,6 +113,13 @@ impl<S: Simd> Choice<S> {
             let may_touch = pair.may_touch(block, crowd.clock.dt);
             contacts.push(pair.ranks, may_touch, pair.touch, terms.share);
             self.pile.add(&pair, &terms);
+            self.met.has_neighbour = is_there;
+            if self.may_coast {
+                self.met.will_touch |= pair.will_touch(block, crowd.clock.dt, may_touch);
+            }
+            self.met.touches_several |= may_touch & self.met.touches_any;
+            self.met.touches_any |= may_touch;
+            self.met.touches_walker |= may_touch & has(pair.other.tag, tag::WALKING);
             self.disturbed |= may_touch & has(pair.other.tag, tag::STIRRED | tag::WALKING);
             if (may_touch & terms.makes_way).any_true() {
                 self.make_way(&pair, &terms, may_touch & terms.makes_way);

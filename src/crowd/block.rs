@@ -4,7 +4,8 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::Population;
-use super::bands::has_turn;
+use super::bands::{has_turn, looks_far};
+use super::coasting::LEAST_TICK_RATE;
 use super::grid::Grid;
 use super::lanes::Flows;
 use super::rank_set::RankSet;
@@ -90,9 +91,12 @@ pub struct Block<S: Simd> {
     pub turn: Vectors<S>,
     pub extent: Floats<S>,
     pub look: Floats<S>,
+    pub coasting_speed: Floats<S>,
+    pub manner: Bits<S>,
     /// Its team's entry of [`Sorted::foes`].
     pub foes: Bits<S>,
-    /// The lanes whose turn it is to look for a lane to join.
+    /// The lanes whose turn it is to choose a velocity, and to look for a lane to join.
+    pub has_turn: Mask<S>,
     pub looks_far: Mask<S>,
 }
 
@@ -104,7 +108,7 @@ impl<S: Simd> Block<S> {
         let [target_x, target_y, speed, run_out, facing_x, facing_y, max_step, manner] =
             transpose(simd, intents.each_ref());
         let manner = manner.to_bits();
-        let [speed_up, slow_down, cos, sin, extent, look, ..] =
+        let [speed_up, slow_down, cos, sin, extent, look, coasting_speed, _] =
             transpose(simd, pick(crowd.gaits, manner & manner::KIND));
         let mut foes = [0; LANES];
         for (foes, disc) in foes.iter_mut().zip(discs) {
@@ -130,8 +134,11 @@ impl<S: Simd> Block<S> {
             turn: Vectors { x: cos, y: sin },
             extent,
             look,
+            coasting_speed,
+            manner,
             foes: Bits::simd_from(simd, foes),
-            looks_far: has_turn(crowd.clock.tick, position.y),
+            has_turn: has_turn(crowd.clock.tick, position.y) | Mask::splat(simd, crowd.clock.rate < LEAST_TICK_RATE),
+            looks_far: looks_far(crowd.clock.tick, position.y),
         }
     }
 

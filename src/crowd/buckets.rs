@@ -6,13 +6,15 @@
 use std::ops::Range;
 
 use crate::base::memory::{held, scratch};
-use crate::exec::{Executor, prefetch};
+use crate::exec::{Executor, warm};
 
 /// Bits of an entry that hold an index, below the key. They cover `MAX_AGENTS`.
 pub const INDEX_BITS: u32 = 21;
 pub const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
 const MOST_GROUPS: usize = 256;
 const ENTRIES_PER_GROUP: usize = 64;
+/// A thinly filled group gets no more buckets than this for each entry, since every one has to be counted.
+const MOST_BUCKETS_PER_ENTRY: u32 = 32;
 /// Groups in one piece of parallel work.
 const CHUNK: usize = 8;
 /// Entries that are dealt together, in one piece of parallel work.
@@ -58,6 +60,8 @@ struct Group {
     first_bucket: u32,
     /// Picks a bucket within the group. It is 0 for an empty one.
     mask: u32,
+    /// Each of its buckets has two to the power of this many keys.
+    bucket_bits: u32,
 }
 
 #[derive(Default)]
@@ -69,9 +73,8 @@ pub struct Buckets {
     /// Each covers `1 << group_bits` keys. The last one only marks the end.
     groups: Vec<Group>,
     group_bits: u32,
-    /// The first rank of each bucket of `1 << bucket_bits` keys.
+    /// The first rank of each bucket.
     starts: Vec<u32>,
-    bucket_bits: u32,
 }
 
 /// The most buckets for so many entries. Large tables get fewer for each, since they are most of the grid's memory.
@@ -106,7 +109,7 @@ impl Buckets {
         );
         self.count_groups((keys >> self.group_bits) as usize + 1);
         let buckets = self.share_out_buckets();
-        let (groups, decks, shift) = (&self.groups[..], &self.decks, INDEX_BITS + self.bucket_bits);
+        let (groups, decks) = (&self.groups[..], &self.decks);
         let mut entries = scratch(&mut self.entries, self.len, room);
         let mut starts =
             scratch(&mut self.starts, buckets + 1, (buckets * 5 / 4).min(most_buckets(room)) + MOST_GROUPS + 1);
@@ -124,7 +127,7 @@ impl Buckets {
                 let entries =
                     entries.split_off_mut(..(next.first_rank - group.first_rank) as usize).unwrap_or_default();
                 let starts = starts.split_off_mut(..group.mask as usize + 1).unwrap_or_default();
-                sort_group(dealt, entries, starts, shift, group.first_rank);
+                sort_group(dealt, entries, starts, INDEX_BITS + group.bucket_bits, group.first_rank);
                 entries
                     .iter()
                     .enumerate()
@@ -145,11 +148,12 @@ impl Buckets {
     fn share_out_buckets(&mut self) -> usize {
         let used = self.groups.windows(2).filter(|pair| pair[0].first_rank < pair[1].first_rank).count();
         let bits = (most_buckets(self.len) / used.max(1)).max(1).ilog2().min(self.group_bits);
-        self.bucket_bits = self.group_bits - bits;
         let mut total = 0;
         for index in 1..self.groups.len() {
-            let is_empty = self.groups[index - 1].first_rank == self.groups[index].first_rank;
-            self.groups[index - 1].mask = if is_empty { 0 } else { (1 << bits) - 1 };
+            let entries = self.groups[index].first_rank - self.groups[index - 1].first_rank;
+            let bits = bits.min((entries * MOST_BUCKETS_PER_ENTRY).max(1).ilog2());
+            self.groups[index - 1].mask = (1 << bits) - 1;
+            self.groups[index - 1].bucket_bits = self.group_bits - bits;
             total += self.groups[index - 1].mask + 1;
             self.groups[index].first_bucket = total;
         }
@@ -168,13 +172,15 @@ impl Buckets {
     #[inline(always)]
     fn bucket(&self, key: u64) -> usize {
         let group = self.groups[(key >> self.group_bits) as usize];
-        (group.first_bucket + ((key >> self.bucket_bits) as u32 & group.mask)) as usize
+        (group.first_bucket + ((key >> group.bucket_bits) as u32 & group.mask)) as usize
     }
 
-    /// Says that the [`first_rank`](Self::first_rank) of `key` will soon be asked for.
-    #[inline(always)]
-    pub fn prefetch(&self, key: u64) {
-        prefetch(&self.starts, self.bucket(key));
+    /// Says that the [`first_rank`](Self::first_rank) of many `keys`, which have these `ranks`, will soon be asked for.
+    pub fn warm(&self, keys: Range<u64>, ranks: Range<usize>) {
+        warm(&self.starts[self.bucket(keys.start)..self.bucket(keys.end)]);
+        if self.groups[(keys.start >> self.group_bits) as usize].bucket_bits > 0 {
+            warm(&self.entries[ranks]);
+        }
     }
 
     /// The number of entries with a lesser key.
@@ -182,7 +188,7 @@ impl Buckets {
     pub fn first_rank(&self, key: u64) -> usize {
         let bucket = self.bucket(key);
         let start = self.starts[bucket] as usize;
-        if self.bucket_bits == 0 {
+        if self.groups[(key >> self.group_bits) as usize].bucket_bits == 0 {
             return start;
         }
         let entries = &self.entries[start..self.starts[bucket + 1] as usize];

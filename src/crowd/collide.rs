@@ -15,6 +15,8 @@ const SLOP: f32 = 0.005;
 /// Overlap that is not worth another pass, among walkers and fighters, and where somebody else stands.
 const WALKING_TOLERANCE: f32 = 0.07;
 const STANDING_TOLERANCE: f32 = 0.01;
+/// Among fighters each pass adds this to it. They press on from all sides, so the next tick would undo the last passes.
+const FIGHTERS_LENIENCY: f32 = 0.015;
 /// From this overlap on, the agent with the right of way takes a growing share of it too.
 const CRUSH_START: f32 = 0.05;
 const CRUSH_RATE: f32 = 10.0;
@@ -56,7 +58,9 @@ pub struct Contacts {
     near_walls: u32,
     /// The overlap that is not worth another pass.
     tolerance: f32,
-    unused: [u32; 13],
+    /// What each pass adds to that.
+    leniency: f32,
+    unused: [u32; 12],
     start: [[f32; LANES]; 2],
     /// Zero in lanes that stay put.
     max_step: [f32; LANES],
@@ -85,6 +89,7 @@ impl Contacts {
         self.near_walls = block.lanes_near_walls() as u32;
         let is_busy = has(block.tag, tag::WALKING | tag::DEFERENCE);
         self.tolerance = if is_busy.all_true() { WALKING_TOLERANCE } else { STANDING_TOLERANCE };
+        self.leniency = if has(block.tag, tag::DEFERENCE).all_true() { FIGHTERS_LENIENCY } else { 0.0 };
         self.max_step = only(movable, block.max_step).to_array();
         self.count > 0 && movable.any_true()
     }
@@ -119,6 +124,7 @@ impl Contacts {
         &self,
         simd: S,
         crowd: &Sorted,
+        pass: usize,
         first: usize,
         before: &[Vec2],
         positions: &mut [Vec2; LANES],
@@ -153,7 +159,7 @@ impl Contacts {
         let step = (pushed - start).clamp_length(max_step);
         *positions = Vectors::select(is_pushed, start + step, position).to_array();
         crowd.confine(first, u64::from(self.near_walls) & is_pushed.to_bitmask(), positions);
-        (deepest.simd_gt(self.tolerance) & is_pushed).any_true()
+        (deepest.simd_gt(self.tolerance + pass as f32 * self.leniency) & is_pushed).any_true()
     }
 
     /// Those who give no ground have the last word, or a crowd's pressure would squeeze its front rank between them.

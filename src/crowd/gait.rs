@@ -17,11 +17,11 @@ pub fn preferred_velocity<S: Simd>(block: &Block<S>, lean: Floats<S>, dt: f32) -
     heading * (block.speed.min(braking).min(room) / heading.length())
 }
 
-/// The velocity after a tick of changing it.
+/// The velocity after so many `ticks` of changing it.
 #[inline(always)]
-pub fn accelerate<S: Simd>(block: &Block<S>, toward: Vectors<S>) -> Vectors<S> {
+pub fn accelerate<S: Simd>(block: &Block<S>, toward: Vectors<S>, ticks: Floats<S>) -> Vectors<S> {
     let change = toward - block.velocity;
-    let most = change.dot(block.velocity).simd_lt(0.0).select(block.slow_down, block.speed_up);
+    let most = change.dot(block.velocity).simd_lt(0.0).select(block.slow_down, block.speed_up) * ticks;
     let is_within = change.length_squared().simd_le(most * most);
     if is_within.all_true() {
         return toward;

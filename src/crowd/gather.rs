@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::bands::is_turn_of;
+use super::bands::looks_far_at;
 use super::grid::Grid;
 use super::lanes::{self, Flow};
 use super::rank_set::Lanes;
@@ -90,7 +90,7 @@ fn gather_chunk(
 fn note_flows(discs: &[Disc; LANES], intents: &[Intent; LANES], tick: u32, flows: &mut [Flow; LANES]) {
     let y = discs[0].position.y;
     flows.fill(lanes::NO_FLOW);
-    if is_turn_of(tick, y - 2.0 * lanes::CELL) | is_turn_of(tick, y + 2.0 * lanes::CELL) {
+    if looks_far_at(tick, y - 2.0 * lanes::CELL) | looks_far_at(tick, y + 2.0 * lanes::CELL) {
         for ((disc, intent), flow) in discs.iter().zip(intents).zip(flows) {
             if disc.tag & tag::WALKING != 0 {
                 *flow = lanes::flow_of(disc.position, intent.to_target);

@@ -57,6 +57,7 @@ impl Grid {
         let keys = self.lay_out(censuses);
         let key_of = |cell| Tier::key_of(cell, &self.tiers);
         self.buckets.sort((entries, spare), (key_of, keys), room, placed, exec);
+        self.solid_tiers.iter_mut().for_each(|tier| tier.end_rank = self.buckets.first_rank(tier.end_key));
     }
 
     /// Measures the tiers, and returns the number of possible keys.
@@ -101,14 +102,10 @@ impl Grid {
         entries[ranks.start.min(entries.len())..ranks.end.min(entries.len())].iter().map(|&entry| index_of(entry))
     }
 
-    /// The tier of the first of `ranks`, unless it is a ghost, and how many of them share its strip.
+    /// The tier of the agent at `rank`, unless that is a ghost.
     #[inline(always)]
-    pub fn strip_of(&self, ranks: Range<usize>) -> Option<(&Tier, usize)> {
-        let entries = &self.buckets.entries()[ranks];
-        let key = entries[0] >> INDEX_BITS;
-        let tier = self.solid_tiers.iter().find(|tier| key < tier.end_key)?;
-        let next_strip = key - (key - tier.first_key) % tier.columns + tier.columns;
-        Some((tier, entries.iter().rposition(|&entry| entry >> INDEX_BITS < next_strip)? + 1))
+    pub fn tier_of(&self, rank: usize) -> Option<&Tier> {
+        self.solid_tiers.iter().find(|tier| rank < tier.end_rank)
     }
 
     #[inline(always)]
@@ -116,11 +113,25 @@ impl Grid {
         &self.solid_tiers
     }
 
+    /// The ranks of a tier that lie from `low` to `high` along Y, and some more, if they are at most so `many`. Says that
+    /// [runs](Self::run) among them will soon be asked for.
+    pub fn warm(&self, tier: &Tier, [low, high]: [f32; 2], many: usize) -> Range<usize> {
+        let (strips, columns) = tier.cells(Vec2::new(f32::MIN, low), Vec2::new(f32::MAX, high));
+        if strips.is_empty() {
+            return 0..0;
+        }
+        let keys = tier.key(strips.start, columns.start)..tier.key(strips.end - 1, columns.end);
+        let ranks = self.buckets.first_rank(keys.start)..self.buckets.first_rank(keys.end);
+        if ranks.len() > many {
+            return 0..0;
+        }
+        self.buckets.warm(keys, ranks.clone());
+        ranks
+    }
+
     /// The ranks in some columns of a strip.
     #[inline(always)]
     pub fn run(&self, tier: &Tier, strip: u64, columns: &Range<u64>) -> Range<usize> {
-        // The agents of the next strip will ask for the one after this.
-        self.buckets.prefetch(tier.key(strip + 1, columns.start).min(tier.end_key));
         self.buckets.first_rank(tier.key(strip, columns.start))..self.buckets.first_rank(tier.key(strip, columns.end))
     }
 }
@@ -137,7 +148,7 @@ mod tests {
         let (mut entries, mut census) = (vec![0; circles.len()], Default::default());
         let mut entrance = Entrance::new(&mut entries, &mut census);
         for (row, &(centre, extent)) in circles.iter().enumerate() {
-            entrance.enter(row, centre, &Size::new(extent, [0.0, 1.0], row % 5 == 0));
+            entrance.enter(row, centre, &Size::new(extent, 0.0, [0.0, 1.0], row % 5 == 0));
         }
         let (mut grid, mut spare) = (Grid::default(), entries.clone());
         grid.build(&mut entries, &mut spare, &[census], circles.len(), |_, _| {}, &Executor::default());

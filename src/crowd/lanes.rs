@@ -94,7 +94,7 @@ impl Flows {
         let (side, way_left) = (heading.perp() * CELL, only(has(block.tag, tag::WALKING), distance + block.run_out));
         // Only the flows of its own band are known, so a walker that is about to leave that samples from farther back.
         let forward = Floats::splat(simd, 1.0).copysign(heading.y);
-        let to_edge = (-off_middle(block.position.y) * forward + 0.5 * BAND) / heading.y.abs().max(1e-3);
+        let to_edge = (-off_middle(block.position.y, BAND) * forward + 0.5 * BAND) / heading.y.abs().max(1e-3);
         let from = block.position + heading * (to_edge - LOOKS[2]).min(-1e-6);
         let (mut is_opposed, mut rightward) = (zero.simd_gt(0.0), zero);
         for ahead in LOOKS {

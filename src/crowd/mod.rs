@@ -7,6 +7,7 @@ mod avoid;
 mod bands;
 mod block;
 mod buckets;
+mod coasting;
 mod collide;
 mod gait;
 mod gather;
@@ -29,6 +30,7 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 use block::Sorted;
+pub use coasting::LEAST_TICK_RATE;
 use collide::Contacts;
 use gather::Gathered;
 use grid::{Entrance, Grid};
@@ -42,14 +44,16 @@ pub use tier::Size;
 use tier::{Census, TIERS};
 
 use crate::base::clock::Clock;
+use crate::base::math::count_bits;
 use crate::base::memory::{held, scratch};
+use crate::base::short_list::ShortList;
 use crate::base::stopwatch::Stopwatch;
-use crate::exec::{Executor, prefetch, slots_in_chunk};
+use crate::exec::{Executor, prefetch};
 
 /// Agents in one piece of parallel work.
 const CHUNK: usize = 1024;
 /// Agents are fetched this many ahead, since the CPU stops doing so at the end of every page.
-const AHEAD: usize = 20;
+const AHEAD: usize = 28;
 
 /// What the crowd asks about the agents, by row, and about the ground.
 pub trait Population: Sync {
@@ -98,27 +102,31 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// Moves the agents in `rows`, which ascend and are not empty, by one tick.
+    /// Moves the agents whose bits are set in `rows` by one tick.
     pub fn advance(
         &mut self,
-        rows: &[u32],
+        rows: &[u64],
         population: &impl Population,
         clock: Clock,
         level: Level,
         exec: &Executor,
         watch: &mut Stopwatch,
     ) {
-        let light = exec.for_light_work(rows.len());
+        let len = count_bits(rows);
+        let (light, exec) = (exec.for_light_work(len), exec.for_crowd(len));
         self.make_room(population.capacity().next_multiple_of(LANES));
+        if len == 0 {
+            return self.clear();
+        }
         self.describe(rows, population, light);
         watch.begin("sort");
-        self.sort(rows.len(), light);
+        self.sort(len, light);
 
         watch.begin("gather");
         let Self {
             grid, records, discs, intents, positions: [positions, spare_positions], needs, marks, flows, ..
         } = self;
-        let count = rows.len().next_multiple_of(LANES);
+        let count = len.next_multiple_of(LANES);
         let (discs, intents) = (&mut discs[..count], &mut intents[..count]);
         // Nobody has a new position yet, so that array can hold the flows.
         let gathered =
@@ -152,18 +160,19 @@ impl Crowd {
     }
 
     /// Writes each agent's record, and enters it for the sort.
-    fn describe(&mut self, rows: &[u32], population: &impl Population, exec: &Executor) {
-        let chunk_count = rows.last().map_or(0, |&last| last as usize / CHUNK + 1);
+    fn describe(&mut self, rows: &[u64], population: &impl Population, exec: &Executor) {
+        let chunk_count = rows.len().div_ceil(CHUNK / 64);
         self.censuses.reserve_exact(self.records.len().div_ceil(CHUNK).saturating_sub(self.censuses.len()));
         self.censuses.resize(chunk_count, Default::default());
         let mut entries: &mut [u64] = bytemuck::cast_slice_mut(&mut self.intents);
-        let chunks =
-            self.records.chunks_mut(CHUNK).zip(&mut self.censuses).enumerate().map(|(chunk, (records, census))| {
-                let rows = slots_in_chunk(rows, chunk, CHUNK);
-                (rows, records, entries.split_off_mut(..rows.len()).unwrap_or_default(), census)
-            });
-        exec.parallel_for(chunks, |(rows, records, entries, census)| {
-            describe_chunk(rows, population, records, Entrance::new(entries, census));
+        let chunks = rows.chunks(CHUNK / 64).zip(self.records.chunks_mut(CHUNK)).zip(&mut self.censuses).enumerate();
+        let chunks = chunks.map(|(chunk, ((rows, records), census))| {
+            (chunk * CHUNK, rows, records, entries.split_off_mut(..count_bits(rows)).unwrap_or_default(), census)
+        });
+        exec.parallel_for(chunks, |(first_row, rows, records, entries, census)| {
+            let mut list = ShortList::<CHUNK>::new();
+            (first_row..).step_by(64).zip(rows).for_each(|(first, &set)| list.push_set(first, set));
+            describe_chunk(list.as_slice(), population, records, Entrance::new(entries, census));
         });
     }
 
@@ -214,11 +223,6 @@ impl Crowd {
         self.ranks_in_touch(row).map(|rank| self.grid.row(rank))
     }
 
-    /// Whether any of its [`contacts`](Self::contacts) walked.
-    pub fn touches_walker(&self, row: usize) -> bool {
-        self.ranks_in_touch(row).any(|rank| self.discs[rank].tag & tag::WALKING != 0)
-    }
-
     fn ranks_in_touch(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
         let rank = (row < self.ranks.len()).then(|| self.rank(row));
         let rank = rank.filter(|&rank| rank < self.grid.len() && self.grid.row(rank) == row);
@@ -229,8 +233,12 @@ impl Crowd {
 
 #[inline(never)]
 fn describe_chunk(rows: &[u32], population: &impl Population, records: &mut [Record], mut entrance: Entrance) {
+    rows.iter().take(AHEAD).for_each(|&row| population.prefetch(row as usize));
     for (index, &row) in rows.iter().enumerate() {
-        rows.get(index + AHEAD).into_iter().for_each(|&later| population.prefetch(later as usize));
+        if let Some(&later) = rows.get(index + AHEAD) {
+            population.prefetch(later as usize);
+            prefetch(records, later as usize % CHUNK);
+        }
         let record = &mut records[row as usize % CHUNK];
         let size = population.describe(row as usize, record);
         entrance.enter(row as usize, record.disc.position, size);

@@ -9,7 +9,15 @@ use super::record::{Intent, tag};
 use super::simd::{Bits, Floats, LANES, Vectors, has, untranspose};
 use crate::base::clock::Clock;
 use crate::base::limits::MAX_COORDINATE;
-use crate::base::math::ROUNDER;
+use crate::base::math::{ROUNDER, max, min};
+
+/// What an agent has met. These bits lie above its lean.
+pub mod note {
+    pub const TOUCHES_WALKER: u32 = 1 << 8;
+    pub const HEMMED_IN: u32 = 1 << 9;
+    pub const HOLDS: u32 = 1 << 10;
+    pub const COASTS: u32 = 1 << 12;
+}
 
 /// Where a tick took an agent.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,9 +33,42 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// That of a walker that [coasts](super::coasting) for `dt` seconds.
+    #[inline(always)]
+    pub fn of_coasting(from: Vec2, velocity: Vec2, facing: Vec2, lean: i8, dt: f32) -> Self {
+        let within_limits = |at: f32| max(min(at, MAX_COORDINATE), -MAX_COORDINATE);
+        let (position, notes) =
+            ((from + velocity * dt).map(within_limits), u32::from(lean.cast_unsigned()) | note::HOLDS);
+        Self { position, velocity, facing, notes, unused: 0 }
+    }
+
+    /// Whether it holds its velocity until its next turn.
+    #[inline(always)]
+    pub fn holds(&self) -> bool {
+        self.notes & note::HOLDS != 0
+    }
+
+    /// Whether it may coast on the next tick.
+    #[inline(always)]
+    pub fn coasts(&self) -> bool {
+        self.notes & note::COASTS != 0
+    }
+
     #[inline(always)]
     pub fn lean(&self) -> i8 {
         self.notes as i8
+    }
+
+    /// Whether it was in touch with somebody who walked, or nearly so.
+    #[inline(always)]
+    pub fn touches_walker(&self) -> bool {
+        self.notes & note::TOUCHES_WALKER != 0
+    }
+
+    /// Whether it was in touch with more than one, or nearly so.
+    #[inline(always)]
+    pub fn is_hemmed_in(&self) -> bool {
+        self.notes & note::HEMMED_IN != 0
     }
 }
 
@@ -37,7 +78,7 @@ impl Outcome {
 pub struct Draft {
     velocity: [[f32; LANES]; 2],
     facing: [[f32; LANES]; 2],
-    /// The lean in the lowest byte, and [`tag::WALKING`].
+    /// The lean in the lowest byte, the bits of [`note`], and [`tag::WALKING`].
     notes: [u32; LANES],
 }
 
@@ -49,8 +90,15 @@ impl Draft {
     }
 
     #[inline(always)]
-    pub fn write<S: Simd>(&mut self, block: &Block<S>, velocity: Vectors<S>, facing: Vectors<S>, lean: Floats<S>) {
-        let notes = block.tag & tag::WALKING | (lean + ROUNDER).to_bits() & 0xff;
+    pub fn write<S: Simd>(
+        &mut self,
+        block: &Block<S>,
+        velocity: Vectors<S>,
+        facing: Vectors<S>,
+        lean: Floats<S>,
+        met: Bits<S>,
+    ) {
+        let notes = block.tag & tag::WALKING | met | (lean + ROUNDER).to_bits() & 0xff;
         *self = Self { velocity: velocity.to_rows(), facing: facing.to_rows(), notes: notes.to_array() };
     }
 

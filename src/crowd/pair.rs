@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use super::block::{Block, Discs, Sorted};
 use super::record::{Ellipse, tag};
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only, pick};
+use crate::agents::CONTACT_MARGIN;
 use crate::base::math::set_bits;
 use crate::teams::Team;
 
@@ -21,8 +22,8 @@ const LAGGARD_SHARE: f32 = 0.1;
 const PASSING_SPEED: f32 = 150.0;
 /// A fighter gives way so many times more readily to a friend whom it lets pass.
 const COURTESY: f32 = 1000.0;
-/// Pushes may close a gap of this part of an agent's longest step.
-const CONTACT_MARGIN: f32 = 0.5;
+/// Two walkers that hold their velocities are clear of each other if they keep a gap of this part of a longest step.
+const COASTING_MARGIN: f32 = 0.45;
 
 /// Each lane's agent with one of its neighbours.
 pub struct Pair<S: Simd> {
@@ -108,6 +109,16 @@ impl<S: Simd> Pair<S> {
         let closing = (block.velocity - self.other.velocity).dot(self.offset).max(1e-6);
         let reach = self.touch + block.max_step * CONTACT_MARGIN;
         self.is_there & (self.distance_squared - closing * (2.0 * dt)).simd_lt(reach * reach)
+    }
+
+    /// Whether they would be in each other's way after this tick or the next. One who feels must know of all near it.
+    #[inline(always)]
+    pub fn will_touch(&self, block: &Block<S>, dt: f32, may_touch: Mask<S>) -> Mask<S> {
+        let (drift, reach) =
+            ((self.other.velocity - block.velocity) * dt, self.touch + block.max_step * COASTING_MARGIN);
+        let next = self.offset + drift;
+        let nearest = next.length_squared().min((next + drift).length_squared());
+        (self.is_there & nearest.simd_lt(reach * reach)) | (may_touch & has(self.other.tag, tag::FEELS))
     }
 
     /// Between enemies, each undoes its own advance whatever its mass, so neither is shoved.

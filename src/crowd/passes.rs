@@ -13,13 +13,15 @@ use super::rank_set::Lanes;
 use super::record::Intent;
 use super::simd::{LANES, Vectors};
 use crate::base::clock::Clock;
-use crate::exec::{Executor, prefetch_run};
+use crate::exec::{Executor, prefetch_run, warm};
 
 const CHUNK_BLOCKS: usize = CHUNK / LANES;
 /// Only bottlenecks need this many collision passes.
 const MOST_PASSES: usize = 8;
 /// Neighbours in the next strip are read in no order that a CPU can guess. They mostly lie within so many ranks.
 const NEXT_STRIP: usize = 2048;
+/// A chunk that is spread among more agents than this meets too few of them to read them all.
+const MOST_WARMED: usize = 16 * CHUNK;
 
 /// What a block needs of the next collision pass.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -79,12 +81,12 @@ impl Passes<'_> {
 
     pub fn collide(&mut self, crowd: &Sorted, exec: &Executor) {
         let level = self.level;
-        for _ in 0..MOST_PASSES {
+        for pass in 0..MOST_PASSES {
             let pushed = self.needs.iter().filter(|&&need| need == Need::Push).count();
             if pushed == 0 {
                 break;
             }
-            self.run(exec.for_agents(pushed * LANES), |before, chunk| collide_at(level, crowd, before, chunk));
+            self.run(exec.for_agents(pushed * LANES), |before, chunk| collide_at(level, crowd, pass, before, chunk));
         }
     }
 
@@ -101,15 +103,31 @@ impl Passes<'_> {
     }
 }
 
+/// Reads in order what the chunk from the rank `first` on will look up here and there: the grid round it, and the
+/// agents of other tiers. Those of its own come with its blocks.
+fn warm_surroundings(crowd: &Sorted, starts: &[Vec2], first: usize) {
+    let Some(own) = crowd.grid.tier_of(first) else { return };
+    let ys = [first, (first + CHUNK).min(own.end_rank) - 1].map(|rank| starts[rank].y);
+    for tier in crowd.grid.solid_tiers().iter().filter(|tier| tier.may_meet(own)) {
+        let margin = 4.0 * (own.max_extent + tier.max_extent);
+        let ranks = crowd.grid.warm(tier, [ys[0] - margin, ys[1] + margin], MOST_WARMED);
+        if tier.end_rank != own.end_rank {
+            warm(&starts[ranks.clone()]);
+            warm(&crowd.discs[ranks]);
+        }
+    }
+}
+
 // Inlined into the executor's closures, each kernel would be compiled twice.
 #[inline(never)]
 fn avoid_at(level: Level, crowd: &Sorted, starts: &[Vec2], chunk: Chunk) {
+    warm_surroundings(crowd, starts, chunk.first_block * LANES);
     dispatch!(level, simd => avoid_chunk(simd, crowd, starts, chunk));
 }
 
 #[inline(never)]
-fn collide_at(level: Level, crowd: &Sorted, before: &[Vec2], chunk: Chunk) {
-    dispatch!(level, simd => collide_chunk(simd, crowd, before, chunk));
+fn collide_at(level: Level, crowd: &Sorted, pass: usize, before: &[Vec2], chunk: Chunk) {
+    dispatch!(level, simd => collide_chunk(simd, crowd, pass, before, chunk));
 }
 
 #[inline(never)]
@@ -136,7 +154,7 @@ fn avoid_chunk<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], chunk: Chunk) 
 }
 
 #[inline(always)]
-fn collide_chunk<S: Simd>(simd: S, crowd: &Sorted, before: &[Vec2], chunk: Chunk) {
+fn collide_chunk<S: Simd>(simd: S, crowd: &Sorted, pass: usize, before: &[Vec2], chunk: Chunk) {
     for at in 0..chunk.needs.len() {
         // Few blocks are pushed, so the CPU cannot guess which contacts come next.
         if chunk.needs.get(at + 2) == Some(&Need::Push) {
@@ -146,7 +164,7 @@ fn collide_chunk<S: Simd>(simd: S, crowd: &Sorted, before: &[Vec2], chunk: Chunk
         if *need != Need::Nothing {
             *end = before.as_chunks().0[block];
             *need = match need {
-                Need::Push if chunk.contacts[at].relax(simd, crowd, block * LANES, before, end) => Need::Push,
+                Need::Push if chunk.contacts[at].relax(simd, crowd, pass, block * LANES, before, end) => Need::Push,
                 Need::Push => Need::Copy,
                 _ => Need::Nothing,
             };

@@ -88,7 +88,11 @@ pub struct Intent {
 
 /// Bits of [`Intent::manner`].
 pub mod manner {
-    pub const KIND: u32 = (1 << 22) - 1;
+    pub const KIND: u32 = (1 << 21) - 1;
+    /// On its last tick it was in touch with several others.
+    pub const HEMMED_IN: u32 = 1 << 21;
+    /// It [holds](crate::crowd::coasting) its velocity between two turns.
+    pub const HOLDS: u32 = 1 << 23;
     /// It slides with a pack, and so brakes gently.
     pub const SLIDES: u32 = 1 << 22;
     /// The highest byte holds how much it leans to the right, to join a lane.
@@ -108,7 +112,9 @@ pub struct Gait {
     pub extent: f32,
     /// The gap within which it wants to know its neighbours while it walks.
     pub look: f32,
-    pub spare: [f32; 2],
+    /// The speed below which it may [coast](super::coasting), or 0.
+    pub coasting_speed: f32,
+    pub spare: f32,
 }
 
 /// Whom an agent meets.

@@ -10,10 +10,11 @@ use glam::Vec2;
 
 use super::block::{Block, Sorted};
 use super::buckets::INDEX_BITS;
+use super::coasting::minds_only_contacts;
 use super::record::{Rules, tag};
-use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only};
+use super::simd::{Bits, Floats, LANES, Mask, Vectors, flag, has, only};
 use super::tier::Tier;
-use crate::agents::LOOK_AHEAD;
+use crate::agents::{CONTACT_MARGIN, LOOK_AHEAD, PUSH_FACTOR};
 use crate::base::math::{ROUNDER, max, min};
 
 /// Neighbours kept for each agent: as many as can touch one of their own size.
@@ -29,8 +30,12 @@ const FARTHEST: f32 = 2047.0;
 const NOBODY: u32 = (FARTHEST as u32) << INDEX_BITS;
 /// A close block searches this many times the mean distance between its agents.
 const SPACINGS: f32 = 1.05;
-/// However close, it searches a gap of this many of its longest steps, which two who meet head-on can close.
+/// However close, it searches the gap that two who meet head-on can close, up to this many of its longest steps.
 const LEAST_STEPS: f32 = 2.0;
+/// Without pushes, two ticks take an agent this many of its longest steps. One who is far faster than the rest must not
+/// make them all search more than so many of their own.
+const COASTING_STEPS: f32 = 2.0 / PUSH_FACTOR;
+const MOST_COASTING_STEPS: f32 = 6.0;
 /// A run longer than this is a pile of agents, and is sampled so that the cost stays linear.
 const LONGEST_RUN: usize = 256;
 
@@ -42,22 +47,45 @@ pub fn is_somebody<S: Simd>(keys: Bits<S>) -> Mask<S> {
 /// The keys of each lane's neighbours, nearest first.
 pub type Neighbours<S> = [Bits<S>; NEIGHBOURS];
 
-/// `positions` are by rank.
+/// `positions` are by rank. The lanes that `may_coast` look far enough for two ticks.
 #[inline(always)]
-pub fn nearest<S: Simd>(simd: S, crowd: &Sorted, positions: &[Vec2], block: &Block<S>) -> Neighbours<S> {
+pub fn nearest<S: Simd>(
+    simd: S,
+    crowd: &Sorted,
+    positions: &[Vec2],
+    block: &Block<S>,
+    may_coast: Mask<S>,
+) -> Neighbours<S> {
     let mut neighbours = [Bits::splat(simd, u32::MAX); NEIGHBOURS];
     let (mut start, end) = (block.first, crowd.grid.len().min(block.first + LANES));
+    let (near_only, coasting_step) = (minds_only_contacts(block), only(may_coast, block.max_step).reduce_max());
     while start < end {
-        let Some((tier, count)) = crowd.grid.strip_of(start..end) else { break };
-        let party = Party::new(simd, crowd, positions, block, tier, start..start + count);
+        let Some(tier) = crowd.grid.tier_of(start) else { break };
+        let party = Party::new(simd, crowd, positions, block, tier, start..end.min(tier.end_rank));
         if party.is_at_ease {
             party.search_lively(&mut neighbours);
         } else if party.is_lively || party.is_disturbed() {
-            party.search(&mut neighbours);
+            party.search(coasting_step, &mut neighbours);
         }
         start = party.ranks.end;
     }
+    if near_only.any_true() {
+        keep_contacts(crowd, block, near_only, &mut neighbours);
+    }
     neighbours
+}
+
+/// Drops those who are too far off to be touched, in some `lanes`. Where all lanes do, fewer pairs are left to meet.
+#[inline(always)]
+fn keep_contacts<S: Simd>(crowd: &Sorted, block: &Block<S>, lanes: Mask<S>, neighbours: &mut Neighbours<S>) {
+    let smallest = crowd.grid.solid_tiers().iter().map(|tier| tier.max_extent).fold(f32::MAX, min);
+    let units =
+        Floats::splat(block.extent.simd, LEAST_STEPS * block.max_step.reduce_max()) / (block.extent + smallest) + 1.0;
+    let steps = (units * units * STEPS_PER_UNIT + 1.0).min(FARTHEST);
+    let beyond = (steps + ROUNDER).to_bits() << INDEX_BITS;
+    for keys in neighbours {
+        *keys |= flag(lanes & keys.simd_ge(beyond), u32::MAX);
+    }
 }
 
 /// Agents of a block that stand in one strip, near enough to each other to share candidates.
@@ -73,6 +101,8 @@ struct Party<'a, S: Simd> {
     /// The box in which the edges of its neighbours lie.
     low: Vec2,
     high: Vec2,
+    /// How far that reaches beyond their own edges.
+    gap: f32,
     is_lively: bool,
     /// They are all fighters who stand still. Among those a push goes on by one rank a tick, so they only meet the lively.
     is_at_ease: bool,
@@ -81,7 +111,7 @@ struct Party<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Party<'a, S> {
-    /// The party of the first agents of `ranks`, which share a strip of `tier`.
+    /// The party of the first agents of `ranks`, which are all of `tier`.
     #[inline(always)]
     fn new(
         simd: S,
@@ -91,13 +121,17 @@ impl<'a, S: Simd> Party<'a, S> {
         tier: &'a Tier,
         ranks: Range<usize>,
     ) -> Self {
-        let least_gap = LEAST_STEPS * block.max_step.reduce_max();
-        let look = max(only(has(block.tag, tag::WALKING), look_of(block)).reduce_max(), least_gap);
+        let longest_step = block.max_step.reduce_max();
+        let closing =
+            block.velocity.length_squared().reduce_max().sqrt() * crowd.clock.dt + tier.max_step / PUSH_FACTOR;
+        let least_gap = min(CONTACT_MARGIN * longest_step + closing, LEAST_STEPS * longest_step);
+        let look = max(only(!minds_only_contacts(block), look_of(block)).reduce_max(), least_gap);
 
         // Agents far apart share no candidates, and what lies between them may be an army.
         let right = positions[ranks.start].x + 12.0 * (tier.max_extent + look);
         let rank = block.rank.cast_signed();
-        let lanes = block.position.x.simd_lt(right) & rank.simd_ge(ranks.start as i32);
+        let is_level = tier.shares_strip(block.position.y, positions[ranks.start].y);
+        let lanes = is_level & block.position.x.simd_lt(right) & rank.simd_ge(ranks.start as i32);
         let count = ((lanes.to_bitmask() >> (ranks.start - block.first)).trailing_ones() as usize).min(ranks.len());
         let lanes = lanes & rank.simd_lt((ranks.start + count) as i32);
 
@@ -119,6 +153,7 @@ impl<'a, S: Simd> Party<'a, S> {
             position: Vectors::select(lanes, block.position, Vectors::splat(simd, Vec2::splat(1e9))),
             low: low - (tier.max_extent + gap),
             high: high + (tier.max_extent + gap),
+            gap,
             is_lively,
             is_at_ease: !is_lively && !tier.has_rules && !(lanes & !has(block.tag, tag::DEFERENCE)).any_true(),
             least_gap,
@@ -140,14 +175,18 @@ impl<'a, S: Simd> Party<'a, S> {
         })
     }
 
+    /// `coasting_step` is the longest step of those who may coast, or 0.
     #[inline(always)]
-    fn search(&self, best: &mut Neighbours<S>) {
+    fn search(&self, coasting_step: f32, best: &mut Neighbours<S>) {
         let grid = self.crowd.grid;
         for tier in grid.solid_tiers() {
             if !tier.may_meet(self.tier) {
                 continue;
             }
-            let (low, high) = (self.low - tier.max_extent, self.high + tier.max_extent);
+            let in_two_ticks =
+                min(COASTING_STEPS * (coasting_step + tier.max_step), MOST_COASTING_STEPS * coasting_step);
+            let margin = tier.max_extent + max(in_two_ticks - self.gap, 0.0);
+            let (low, high) = (self.low - margin, self.high + margin);
             let (strips, columns) = tier.cells(low, high);
             let touch = self.block.extent + tier.max_extent;
             let scale = Floats::splat(self.simd, STEPS_PER_UNIT) / (touch * touch);

@@ -61,6 +61,12 @@ pub fn has<S: Simd>(tags: Bits<S>, flags: u32) -> Mask<S> {
     !(tags & flags).simd_eq(0)
 }
 
+/// `bits` in the lanes of `mask`, and 0 elsewhere.
+#[inline(always)]
+pub fn flag<S: Simd>(mask: Mask<S>, bits: u32) -> Bits<S> {
+    mask.to_vector().cast_unsigned() & bits
+}
+
 /// `value` in the lanes of `mask`, and +0 elsewhere.
 #[inline(always)]
 pub fn only<S: Simd>(mask: Mask<S>, value: Floats<S>) -> Floats<S> {

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
 use glam::Vec2;
 
+use super::simd::{Floats, Mask};
 use crate::base::math::{ROUNDER, max};
 
 /// Tiers end at extents of 12.5, 25, 50, 100 cm and so on.
@@ -22,7 +24,8 @@ const COLUMN_BITS: u32 = 19;
 /// What the grid knows of a kind of agent.
 #[derive(Clone, Copy, Default)]
 pub struct Size {
-    /// Its extent, the top of the heights that it takes up, and their bottom negated. A census keeps the greatest of each.
+    /// Its extent, the top of the heights that it takes up, their bottom negated, and its longest step. A census keeps
+    /// the greatest of each.
     limits: [f32; 4],
     cells_per_cm: Vec2,
     tier: u32,
@@ -33,10 +36,10 @@ impl Size {
     pub const GHOST: Self = Self { limits: [0.0; 4], cells_per_cm: Vec2::ZERO, tier: GHOSTS as u32 };
 
     /// `has_rules` says that there may be agents that it does not meet, or that do not meet it.
-    pub fn new(extent: f32, [bottom, top]: [f32; 2], has_rules: bool) -> Self {
+    pub fn new(extent: f32, max_step: f32, [bottom, top]: [f32; 2], has_rules: bool) -> Self {
         let size = (0..SIZES - 1).take_while(|size| extent > SMALLEST * (1 << size) as f32).count();
         let tier = size + if has_rules { SIZES } else { 0 };
-        Self { limits: [extent, top, -bottom, 0.0], cells_per_cm: cells_per_cm(tier), tier: tier as u32 }
+        Self { limits: [extent, top, -bottom, max_step], cells_per_cm: cells_per_cm(tier), tier: tier as u32 }
     }
 
     /// The tier, the strip and the column of an agent, from the highest bits down.
@@ -52,11 +55,16 @@ fn cells_per_cm(tier: usize) -> Vec2 {
     if tier == GHOSTS { Vec2::ZERO } else { Vec2::new(COLUMNS_PER_HEIGHT, 1.0) / height }
 }
 
+/// Adding this leaves a whole number in the lowest `bits`, with zero in the middle of their range.
+#[inline(always)]
+fn rounder(bits: u32) -> f32 {
+    ROUNDER + (1 << (bits - 1)) as f32
+}
+
 /// The strip and the column at a position. The origin is in the middle of their ranges.
 #[inline(always)]
 fn cell(position: Vec2, cells_per_cm: Vec2) -> (u64, u64) {
-    let round =
-        |cells: f32, bits: u32| u64::from((cells + (ROUNDER + (1 << (bits - 1)) as f32)).to_bits() % (1 << bits));
+    let round = |cells: f32, bits: u32| u64::from((cells + rounder(bits)).to_bits() % (1 << bits));
     (round(position.y * cells_per_cm.y, STRIP_BITS), round(position.x * cells_per_cm.x, COLUMN_BITS))
 }
 
@@ -98,16 +106,18 @@ pub struct Tier {
     low: Vec2,
     high: Vec2,
     pub max_extent: f32,
+    pub max_step: f32,
     /// The span of heights that its agents take up.
     heights: [f32; 2],
     pub has_rules: bool,
     pub is_of_ghosts: bool,
     cells_per_cm: Vec2,
-    pub columns: u64,
+    columns: u64,
     /// The key of the cell with both numbers 0, wrapped.
     origin: u64,
-    pub first_key: u64,
     pub end_key: u64,
+    /// The rank after its last, once the agents are sorted.
+    pub end_rank: usize,
 }
 
 impl Tier {
@@ -122,14 +132,15 @@ impl Tier {
             low,
             high,
             max_extent: limits[0],
+            max_step: limits[3],
             heights: [-limits[2], limits[1]],
             has_rules: index >= SIZES,
             is_of_ghosts: index == GHOSTS,
             cells_per_cm,
             columns,
             origin: first_key.wrapping_sub(first_strip * columns + first_column),
-            first_key,
             end_key: first_key + (last_strip - first_strip + 1) * columns,
+            end_rank: 0,
         }
     }
 
@@ -143,6 +154,13 @@ impl Tier {
     #[inline(always)]
     pub fn key(&self, strip: u64, column: u64) -> u64 {
         self.origin.wrapping_add(strip * self.columns + column)
+    }
+
+    /// The lanes whose `ys` lie in the strip of `y`.
+    #[inline(always)]
+    pub fn shares_strip<S: Simd>(&self, ys: Floats<S>, y: f32) -> Mask<S> {
+        let rounder = rounder(STRIP_BITS);
+        (ys * self.cells_per_cm.y + rounder).simd_eq(y * self.cells_per_cm.y + rounder)
     }
 
     /// False if no agent of the one is at the height of any of the other.

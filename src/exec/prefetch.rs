@@ -1,9 +1,18 @@
-//! A hint to the CPU's cache.
+//! Hints to the CPU's cache. None has any other effect.
 
-/// Starts loading the first cache line of `items[index]`, if there is one. It has no other effect.
+use std::mem::MaybeUninit;
+
+/// The bytes in a cache line.
+const LINE: usize = 64;
+
+/// Starts loading the first cache line of `items[index]`, if there is one.
 #[inline(always)]
 pub fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    prefetch_line(items.as_ptr().wrapping_add(index).cast());
+}
+
+#[inline(always)]
+fn prefetch_line(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address, and every x86-64 CPU has it.
     unsafe {
@@ -21,5 +30,54 @@ pub fn prefetch<T>(items: &[T], index: usize) {
 #[inline(always)]
 pub fn prefetch_run<T: bytemuck::Pod>(items: &[T], first: usize, count: usize) {
     let bytes: &[u8] = bytemuck::cast_slice(items);
-    (0..count * size_of::<T>()).step_by(64).for_each(|byte| prefetch(bytes, first * size_of::<T>() + byte));
+    (0..count * size_of::<T>()).step_by(LINE).for_each(|byte| prefetch(bytes, first * size_of::<T>() + byte));
+}
+
+/// Calls `work` for each item, where the way to its data has two cache misses. Later items are each one step along it:
+/// `ask` is called first, and `fetch` some items later.
+#[inline(always)]
+pub fn in_two_steps<T: Copy>(items: &[T], ask: impl Fn(T), fetch: impl Fn(T), mut work: impl FnMut(T)) {
+    const AHEAD: usize = 12;
+    for index in 0..items.len() + 2 * AHEAD {
+        let behind = |count: usize| items.get(index.wrapping_sub(count)).copied();
+        behind(0).into_iter().for_each(&ask);
+        behind(AHEAD).into_iter().for_each(&fetch);
+        behind(2 * AHEAD).into_iter().for_each(&mut work);
+    }
+}
+
+/// Starts loading an item that is shorter than a cache line, but may lie across two.
+#[inline(always)]
+pub fn prefetch_whole<T>(items: &[T], index: usize) {
+    let first = items.as_ptr().wrapping_add(index).cast::<u8>();
+    prefetch_line(first);
+    prefetch_line(first.wrapping_add(size_of::<T>() - 1));
+}
+
+/// Starts loading an item that fills whole cache lines.
+#[inline(always)]
+pub fn prefetch_lines<T>(items: &[T], index: usize) {
+    let first = items.as_ptr().wrapping_add(index).cast::<u8>();
+    (0..size_of::<T>() / LINE).for_each(|line| prefetch_line(first.wrapping_add(line * LINE)));
+}
+
+/// Brings some items into the cache. Read in order, a line costs an eighth of what one here and there does, and a
+/// hundredth of what one does that has to be waited for. These are real reads, since a CPU drops hints that come so fast.
+#[inline(never)]
+pub fn warm<T: Copy>(items: &[T]) {
+    let first = items.as_ptr().cast::<MaybeUninit<u8>>();
+    for byte in (0..size_of_val(items)).step_by(LINE) {
+        // SAFETY: the byte lies within the items, which nobody can change, and it need not be initialised.
+        unsafe { first.add(byte).read_volatile() };
+    }
+}
+
+/// Calls `work` for each item, and `fetch` for it so many items `ahead` of that.
+#[inline(always)]
+pub fn with_prefetch<T: Copy>(items: &[T], ahead: usize, fetch: impl Fn(T), mut work: impl FnMut(T)) {
+    items.iter().take(ahead).for_each(|&item| fetch(item));
+    for (index, &item) in items.iter().enumerate() {
+        items.get(index + ahead).into_iter().for_each(|&later| fetch(later));
+        work(item);
+    }
 }

@@ -271,7 +271,7 @@ pub struct PhxAgentDef {
     pub charge_damage: u32,
     /// The row of that in the damage table, 0 to 63. Default 0.
     pub charge_damage_type: u32,
-    /// How fast a flyer climbs and sinks, in cm/s. Default 0: its `speed`, and at least 100.
+    /// How fast a flyer climbs and sinks, in cm/s, 0 to 100,000. Default 0: its `speed`, and at least 100.
     pub climb_rate: f32,
     /// Must be 0, the default.
     pub reserved: u32,

@@ -155,6 +155,9 @@ macro_rules! masks {
             /// The settings in `fields`. The others are not looked at.
             pub(super) fn pick(&self, fields: PhxAgentFields) -> Result<AgentChange> {
                 check_bits("fields", fields, ALL_FIELDS, "PHX_FIELD_")?;
+                if self.reserved != 0 {
+                    return Err(Fault::invalid(format!("reserved is {}, but must be 0", self.reserved)));
+                }
                 let mut change = AgentChange::default();
                 $(if fields & bit!($name) != 0 {
                     change.$name = Some(read!(self, [] $name: $type $(= $default)?));

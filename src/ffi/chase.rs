@@ -78,7 +78,7 @@ impl PhxPatrolDef {
     }
 }
 
-/// Orders a chase of one target for all, or one each. No targets, or an id of 0, means the nearest sensed hostile,
+/// Orders a chase of one target for all, or one each. No targets, or an id of 0, means the best sensed hostile,
 /// now and until the next order. A move or a patrol waits until the chase ends, and a hold is given up.
 /// An agent whose target is stale, dying or itself is skipped.
 #[unsafe(no_mangle)]

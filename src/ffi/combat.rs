@@ -11,6 +11,7 @@ use super::types::{PhxAgentId, PhxAttitudeSet, PhxBool, PhxTeam, PhxVec2, PhxVec
 use crate::{Action, AgentId, Command, DamageTable, EffectDef, HitDef, ProjectileState, World};
 
 /// One of the PHX_ACTION_ constants. An action stays until the next, so an animation ends by its own length.
+/// Later releases may add more.
 pub type PhxAction = u32;
 /// Nothing yet, or a wind-up that came to nothing.
 pub const PHX_ACTION_NONE: PhxAction = 0;

@@ -36,7 +36,7 @@ pub const PHX_COMMAND_DRIVE: PhxCommandKind = 9;
 pub const PHX_COMMAND_SET_MAP: PhxCommandKind = 10;
 /// phx_map_patch and phx_map_patch_surfaces.
 pub const PHX_COMMAND_PATCH_CELLS: PhxCommandKind = 11;
-/// phx_obstacle_add.
+/// phx_obstacle_add and phx_obstacle_add_with.
 pub const PHX_COMMAND_ADD_OBSTACLE: PhxCommandKind = 12;
 /// phx_obstacle_remove.
 pub const PHX_COMMAND_REMOVE_OBSTACLE: PhxCommandKind = 13;
@@ -66,44 +66,42 @@ pub const PHX_COMMAND_MIX_CHECKSUM: PhxCommandKind = 24;
 pub const PHX_COMMAND_ADD_PEER: PhxCommandKind = 25;
 /// phx_peer_remove.
 pub const PHX_COMMAND_REMOVE_PEER: PhxCommandKind = 26;
-/// phx_obstacle_add_with.
-pub const PHX_COMMAND_ADD_OBSTACLE_WITH: PhxCommandKind = 27;
 /// phx_routes_prepare.
-pub const PHX_COMMAND_PREPARE_ROUTES: PhxCommandKind = 28;
+pub const PHX_COMMAND_PREPARE_ROUTES: PhxCommandKind = 27;
 /// phx_agents_hit.
-pub const PHX_COMMAND_HIT: PhxCommandKind = 29;
+pub const PHX_COMMAND_HIT: PhxCommandKind = 28;
 /// phx_area_hit.
-pub const PHX_COMMAND_HIT_AREA: PhxCommandKind = 30;
+pub const PHX_COMMAND_HIT_AREA: PhxCommandKind = 29;
 /// phx_world_set_damage_table.
-pub const PHX_COMMAND_SET_DAMAGE_TABLE: PhxCommandKind = 31;
+pub const PHX_COMMAND_SET_DAMAGE_TABLE: PhxCommandKind = 30;
 /// phx_fog_set and phx_fog_clear.
-pub const PHX_COMMAND_SET_FOG: PhxCommandKind = 32;
+pub const PHX_COMMAND_SET_FOG: PhxCommandKind = 31;
 /// phx_fog_share.
-pub const PHX_COMMAND_SHARE_VISION: PhxCommandKind = 33;
+pub const PHX_COMMAND_SHARE_VISION: PhxCommandKind = 32;
 /// phx_fog_reveal.
-pub const PHX_COMMAND_REVEAL: PhxCommandKind = 34;
+pub const PHX_COMMAND_REVEAL: PhxCommandKind = 33;
 /// phx_agents_guard.
-pub const PHX_COMMAND_GUARD: PhxCommandKind = 35;
+pub const PHX_COMMAND_GUARD: PhxCommandKind = 34;
 /// phx_squad_form.
-pub const PHX_COMMAND_FORM_SQUAD: PhxCommandKind = 36;
+pub const PHX_COMMAND_FORM_SQUAD: PhxCommandKind = 35;
 /// phx_squads_disband.
-pub const PHX_COMMAND_DISBAND_SQUADS: PhxCommandKind = 37;
+pub const PHX_COMMAND_DISBAND_SQUADS: PhxCommandKind = 36;
 /// phx_squads_march.
-pub const PHX_COMMAND_MARCH_SQUADS: PhxCommandKind = 38;
+pub const PHX_COMMAND_MARCH_SQUADS: PhxCommandKind = 37;
 /// phx_squads_halt.
-pub const PHX_COMMAND_HALT_SQUADS: PhxCommandKind = 39;
+pub const PHX_COMMAND_HALT_SQUADS: PhxCommandKind = 38;
 /// phx_squad_reshape.
-pub const PHX_COMMAND_RESHAPE_SQUAD: PhxCommandKind = 40;
-/// phx_squad_add.
-pub const PHX_COMMAND_JOIN_SQUAD: PhxCommandKind = 41;
+pub const PHX_COMMAND_RESHAPE_SQUAD: PhxCommandKind = 39;
+/// phx_agents_join_squad.
+pub const PHX_COMMAND_JOIN_SQUAD: PhxCommandKind = 40;
 /// phx_agents_leave_squad.
-pub const PHX_COMMAND_LEAVE_SQUAD: PhxCommandKind = 42;
+pub const PHX_COMMAND_LEAVE_SQUAD: PhxCommandKind = 41;
 /// phx_squad_split.
-pub const PHX_COMMAND_SPLIT_SQUAD: PhxCommandKind = 43;
+pub const PHX_COMMAND_SPLIT_SQUAD: PhxCommandKind = 42;
 /// phx_squad_merge.
-pub const PHX_COMMAND_MERGE_SQUADS: PhxCommandKind = 44;
+pub const PHX_COMMAND_MERGE_SQUADS: PhxCommandKind = 43;
 /// phx_squads_attack.
-pub const PHX_COMMAND_ATTACK_WITH_SQUADS: PhxCommandKind = 45;
+pub const PHX_COMMAND_ATTACK_WITH_SQUADS: PhxCommandKind = 44;
 
 pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
     prefix: "PHX_COMMAND_",
@@ -135,7 +133,6 @@ pub(super) const COMMAND_KINDS: Choices<CommandKind> = Choices {
         (PHX_COMMAND_MIX_CHECKSUM, CommandKind::MixChecksum),
         (PHX_COMMAND_ADD_PEER, CommandKind::AddPeer),
         (PHX_COMMAND_REMOVE_PEER, CommandKind::RemovePeer),
-        (PHX_COMMAND_ADD_OBSTACLE_WITH, CommandKind::AddObstacleWith),
         (PHX_COMMAND_PREPARE_ROUTES, CommandKind::PrepareRoutes),
         (PHX_COMMAND_HIT, CommandKind::Hit),
         (PHX_COMMAND_HIT_AREA, CommandKind::HitArea),

@@ -12,7 +12,7 @@ use crate::{Error, Vec2};
 pub const PHX_MAX_FOOTPRINT_CORNERS: usize = 32;
 const _: () = assert!(PHX_MAX_FOOTPRINT_CORNERS == MAX_FOOTPRINT_CORNERS);
 
-/// A convex polygon of either winding in an agent's frame, with X along its facing.
+/// A convex polygon of either winding in an agent's frame, with X along its facing. It never grows.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct PhxFootprint {

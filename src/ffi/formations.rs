@@ -73,7 +73,7 @@ pub unsafe extern "C" fn phx_formation_request(
     }
 }
 
-fn check_memory_for(def: &PhxFormationDef, agents: usize) -> crate::Result<()> {
+pub(super) fn check_memory_for(def: &PhxFormationDef, agents: usize) -> crate::Result<()> {
     /// What choosing a slot and assigning it take for one agent, and for one point of a custom shape.
     const AGENT_BYTES: usize = 640;
     const POINT_BYTES: usize = 64;

@@ -7,8 +7,8 @@ use super::call::{PhxWorld, command, guarded, with_world};
 use super::input::{Definition, copy, definition};
 use super::output::{Array, Out, set_definition};
 use super::result::{PHX_OK, PhxResult, Result};
-use super::types::{PhxBool, PhxTeam, PhxVec2, PhxVec3, byte, team};
-use crate::{Command, Path, WalkerDef};
+use super::types::{PhxBool, PhxTeam, PhxVec2, PhxVec3, boolean, byte, team};
+use crate::{Command, Path, SightLineDef, WalkerDef};
 
 /// The body that a question about the ground is asked for.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,6 +31,37 @@ impl Default for PhxWalkerDef {
     fn default() -> Self {
         let WalkerDef { radius, movement_kind, team } = WalkerDef::default();
         Self { struct_size: 0, radius, movement_kind: movement_kind.into(), team: team.0.into() }
+    }
+}
+
+/// How a line of sight runs. The default is that between two default agents.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PhxSightLineDef {
+    /// In bytes. Set by phx_sight_line_def_init.
+    pub struct_size: u32,
+    /// Its start is this many cm above the ground, 0 to 2,000,000. An agent's is the top of its capsule. Default 80.
+    pub from_height: f32,
+    /// The same for its end. Default 80.
+    pub to_height: f32,
+    /// Whether walkable slopes block it, as cliffs always do. Default 0.
+    pub hills_hide: PhxBool,
+}
+
+// SAFETY: it is `Pod`, and starts with its size.
+unsafe impl Definition for PhxSightLineDef {}
+
+impl Default for PhxSightLineDef {
+    fn default() -> Self {
+        let SightLineDef { from_height, to_height, hills_hide } = SightLineDef::default();
+        Self { struct_size: 0, from_height, to_height, hills_hide: hills_hide.into() }
+    }
+}
+
+impl PhxSightLineDef {
+    fn decode(self) -> Result<SightLineDef> {
+        let Self { from_height, to_height, .. } = self;
+        Ok(SightLineDef { from_height, to_height, hills_hide: boolean("hills_hide", self.hills_hide)? })
     }
 }
 
@@ -186,10 +217,19 @@ pub unsafe extern "C" fn phx_ground_heights(
     }
 }
 
-/// Tells whether each of `count` points of `to` can be seen from that of `from`, by the rule that agents' sight follows.
+/// Fills `def` with the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phx_sight_line_def_init(def: *mut PhxSightLineDef, size: usize) -> PhxResult {
+    // SAFETY: the caller keeps the contract.
+    guarded(|| unsafe { set_definition(def, size, PhxSightLineDef::default()) })
+}
+
+/// Tells whether each of `count` points of `to` can be seen from that of `from`, by the rule that agents' sight
+/// follows. No point off the map sees or is seen.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_ground_lines_of_sight(
     world: *mut PhxWorld,
+    def: *const PhxSightLineDef,
     from: *const PhxVec2,
     to: *const PhxVec2,
     count: usize,
@@ -198,8 +238,9 @@ pub unsafe extern "C" fn phx_ground_lines_of_sight(
     // SAFETY: the caller keeps the contract.
     unsafe {
         with_world(world, |call| {
+            let def = definition("def", def)?.decode()?;
             let [from, to] = read_ends(from, to, count)?;
-            answer("visible", visible, count, || call.world.lines_of_sight(&from, &to))
+            answer("visible", visible, count, || call.world.lines_of_sight(&def, &from, &to))
         })
     }
 }

@@ -12,7 +12,7 @@ use super::types::{
 };
 use crate::{AgentId, Area, Filter, Observer, RayHit};
 
-/// In a filter: no team in particular.
+/// No team in particular, where a field may name one.
 pub const PHX_TEAM_ANY: PhxTeam = 0xFFFF;
 
 /// Which agents a query finds. Wherever a filter is asked for, null stands for the default: all living agents.

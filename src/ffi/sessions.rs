@@ -189,12 +189,31 @@ pub unsafe extern "C" fn phx_session_forbid(
 ) -> PhxResult {
     // SAFETY: the caller keeps the contract.
     guarded(|| unsafe {
-        let kinds = borrow("kinds", kinds, count, MAX_PACKET_COMMANDS)?.iter();
-        let kinds: Vec<_> =
-            kinds.map(|&kind| COMMAND_KINDS.decode("an entry of kinds", kind)).collect::<Result<_>>()?;
+        let kinds = read_kinds(kinds, count)?;
         lock(session)?.session.forbid(&kinds);
         Ok(PHX_OK)
     })
+}
+
+/// As phx_session_forbid, for all kinds but these, and so also for those that later releases add.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn phx_session_allow_only(
+    session: *mut PhxSession,
+    kinds: *const PhxCommandKind,
+    count: usize,
+) -> PhxResult {
+    // SAFETY: the caller keeps the contract.
+    guarded(|| unsafe {
+        let kinds = read_kinds(kinds, count)?;
+        lock(session)?.session.allow_only(&kinds);
+        Ok(PHX_OK)
+    })
+}
+
+unsafe fn read_kinds(kinds: *const PhxCommandKind, count: usize) -> Result<Vec<crate::CommandKind>> {
+    // SAFETY: the caller keeps the contract.
+    let kinds = unsafe { borrow("kinds", kinds, count, MAX_PACKET_COMMANDS) }?;
+    kinds.iter().map(|&kind| COMMAND_KINDS.decode("an entry of kinds", kind)).collect()
 }
 
 /// Ends the world's open packet, sends it to all peers, and tells when it applies. A guest that is joining keeps it for
@@ -246,7 +265,7 @@ pub unsafe extern "C" fn phx_session_receive(
             let restored = Out::new("restored", restored)?;
             let mut state = lock(session)?;
             let message = bytes("message", message, message_size)?;
-            let Received::Restored(host_data) = state.session.receive(call.world, from, message)? else {
+            let Received::Restored { host_data } = state.session.receive(call.world, from, message)? else {
                 return restored.set(false.into());
             };
             state.host_data = host_data;

@@ -13,6 +13,9 @@ use crate::{AgentId, SquadActivity, SquadHandle, SquadPlace, SquadState, World};
 
 /// One of the PHX_SQUAD_ constants. Later releases may add more.
 pub type PhxSquadActivity = u32;
+/// There is no such squad: the record belongs to a stale handle.
+#[expect(dead_code, reason = "it is what a zeroed record holds")]
+pub const PHX_SQUAD_NONE: PhxSquadActivity = 0;
 /// It has no march, and its members stand in their places, or as near as they can get.
 pub const PHX_SQUAD_STANDING: PhxSquadActivity = 1;
 /// It has no march, and members are on the way to their places.

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::call::{Call, PhxWorld, command, guarded, with_world};
 use super::formation_def::PhxFormationDef;
+use super::formations::check_memory_for;
 use super::input::{Definition, copy, definition};
 use super::output::{Out, set_definition};
 use super::result::{Fault, PhxResult, Result};
@@ -117,6 +118,9 @@ pub unsafe extern "C" fn phx_squad_form(
     unsafe {
         with_world(world, |call| {
             let (handle, (shape, ranks)) = (Out::new("squad", squad)?, read_shape(def)?);
+            if count <= PHX_MAX_SQUAD_MEMBERS {
+                check_memory_for(&definition("def", def)?, count)?;
+            }
             create(call, Command::FormSquad { agents: copy("agents", agents, count)?, ranks, shape }, handle)
         })
     }
@@ -191,7 +195,7 @@ pub unsafe extern "C" fn phx_squad_reshape(
 
 /// Adds members to a squad, on the terms of phx_squad_form. `ranks` holds one for each agent, or is null for rank 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn phx_squad_add(
+pub unsafe extern "C" fn phx_agents_join_squad(
     world: *mut PhxWorld,
     squad: PhxSquadHandle,
     agents: *const PhxAgentId,

@@ -225,7 +225,7 @@ pub unsafe extern "C" fn phx_surface_def_init(def: *mut PhxSurfaceDef, size: usi
 }
 
 /// As phx_map_set, with up to 256 `types` of surface. `surfaces` has each cell's place among those, or is empty for
-/// all 0. No types means a single default one.
+/// all 0. No types means a single default one. All of `types` have the same `struct_size`, which is their stride.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_map_set_with_surfaces(
     world: *mut PhxWorld,

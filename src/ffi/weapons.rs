@@ -71,6 +71,7 @@ pub struct PhxWeapon {
 }
 
 /// The weapons of an agent. phx_agent_def_init gives all the items their defaults, so set `count` and what differs.
+/// It never grows.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct PhxWeapons {

@@ -6,11 +6,12 @@ use super::canvas::{Disc, Window};
 use super::observers::{Observer, gather};
 use super::occluders::{Occluders, Surroundings};
 use super::shadows::{Beams, Caster};
-use super::tiles::add;
+use super::tiles::{Tile, add};
 use super::{Fog, FogDef, Reveal};
 use crate::agents::Agents;
 use crate::base::clock::Clock;
-use crate::base::memory::held;
+use crate::base::error::Result;
+use crate::base::memory::{check_available, held};
 use crate::exec::Executor;
 use crate::terrain::Terrain;
 
@@ -165,6 +166,14 @@ impl Fog {
             }
         }
         pending.truncate(first);
+    }
+
+    /// Refuses a reveal whose canvas and new tiles would not fit. The largest take some 50 MB.
+    pub(super) fn check_memory_for(&self, reveal: &Reveal, def: &FogDef) -> Result<()> {
+        let (center, radius) = (def.cell_at(reveal.center), (reveal.radius / def.cell_size) as i32);
+        let window = Window::between(center - radius, center + radius);
+        let new_tiles = window.pieces().filter(|piece| self.tiles.get((reveal.team, piece.tile)).is_none()).count();
+        check_available("the reveal", window.words() * size_of::<u64>() + new_tiles * size_of::<Tile>())
     }
 
     /// Marks a reveal's circle as explored and, if it `is_seen`, as seen until the cycle ends.

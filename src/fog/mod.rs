@@ -114,6 +114,7 @@ impl Fog {
             ));
         }
         let reveal = Reveal { team, center, radius, until: clock.tick.saturating_add(clock.ticks(seconds)) };
+        self.check_memory_for(&reveal, &def)?;
         self.draw_reveal(&reveal, &def, seconds > 0.0);
         if seconds > 0.0 {
             self.rules.reveals.push(reveal);

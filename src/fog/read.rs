@@ -10,6 +10,7 @@ use crate::agents::Agents;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MAX_FOG_SIDE;
 use crate::base::math::set_bits;
+use crate::base::memory::out_of_memory;
 use crate::teams::Team;
 use crate::terrain::Terrain;
 
@@ -75,7 +76,9 @@ impl Fog {
         check_size(size)?;
         let [columns, rows] = size.map(|side| side as usize);
         let blank = if self.def().is_some() { Visibility::Hidden } else { Visibility::Visible };
-        let mut bytes = vec![blank as u8; columns * rows];
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(columns * rows).map_err(|_| out_of_memory("the cells of the fog"))?;
+        bytes.resize(columns * rows, blank as u8);
         let first = self.rules.def.unwrap_or_default().cell_at(corner);
         let window = Window::between(first, first + IVec2::new(columns as i32, rows as i32) - 1);
         for piece in window.pieces() {

@@ -91,6 +91,7 @@ impl FormationJob {
     }
 
     /// The result at once, on this thread and without a world, as for a preview.
+    #[doc(hidden)]
     pub fn preview(&self) -> Result<FormationResult> {
         let _mode = crate::exec::FloatMode::enter();
         self.validate()?;

@@ -6,11 +6,11 @@ use super::charge::{built_up_speed, is_charging};
 use super::kinds::{Kind, Kinds};
 use super::vehicle::Vehicle;
 use super::walk::is_fixed;
-use super::{Aim, Conditions, Rest, Supervisor, Walk};
+use super::{Aim, Conditions, Rest, Supervisor, Wake, Walk};
 use crate::agents::{Activity, Agents, Body, PUSH_FACTOR, Profile};
 use crate::base::math::{length, max};
 use crate::crowd::{Disc, Gait, Intent, LANES, Population, Record, Rules, Size, manner, tag};
-use crate::exec::prefetch;
+use crate::exec::{prefetch, prefetch_whole};
 use crate::pathfinding::Course;
 use crate::terrain::space::Space;
 
@@ -25,6 +25,7 @@ const ROAD_PATIENCE: u32 = 2;
 pub struct Describe<'a, S> {
     pub agents: &'a Agents,
     pub walks: &'a [Walk],
+    pub awake: &'a [Wake],
     pub courses: &'a [Course],
     pub kinds: &'a Kinds,
     pub supervisor: &'a S,
@@ -79,7 +80,9 @@ impl<'a, S: Supervisor> Describe<'a, S> {
             to_target: target - body.position,
             speed,
             run_out: beyond + walk.run_out,
-            manner: u32::from(walk.lean.cast_unsigned()) << manner::LEAN_SHIFT,
+            manner: u32::from(walk.lean.cast_unsigned()) << manner::LEAN_SHIFT
+                | (u32::from(walk.holds_velocity) * manner::HOLDS)
+                | (u32::from(walk.is_hemmed_in) * manner::HEMMED_IN),
             ..Intent::default()
         };
         let way = if self.has_walls { tag::way(length(intent.to_target) + beyond) } else { 0 };
@@ -192,8 +195,8 @@ impl<S: Supervisor> Population for Describe<'_, S> {
     #[inline(always)]
     fn prefetch(&self, row: usize) {
         prefetch(self.agents.bodies(), row);
-        prefetch(self.walks, row);
-        prefetch(self.courses, row);
+        prefetch_whole(self.walks, row);
+        prefetch_whole(self.courses, if self.awake[row].is_lively() { row } else { 0 });
     }
 
     /// Nearly all of an army march or fight on foot, and those need not look their settings up.
@@ -250,7 +253,8 @@ impl<S: Supervisor> Population for Describe<'_, S> {
         for ((clearance, &point), &row) in clearances.iter_mut().zip(points).zip(rows) {
             let kind = &self.kinds.kinds[self.agents.body(row).profile as usize];
             let step = self.max_step(kind, self.walks[row].speed_from(kind.speed));
-            if self.keeps_to_road(row) && grid.is_at_edge_of_road(point, step) {
+            // It may coast for a second step.
+            if self.keeps_to_road(row) && grid.is_at_edge_of_road(point, 2.0 * step) {
                 *clearance = 0.0;
             }
         }

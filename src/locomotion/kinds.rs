@@ -1,8 +1,12 @@
 //! What the crowd knows of each profile, packed so that a pass over all agents stays within a few cache lines of it.
 
 use crate::agents::{Profile, Profiles};
+use crate::base::clock::Clock;
 use crate::base::memory::held;
-use crate::crowd::{Ellipse, Gait, Size, tag};
+use crate::crowd::{Ellipse, Gait, LEAST_TICK_RATE, Size, tag};
+
+/// An agent coasts only while its steps are shorter than this many radii, and so cannot reach a wall unawares.
+const COASTING_RADII: f32 = 2.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct Kind {
@@ -32,7 +36,8 @@ pub struct Kinds {
 }
 
 impl Kinds {
-    pub fn catch_up(&mut self, profiles: &Profiles, dt: f32) {
+    pub fn catch_up(&mut self, profiles: &Profiles, clock: Clock) {
+        let dt = clock.dt;
         let old = std::mem::replace(&mut self.source, (profiles.digest(), dt));
         if old == self.source {
             return;
@@ -47,7 +52,7 @@ impl Kinds {
         for (index, profile) in profiles.iter().map(|(index, profile)| (index as usize, profile)) {
             if std::mem::replace(&mut self.keys[index], profile.key()) != profile.key() {
                 self.kinds[index] = kind_of(profile);
-                self.gaits[index] = gait_of(profile);
+                self.gaits[index] = gait_of(profile, self.kinds[index].is_plain, clock);
             }
         }
     }
@@ -66,7 +71,7 @@ fn kind_of(profile: &Profile) -> Kind {
         size: if is_ghost {
             Size::GHOST
         } else {
-            Size::new(profile.extent, profile.heights(), def.flying || is_selective)
+            Size::new(profile.extent, profile.max_step, profile.heights(), def.flying || is_selective)
         },
         radius: def.radius,
         speed: def.speed,
@@ -78,6 +83,9 @@ fn kind_of(profile: &Profile) -> Kind {
     }
 }
 
-fn gait_of(&Profile { speed_up, slow_down, turn, extent, look, .. }: &Profile) -> Gait {
-    Gait { speed_up, slow_down, turn, extent, look, ..Gait::default() }
+fn gait_of(profile: &Profile, is_plain: bool, clock: Clock) -> Gait {
+    let &Profile { speed_up, slow_down, turn, extent, look, .. } = profile;
+    let may_coast = is_plain && !profile.def.touch.enable && clock.rate >= LEAST_TICK_RATE;
+    let coasting_speed = if may_coast { COASTING_RADII * profile.def.radius / clock.dt } else { 0.0 };
+    Gait { speed_up, slow_down, turn, extent, look, coasting_speed, ..Gait::default() }
 }

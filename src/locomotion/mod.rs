@@ -14,6 +14,7 @@ mod saved;
 mod stiction;
 mod tiles;
 mod vehicle;
+mod wake;
 mod walk;
 mod write_back;
 
@@ -27,13 +28,14 @@ use kinds::Kinds;
 pub use mover::{Mover, MoverChunk, Movers};
 pub use placement::require_room;
 pub use saved::{AWAKE, CLIMBS, WALKS};
+use wake::Wake;
 pub use walk::{Aim, Deference, Pause, Walk, altitude};
 use write_back::WriteBack;
 
 use crate::agents::{Agents, Column, Profile, Reorder};
 use crate::base::clock::Clock;
 use crate::base::error::Result;
-use crate::base::math::set_bits;
+use crate::base::math::{count_bits, has_bit, set_bits};
 use crate::base::memory::held;
 use crate::base::stopwatch::Stopwatch;
 use crate::crowd::Crowd;
@@ -47,6 +49,8 @@ pub const REVIEW_PERIOD: u32 = 4;
 
 /// What locomotion asks of whoever gave the agents their goals.
 pub trait Supervisor: Sync {
+    /// Says that the agent will soon be asked about.
+    fn prefetch(&self, row: usize);
     /// For an agent on a move order: the way left within which that may end, or pass a waypoint.
     fn arrival_range(&self, row: usize, profile: &Profile) -> f32;
     /// How near to its goal the agent must come to have arrived, or 0 if it has no move order.
@@ -116,8 +120,7 @@ impl<S: Supervisor> Walkers for Guided<'_, S> {
 pub struct Locomotion {
     walks: Column<Walk>,
     courses: Column<Course>,
-    /// Whether the agent takes part in the next step, whoever is near.
-    awake: Column<bool>,
+    awake: Column<Wake>,
     /// How far the host drives an agent up in the next step.
     climbs: Column<f32>,
 
@@ -147,17 +150,17 @@ impl Locomotion {
 
     /// Makes sure that the next step finds the [contacts](Self::contacts) of an agent, even if all around it stand still.
     pub fn request_contacts(&mut self, row: usize) {
-        self.awake[row] = true;
+        self.awake[row] = Wake::Awake;
     }
 
     /// Ascending rows, among which are all that walked in this step.
     pub fn walkers(&self) -> &[u32] {
-        self.active.awake()
+        self.active.lively()
     }
 
     /// Whether this step has left the agent in need of a decision.
     pub fn is_reported(&self, row: usize) -> bool {
-        self.reported.get(row / 64).is_some_and(|bits| bits >> (row % 64) & 1 != 0)
+        has_bit(&self.reported, row)
     }
 
     /// Whether any agent that took part in the last step may have been charging.
@@ -196,8 +199,12 @@ impl Locomotion {
     }
 
     /// The first pass: picks the agents that take part in the step.
-    pub fn select(&mut self, agents: &Agents, exec: &Executor) {
-        self.active.select(agents, &self.awake, exec);
+    pub fn select(&mut self, agents: &Agents, navigation: &Navigation, clock: Clock, exec: &Executor) {
+        if navigation.has_terrain_changed() {
+            // A wall may now stand where they would coast.
+            self.awake.records_mut().iter_mut().for_each(|wake| *wake = wake.without_coasting());
+        }
+        self.active.select(agents, &self.awake, clock.dt, exec);
     }
 
     /// The second: points each walker at the next bend of its route.
@@ -215,7 +222,7 @@ impl Locomotion {
             self.blockers.extend(rows.map(|row| (agents.body(row).position, agents.profile(row).def.radius)));
             navigation.set_blockers(&self.blockers);
         }
-        let rows = self.active.awake();
+        let rows = self.active.lively();
         let walkers = &Guided { agents, supervisor };
         navigation.guide(clock.tick, rows, self.courses.records_mut(), walkers, exec.for_agents(rows.len()));
     }
@@ -230,23 +237,23 @@ impl Locomotion {
         watch: &mut Stopwatch,
     ) {
         let Self { walks, courses, awake, climbs, active, kinds, crowd, reported, .. } = self;
-        let rows = active.present();
         reported.clear();
-        if rows.is_empty() {
+        if !active.is_anybody_awake() {
+            agents.step(|_, _, _| {});
             return crowd.clear();
         }
         watch.begin("describe");
-        let exec = exec.for_crowd(rows.len());
-        kinds.catch_up(agents.profiles(), conditions.clock.dt);
+        kinds.catch_up(agents.profiles(), conditions.clock);
         let has_walls = !conditions.terrain.is_open();
-        let population = Describe { agents, walks, courses, kinds, supervisor, conditions, has_walls };
-        crowd.advance(rows, &population, conditions.clock, conditions.simd, exec, watch);
+        let population = Describe { agents, walks, awake, courses, kinds, supervisor, conditions, has_walls };
+        crowd.advance(active.present(), &population, conditions.clock, conditions.simd, exec, watch);
 
         watch.begin("write_back");
         reported.resize(walks.len().div_ceil(64), 0);
-        let pass = WriteBack::new(crowd, kinds, courses, climbs, supervisor, conditions);
-        agents.note_moves(active.awake().len());
-        pass.run(rows, agents, walks.records_mut(), awake.records_mut(), reported, exec.for_light_work(rows.len()));
+        let pass = WriteBack::new(crowd, active, kinds, courses, climbs, supervisor, conditions);
+        agents.note_moves(active.lively().len());
+        let exec = exec.for_light_work(active.lively().len().max(count_bits(active.present())));
+        pass.run(agents, walks.records_mut(), awake.records_mut(), reported, exec);
         climbs.records_mut().fill(0.0);
     }
 

@@ -2,14 +2,17 @@
 
 use glam::Vec2;
 
-use super::{Aim, Deference, Locomotion, Pause, Walk};
+use super::{Aim, Deference, Locomotion, Pause, Wake, Walk};
 use crate::agents::{Activity, Agents, Body, Profile};
 use crate::base::clock::Clock;
 use crate::base::math::{length, max};
-use crate::exec::prefetch;
+use crate::exec::prefetch_whole;
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
 use crate::terrain::space::Space;
+
+/// The part of its speed by which the velocity that a member of a squad holds may be off.
+const RANK_TOLERANCE: f32 = 0.03;
 
 /// All agents, for a command or a serial pass to direct.
 pub struct Movers<'a> {
@@ -26,7 +29,7 @@ pub struct MoverChunk<'a> {
     first_row: usize,
     walks: &'a mut [Walk],
     courses: &'a mut [Course],
-    awake: &'a mut [bool],
+    awake: &'a mut [Wake],
 }
 
 /// One agent. It changes nothing that another agent can see before the next step.
@@ -36,7 +39,7 @@ pub struct Mover<'a> {
     tick: u32,
     walk: &'a mut Walk,
     course: &'a mut Course,
-    is_awake: &'a mut bool,
+    wake: &'a mut Wake,
 }
 
 impl Locomotion {
@@ -48,7 +51,7 @@ impl Locomotion {
             tick: clock.tick,
             walk: &mut self.walks[row],
             course: &mut self.courses[row],
-            is_awake: &mut self.awake[row],
+            wake: &mut self.awake[row],
         }
     }
 
@@ -81,15 +84,13 @@ impl MoverChunk<'_> {
     /// Says that the [`mover`](Self::mover) of `row` will soon be asked for.
     #[inline(always)]
     pub fn prefetch(&self, row: usize) {
-        prefetch(self.walks, row - self.first_row);
-        prefetch(self.walks, row - self.first_row + 1);
+        prefetch_whole(self.walks, row - self.first_row);
     }
 
     /// The same for its route, which only a walker needs.
     #[inline(always)]
     pub fn prefetch_course(&self, row: usize) {
-        prefetch(self.courses, row - self.first_row);
-        prefetch(self.courses, row - self.first_row + 1);
+        prefetch_whole(self.courses, row - self.first_row);
     }
 
     #[inline(always)]
@@ -101,7 +102,7 @@ impl MoverChunk<'_> {
             tick: self.tick,
             walk: &mut self.walks[place],
             course: &mut self.courses[place],
-            is_awake: &mut self.awake[place],
+            wake: &mut self.awake[place],
         }
     }
 }
@@ -145,7 +146,7 @@ impl Movers<'_> {
     /// What an agent does decides how it gives way, so its neighbours must meet it anew.
     pub fn set_activity(&mut self, row: usize, activity: Activity) {
         self.agents.set_activity(row, activity);
-        self.locomotion.awake[row] = true;
+        self.locomotion.awake[row] = Wake::Awake;
     }
 
     /// Leaves the agent this `share` of its velocity.
@@ -178,18 +179,24 @@ impl Mover<'_> {
         let way = length(goal - self.body.position);
         *self.walk = Walk { goal, pace, run_out, way, strain: 0, is_walking: true, is_cruising: false, ..*self.walk };
         self.walk.pause = Pause::None;
+        self.walk.holds_velocity = false;
         self.walk.note_progress(self.tick);
-        *self.is_awake = true;
+        *self.wake = Wake::Awake;
     }
 
-    /// [`walk_to`](Self::walk_to) for a goal that moves. It keeps its route while that is still good.
+    /// [`walk_to`](Self::walk_to) for a goal that moves. It keeps its route while that is still good, and any pause.
     #[inline]
     pub fn follow(&mut self, goal: Vec2, pace: f32, run_out: f32) {
-        if !self.walk.is_walking || self.walk.pause != Pause::None {
+        if !self.walk.is_walking {
             return self.walk_to(goal, pace, run_out);
         }
+        if self.walk.pause == Pause::Diverted {
+            self.walk.goal = goal;
+            return;
+        }
         // Progress is the walker's own doing, wherever the goal goes.
-        let shift = length(goal - self.body.position) - length(self.walk.goal - self.body.position);
+        let distance = length(goal - self.body.position);
+        let shift = distance - length(self.walk.goal - self.body.position);
         self.walk.way = max(self.walk.way + shift, 0.0);
         self.walk.best_way = max(self.walk.best_way + shift, 0.0);
         self.walk.goal = goal;
@@ -198,11 +205,27 @@ impl Mover<'_> {
         if !self.profile.def.flying {
             self.course.retarget(goal);
         }
+        if self.walk.holds_velocity && self.body.activity == Activity::InRank {
+            // A rank shows every lag, so its members hold only the velocity that they want.
+            let speed = self.walk.speed(self.profile);
+            let error = self.body.velocity * distance - (goal - self.body.position) * speed;
+            if length(error) > RANK_TOLERANCE * speed * distance {
+                self.choose_anew();
+            }
+        }
+    }
+
+    /// Makes a walker choose its velocity in the next step, whether or not that is its turn.
+    #[inline]
+    fn choose_anew(&mut self) {
+        self.walk.holds_velocity = false;
+        *self.wake = self.wake.without_coasting();
     }
 
     /// Ends the walk. The agent brakes, and its goal stays.
     pub fn halt(&mut self) {
         self.course.stop();
+        self.choose_anew();
         *self.walk = Walk {
             pace: 1.0,
             run_out: 0.0,
@@ -221,6 +244,7 @@ impl Mover<'_> {
         self.go_on();
         self.walk.pause = Pause::Waiting;
         self.walk.lean = 0;
+        self.choose_anew();
     }
 
     /// Sends a walker on the ground to `place` until it [goes on](Self::go_on). Its goal stays.
@@ -228,6 +252,9 @@ impl Mover<'_> {
         self.go_on();
         self.course.start(place);
         self.walk.pause = Pause::Diverted;
+        // One that was to stop short of its goal must still go all the way there.
+        self.walk.run_out = max(self.walk.run_out, 0.0);
+        self.choose_anew();
     }
 
     /// Ends a pause. Progress counts from here.
@@ -254,8 +281,9 @@ impl Mover<'_> {
     /// Scales its speed, whatever it is told afterwards. With 0 it keeps its walk, but stands.
     pub fn scale_speed(&mut self, scale: f32) {
         self.walk.speed_change = ((scale * 1000.0 + 0.5) as i16) - 1000;
+        self.walk.holds_velocity = false;
         self.walk.note_progress(self.tick);
-        *self.is_awake = true;
+        *self.wake = Wake::Awake;
     }
 
     /// Says where a standing agent belongs. It does not walk there.
@@ -272,12 +300,14 @@ impl Mover<'_> {
     #[inline]
     pub fn face(&mut self, direction: Vec2) {
         self.walk.rest_facing = direction;
-        *self.is_awake = true;
+        if *self.wake == Wake::Asleep {
+            *self.wake = Wake::to_turn(self.body, self.profile);
+        }
     }
 
     /// Asks for the next step to report the agent again, even if nothing moves it.
     pub fn keep_watching(&mut self) {
-        *self.is_awake = true;
+        *self.wake = Wake::Awake;
     }
 
     /// Makes the agent look for the next bend of its route from where it is now.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::walk::JUMP_TICKS;
-use super::{Movers, Walk, altitude};
+use super::{Movers, Wake, Walk, altitude};
 use crate::agents::{Activity, Body};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_COORDINATE, MAX_RADIUS};
@@ -128,7 +128,8 @@ impl Movers<'_> {
     pub fn stir(&mut self, row: usize) {
         self.locomotion.walks[row].is_stirred = true;
         self.locomotion.walks[row].strain = 0;
-        self.locomotion.awake[row] = true;
+        self.locomotion.walks[row].holds_velocity = false;
+        self.locomotion.awake[row] = Wake::Awake;
     }
 
     fn jump(&mut self, row: usize, position: Vec2, z: f32) {

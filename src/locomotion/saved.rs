@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::walk::JUMP_TICKS;
-use super::{Deference, Locomotion, Pause, Walk};
+use super::{Deference, Locomotion, Pause, Wake, Walk};
 use crate::agents::{Agents, Column};
 use crate::base::error::Result;
 use crate::base::hash::hash;
@@ -35,9 +35,14 @@ record!(Walk {
     is_cruising,
     is_stirred,
     has_turned,
-    speed_change, deference, pause; padding
+    speed_change,
+    deference,
+    pause,
+    is_hemmed_in,
+    holds_velocity
 });
 record!(enum Pause);
+record!(enum Wake);
 
 impl Locomotion {
     pub fn save(&self, out: &mut Writer) {
@@ -84,7 +89,7 @@ impl Locomotion {
 
     fn check_blank(&self, row: usize) -> Result<()> {
         let is_blank = self.walks.is_blank(row) && self.courses.is_blank(row) && self.climbs.is_blank(row);
-        require(is_blank && !self.awake[row], "it is empty, but not blank")
+        require(is_blank && self.awake[row] == Wake::Asleep, "it is empty, but not blank")
     }
 
     pub fn digest(&self, exec: &Executor) -> u64 {

@@ -15,7 +15,7 @@ const UNIT: f32 = 100.0;
 
 /// Whether `push` is enough to move an idle agent. One that a walker pushes is never wedged.
 #[inline(always)]
-pub fn gives_in(walk: &mut Walk, push: Vec2, touches_walker: impl FnOnce() -> bool) -> bool {
+pub fn gives_in(walk: &mut Walk, push: Vec2, touches_walker: bool) -> bool {
     let least = min(STICTION * (1.0 + 0.125 * f32::from(walk.strain)), FIRM_PUSH);
     if push.length_squared() < least * least {
         return false;
@@ -26,7 +26,7 @@ pub fn gives_in(walk: &mut Walk, push: Vec2, touches_walker: impl FnOnce() -> bo
     let is_firm = size > FIRM_PUSH;
     // Between three or four firm neighbours it is thrown round in a circle, not back.
     let has_turned = cosine < if is_firm { 0.5 } else { 0.0 };
-    if is_firm && (has_turned || walk.strain > 0) && touches_walker() {
+    if is_firm && (has_turned || walk.strain > 0) && touches_walker {
         walk.strain = if size > 2.0 * FIRM_PUSH { 0 } else { strained(walk.strain, cosine < 0.0, 1).min(WEDGED - 1) };
     } else if is_firm && walk.strain >= WEDGED {
         // It tries again if its neighbours keep moving, since they may have made room.

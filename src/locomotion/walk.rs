@@ -82,8 +82,10 @@ pub struct Walk {
     /// It counts only in a chase.
     pub deference: Deference,
     pub pause: Pause,
-    #[serde(skip)]
-    pub padding: [u8; 2],
+    /// On its last step it was in touch with several others.
+    pub is_hemmed_in: bool,
+    /// It holds its velocity between two of its turns in the crowd.
+    pub holds_velocity: bool,
 }
 
 impl Walk {

@@ -2,22 +2,24 @@
 
 use glam::Vec2;
 
+use super::active::Active;
 use super::flight::fly;
 use super::kinds::{Kind, Kinds};
 use super::stiction::gives_in;
 use super::vehicle::Vehicle;
 use super::walk::is_fixed;
-use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Walk, altitude};
+use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Wake, Walk, altitude};
 use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
 use crate::base::clock::Clock;
-use crate::base::math::{length, min};
+use crate::base::math::{length, min, set_bits};
 use crate::base::short_list::ShortList;
 use crate::crowd::{Crowd, Outcome};
-use crate::exec::{Executor, prefetch, slots_in_chunk};
+use crate::exec::{Executor, prefetch, prefetch_whole};
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
 
 const CHUNK: usize = 1024;
+const WORDS: usize = CHUNK / 64;
 /// Rows and ranks are in different orders, so outcomes are asked for this many agents early.
 const AHEAD: usize = 32;
 /// The longest setback, in seconds of walking, that an agent has to make up before it counts as getting on again.
@@ -28,6 +30,7 @@ const FIGHTERS_STICTION: f32 = 0.05;
 
 pub struct WriteBack<'a, S> {
     crowd: &'a Crowd,
+    active: &'a Active,
     kinds: &'a [Kind],
     courses: &'a [Course],
     climbs: &'a Column<f32>,
@@ -38,10 +41,12 @@ pub struct WriteBack<'a, S> {
 }
 
 struct Chunk<'a> {
+    first_row: usize,
     bodies: &'a mut [Body],
     walks: &'a mut [Walk],
-    awake: &'a mut [bool],
+    awake: &'a mut [Wake],
     reported: &'a mut [u64],
+    moved: &'a mut [u64],
 }
 
 struct Agent<'a> {
@@ -49,20 +54,21 @@ struct Agent<'a> {
     profile: &'a Profile,
     body: &'a mut Body,
     walk: &'a mut Walk,
-    is_awake: &'a mut bool,
+    wake: &'a mut Wake,
 }
 
-/// All that [`WriteBack::walk`] comes to for a plain agent on level ground, far from its goal and between two reviews.
+/// Takes all of a walker's outcome but its position.
 #[inline(always)]
-fn cruise(body: &mut Body, walk: &mut Walk, outcome: &Outcome) {
-    walk.is_stirred = (outcome.position.x != body.position.x) | (outcome.position.y != body.position.y);
-    walk.lean = outcome.lean();
-    (body.position, body.velocity, body.facing) = (outcome.position, outcome.velocity, outcome.facing);
+fn stride(body: &mut Body, walk: &mut Walk, wake: &mut Wake, outcome: &Outcome) {
+    (body.velocity, body.facing) = (outcome.velocity, outcome.facing);
+    (walk.lean, walk.is_hemmed_in, walk.holds_velocity) = (outcome.lean(), outcome.is_hemmed_in(), outcome.holds());
+    *wake = Wake::to_walk(body, outcome);
 }
 
 impl<'a, S: Supervisor> WriteBack<'a, S> {
     pub fn new(
         crowd: &'a Crowd,
+        active: &'a Active,
         kinds: &'a Kinds,
         courses: &'a [Course],
         climbs: &'a Column<f32>,
@@ -71,6 +77,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     ) -> Self {
         Self {
             crowd,
+            active,
             kinds: &kinds.kinds,
             courses,
             climbs,
@@ -81,63 +88,89 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         }
     }
 
-    /// Updates the agents in `rows`, which ascend, and sets their bits in `reported`.
+    /// Updates the agents that took part or coast, and sets the bits in `reported` of those who need a decision.
     pub fn run(
         &self,
-        rows: &[u32],
         agents: &mut Agents,
         walks: &mut [Walk],
-        awake: &mut [bool],
+        awake: &mut [Wake],
         reported: &mut [u64],
         exec: &Executor,
     ) {
-        let (bodies, profiles) = agents.update_rows(rows);
-        let records = bodies.chunks_mut(CHUNK).zip(walks.chunks_mut(CHUNK));
-        let flags = awake.chunks_mut(CHUNK).zip(reported.chunks_mut(CHUNK / 64));
-        exec.parallel_for(records.zip(flags).enumerate(), |(chunk, ((bodies, walks), (awake, reported)))| {
-            self.run_chunk(slots_in_chunk(rows, chunk, CHUNK), Chunk { bodies, walks, awake, reported }, profiles);
+        agents.step(|bodies, profiles, moved| {
+            let records = bodies.chunks_mut(CHUNK).zip(walks.chunks_mut(CHUNK)).zip(awake.chunks_mut(CHUNK));
+            let chunks = records.zip(reported.chunks_mut(WORDS).zip(moved.chunks_mut(WORDS))).enumerate();
+            exec.parallel_for(chunks, |(chunk, (((bodies, walks), awake), (reported, moved)))| {
+                self.run_chunk(Chunk { first_row: chunk * CHUNK, bodies, walks, awake, reported, moved }, profiles);
+            });
         });
     }
 
     #[inline(never)]
-    fn run_chunk(&self, rows: &[u32], chunk: Chunk, profiles: &Profiles) {
-        let mut room = ShortList::new();
-        let rows = self.changed(rows, chunk.awake, &mut room);
-        rows.iter().take(AHEAD).for_each(|&row| self.crowd.prefetch(row as usize));
-        for (place, row) in rows.iter().map(|&row| row as usize).enumerate() {
-            if let Some(later) = rows.get(place + AHEAD).map(|&later| later as usize) {
-                self.crowd.prefetch(later);
-                prefetch(chunk.bodies, later % CHUNK);
-                prefetch(chunk.walks, later % CHUNK);
-                prefetch(chunk.walks, later % CHUNK + 1);
-                prefetch(self.courses, if self.is_due(later) { later } else { 0 });
-            }
+    fn run_chunk(&self, mut chunk: Chunk, profiles: &Profiles) {
+        let rows = self.changed(&mut chunk);
+        rows.rows().take(AHEAD).for_each(|row| self.prefetch(row, &chunk));
+        for (place, row) in rows.rows().enumerate() {
+            rows.as_slice().get(place + AHEAD).into_iter().for_each(|&later| self.prefetch(later as usize, &chunk));
             let at = row % CHUNK;
-            let (body, walk, outcome) = (&mut chunk.bodies[at], &mut chunk.walks[at], self.crowd.outcome(row));
-            body.previous = body.position;
-            body.previous_z = body.z;
-            walk.jump_ticks = walk.jump_ticks.saturating_sub(1);
-            let is_plain = self.kinds[body.profile as usize].is_plain & !self.has_heights;
-            if is_plain & walk.is_free_to_walk() & walk.is_cruising & !self.is_due(row) {
-                cruise(body, walk, outcome);
-                chunk.awake[at] = true;
+            if chunk.awake[at] == Wake::Coasting {
+                let (body, lean) = (&chunk.bodies[at], chunk.walks[at].lean);
+                let outcome = Outcome::of_coasting(body.position, body.velocity, body.facing, lean, self.clock.dt);
+                self.take(&mut chunk, at, &outcome, profiles);
             } else {
-                let agent = Agent { row, profile: &profiles[body.profile], body, walk, is_awake: &mut chunk.awake[at] };
-                chunk.reported[at / 64] |= u64::from(self.advance(agent, outcome)) << (at % 64);
+                self.take(&mut chunk, at, self.crowd.outcome(row), profiles);
             }
         }
     }
 
-    /// Leaves out the sleepers that nobody has pushed, who stay as they are.
+    /// `at` counts from the chunk's first row.
     #[inline(always)]
-    fn changed<'b>(&self, rows: &'b [u32], awake: &[bool], room: &'b mut ShortList<CHUNK>) -> &'b [u32] {
-        if awake.iter().fold(true, |all, &is_awake| all & is_awake) {
-            return rows;
+    fn take(&self, chunk: &mut Chunk, at: usize, outcome: &Outcome, profiles: &Profiles) {
+        let (row, body, walk, wake) =
+            (chunk.first_row + at, &mut chunk.bodies[at], &mut chunk.walks[at], &mut chunk.awake[at]);
+        body.previous = body.position;
+        body.previous_z = body.z;
+        walk.jump_ticks = walk.jump_ticks.saturating_sub(1);
+        let is_plain = self.kinds[body.profile as usize].is_plain & !self.has_heights;
+        if is_plain & wake.is_lively() & walk.is_free_to_walk() & walk.is_cruising & !self.is_due(row) {
+            // That is all that `walk` comes to, far from the goal and between two reviews.
+            walk.is_stirred = (outcome.position.x != body.position.x) | (outcome.position.y != body.position.y);
+            body.position = outcome.position;
+            stride(body, walk, wake, outcome);
+        } else {
+            let agent = Agent { row, profile: &profiles[body.profile], body, walk, wake };
+            chunk.reported[at / 64] |= u64::from(self.advance(agent, outcome)) << (at % 64);
+            chunk.moved[at / 64] |= u64::from(walk.is_stirred) << (at % 64);
         }
-        for &row in rows {
-            room.push_if(row, awake[row as usize % CHUNK] | self.crowd.has_moved(row as usize));
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, row: usize, chunk: &Chunk) {
+        if chunk.awake[row % CHUNK] != Wake::Coasting {
+            self.crowd.prefetch(row);
         }
-        room.as_slice()
+        prefetch(chunk.bodies, row % CHUNK);
+        prefetch_whole(chunk.walks, row % CHUNK);
+        if self.is_due(row) {
+            prefetch_whole(self.courses, row);
+            self.supervisor.prefetch(row);
+        }
+    }
+
+    /// Leaves out the sleepers that nobody has pushed, who stay as they are, and notes that the lively have moved. Those
+    /// who coast come in runs, which keeps the branch on that predictable.
+    #[inline(always)]
+    fn changed(&self, chunk: &mut Chunk) -> ShortList<CHUNK> {
+        let mut rows = ShortList::new();
+        for (word, moved) in (chunk.first_row / 64..).zip(&mut *chunk.moved) {
+            let (wakes, present) = (self.active.wakes()[word], self.active.present()[word]);
+            let pushed =
+                set_bits(present & !wakes.awake).map(|bit| u64::from(self.crowd.has_moved(word * 64 + bit)) << bit);
+            rows.push_set(word * 64, wakes.coasting);
+            rows.push_set(word * 64, pushed.fold(wakes.awake & !wakes.coasting, |all, bit| all | bit));
+            *moved = wakes.lively;
+        }
+        rows
     }
 
     /// Like all that follow, it returns whether the agent needs a decision.
@@ -153,10 +186,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     #[inline(always)]
     fn walk(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
         self.place(agent, outcome.position);
-        agent.body.velocity = outcome.velocity;
-        agent.body.facing = outcome.facing;
-        agent.walk.lean = outcome.lean();
-        *agent.is_awake = true;
+        stride(agent.body, agent.walk, agent.wake, outcome);
         if agent.profile.def.flying {
             // The edge of the map, or a cliff, stops a flyer as a wall would.
             agent.body.velocity += (agent.body.position - outcome.position) * self.clock.rate as f32;
@@ -190,16 +220,18 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     fn review(&self, agent: &mut Agent, is_due: bool) -> bool {
         let between_reviews = self.measure_progress(agent);
         let Agent { row, profile, body, walk, .. } = agent;
+        let is_held_up = self.clock.since(walk.progress_tick) > self.clock.rate / 4;
         if body.activity != Activity::Moving {
             walk.is_cruising = matches!(body.activity, Activity::InRank | Activity::Chasing);
-            return !matches!(
-                body.activity,
-                Activity::Chasing | Activity::Patrolling | Activity::Guarding | Activity::InRank
-            );
+            return match body.activity {
+                Activity::Chasing | Activity::InRank => false,
+                Activity::Patrolling | Activity::Guarding => is_held_up,
+                _ => true,
+            };
         }
         let arrival_range = self.supervisor.arrival_range(*row, profile);
         walk.is_cruising = walk.way > arrival_range + between_reviews;
-        let is_stalled = self.clock.since(walk.progress_tick) > self.clock.rate / 4 || walk.presses > 0;
+        let is_stalled = is_held_up || walk.presses > 0;
         walk.way <= arrival_range || (is_due && is_stalled)
     }
 
@@ -239,7 +271,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         } else {
             self.place(agent, agent.body.position);
         }
-        *agent.is_awake = agent.walk.is_restless();
+        *agent.wake = if agent.walk.is_restless() { Wake::Awake } else { Wake::Asleep };
         false
     }
 
@@ -252,16 +284,15 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
 
     #[inline(always)]
     fn rest(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
-        let touches_walker = || self.crowd.touches_walker(agent.row);
         let push = outcome.position - agent.body.position;
         let least =
             if agent.body.activity == Activity::Chasing { FIGHTERS_STICTION * agent.profile.def.radius } else { 0.0 };
-        let gives_in = push.length_squared() > least * least && gives_in(agent.walk, push, touches_walker);
-        if !gives_in && !*agent.is_awake && !agent.walk.has_turned {
+        let gives_in = push.length_squared() > least * least && gives_in(agent.walk, push, outcome.touches_walker());
+        if !gives_in && *agent.wake == Wake::Asleep && !agent.walk.has_turned {
             return false;
         }
         self.place(agent, if gives_in { outcome.position } else { agent.body.position });
-        let Agent { row, profile, body, walk, is_awake } = agent;
+        let Agent { row, profile, body, walk, wake } = agent;
         let rest = if body.activity == Activity::Chasing { Rest::Plain } else { self.supervisor.rest(*row) };
         body.velocity = if gives_in { outcome.velocity } else { Vec2::ZERO };
         if gives_in && rest == Rest::Packing {
@@ -274,7 +305,11 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
             walk.progress_tick = self.clock.tick;
         }
         let is_latched = body.activity == Activity::Moving || (body.activity.is_led_by_ai() && walk.is_walking);
-        **is_awake = is_latched || walk.is_restless();
+        **wake = match walk.has_turned {
+            _ if is_latched | walk.is_stirred | walk.has_jumped() => Wake::Awake,
+            true => Wake::to_turn(body, profile),
+            false => Wake::Asleep,
+        };
         let is_watched = profile.def.return_to_goal.enable || rest != Rest::Plain;
         if walk.is_stirred && !is_latched && !is_watched {
             walk.goal = body.position;

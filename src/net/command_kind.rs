@@ -3,9 +3,9 @@
 use crate::world::{Command, Packet};
 
 macro_rules! command_kinds {
-    ($($name:ident,)*) => {
-        /// A [`Command`] without its arguments.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    ($($name:ident $(| $sibling:ident)*,)*) => {
+        /// What a [`Command`] does, without its arguments. A variant that only adds arguments to another has its kind.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum CommandKind {
             $(#[doc = concat!("[`Command::", stringify!($name), "`].")] $name,)*
@@ -17,10 +17,10 @@ macro_rules! command_kinds {
         }
 
         impl Command {
-            /// Which variant it is.
+            /// What it does.
             pub fn kind(&self) -> CommandKind {
                 match self {
-                    $(Self::$name { .. } => CommandKind::$name,)*
+                    $(Self::$name { .. } $(| Self::$sibling { .. })* => CommandKind::$name,)*
                 }
             }
         }
@@ -41,7 +41,7 @@ command_kinds! {
     Drive,
     SetMap,
     PatchCells,
-    AddObstacle,
+    AddObstacle | AddObstacleWith,
     RemoveObstacle,
     SetTeamAttitude,
     SetAttitudeSolver,
@@ -56,7 +56,6 @@ command_kinds! {
     MixChecksum,
     AddPeer,
     RemovePeer,
-    AddObstacleWith,
     PrepareRoutes,
     Hit,
     HitArea,

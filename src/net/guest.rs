@@ -134,7 +134,7 @@ impl Guest {
         let Some(whole) = self.link.assemble(bytes, MAX_HOST_MESSAGE_BYTES)? else { return Ok(Received::Done) };
         let message = Message::decode(&whole)?;
         match message.header {
-            Header::Welcome(welcome) => self.restore(world, welcome, &message).map(Received::Restored),
+            Header::Welcome(welcome) => Ok(Received::Restored { host_data: self.restore(world, welcome, &message)? }),
             _ if is_outside => Ok(Received::Done),
             _ => self.follow(world, &message).map(|()| Received::Done),
         }

@@ -30,8 +30,12 @@ use crate::world::{Command, World};
 pub enum Received {
     /// Nothing that the game must attend to.
     Done,
-    /// The world was restored from the host's snapshot. This is the game's own section of it.
-    Restored(Vec<u8>),
+    /// The world was restored from the host's snapshot.
+    #[non_exhaustive]
+    Restored {
+        /// The game's own section of it.
+        host_data: Vec<u8>,
+    },
 }
 
 #[derive(Clone)]
@@ -95,6 +99,11 @@ impl Session {
     /// Guests may never add or remove peers.
     pub fn forbid(&mut self, kinds: &[CommandKind]) {
         self.forbidden = kinds.to_vec();
+    }
+
+    /// [Forbids](Self::forbid) all kinds but these, and so also those that later releases add.
+    pub fn allow_only(&mut self, kinds: &[CommandKind]) {
+        self.forbidden = CommandKind::ALL.iter().copied().filter(|kind| !kinds.contains(kind)).collect();
     }
 
     /// Sends this peer's input to all peers, and tells when it applies.

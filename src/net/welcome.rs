@@ -8,12 +8,17 @@ use super::Session;
 use crate::SIMULATION_VERSION;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{MAX_INPUT_DELAY, MAX_JOIN_SNAPSHOT_BYTES};
+use crate::base::memory::check_available;
 use crate::lockstep::Address;
 use crate::serial::{damaged, require};
 use crate::world::World;
 
 /// The quickest level of DEFLATE, since the host's frame waits for it.
 const COMPRESSION_LEVEL: u8 = 1;
+/// No byte of DEFLATE unpacks to more bytes than this.
+const MOST_RATIO: usize = 1032;
+/// The compressor and its reverse double their buffers as they go, and abort if that fails.
+const GROWTH: usize = 2;
 
 /// What a guest is told along with its snapshot.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -32,6 +37,7 @@ impl Welcome {
     pub fn pack(world: &World, host_data: &[u8], peer: u32, input_delay: u32) -> Result<(Self, Vec<u8>)> {
         let snapshot = world.save(host_data)?;
         check_size(snapshot.len())?;
+        check_available("the compressed snapshot", GROWTH * snapshot.len())?;
         let snapshot_bytes = snapshot.len() as u32;
         let simulation_version = SIMULATION_VERSION;
         let welcome = Self { simulation_version, peer, input_delay, snapshot_bytes, resend_from: None };
@@ -50,6 +56,7 @@ impl Welcome {
 
         let size = self.snapshot_bytes as usize;
         check_size(size)?;
+        check_available("the host's snapshot", GROWTH * size.min(MOST_RATIO.saturating_mul(compressed.len())))?;
         decompress_to_vec_with_limit(compressed, size)
             .map_err(|cause| damaged(format!("the host's snapshot does not unpack to {size} bytes: {cause}")))
     }

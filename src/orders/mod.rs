@@ -66,6 +66,12 @@ impl Orders {
             match movers.body(row).activity {
                 Activity::Moving => self.attend_move(row, movers, attitudes, events),
                 Activity::Idle | Activity::Returning => self.attend_idle(row, movers, index, events),
+                activity if activity.is_led_by_ai() && movers.walk(row).is_walking && !self.takes_turns(row) => {
+                    self.passages.notice_meeting(row, movers, attitudes);
+                    if activity == Activity::Patrolling {
+                        self.share_progress(row, movers, attitudes);
+                    }
+                }
                 _ => {}
             }
             next = row + 1;
@@ -86,6 +92,7 @@ impl Orders {
         }
         let order = self.assignments.take(row).order;
         self.release(order);
+        self.passages.leave(row);
         self.reset_return(row);
         movers.set_activity(row, Activity::Idle);
         let mut mover = movers.mover(row);
@@ -134,12 +141,6 @@ impl Orders {
     #[inline]
     pub fn is_attack_move(&self, row: usize) -> bool {
         self.order_of(row).is_some_and(|order| order.def.attack)
-    }
-
-    /// Says that the order of `row` will soon be asked for.
-    #[inline]
-    pub fn prefetch(&self, row: usize) {
-        crate::exec::prefetch(&self.assignments, row);
     }
 
     /// The agent's present or last order, with its goal and the queued ones.
@@ -203,6 +204,11 @@ impl Orders {
 }
 
 impl Supervisor for Orders {
+    #[inline(always)]
+    fn prefetch(&self, row: usize) {
+        crate::exec::prefetch(&self.assignments, row);
+    }
+
     #[inline(always)]
     fn arrival_range(&self, row: usize, profile: &Profile) -> f32 {
         let Some(order) = self.order_of(row) else { return 0.0 };

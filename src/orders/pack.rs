@@ -14,6 +14,8 @@ use crate::terrain::space::Space;
 pub const LOOSENESS: f32 = 1.12;
 /// The most that walls stretch a pack.
 const MAX_STRETCH: f32 = 3.0;
+/// Vehicles may park so many times as far out as walkers would stand.
+const PARKING_STRETCH: f32 = 2.0;
 /// Directions in which the room around a goal is measured.
 const RAYS: usize = 16;
 
@@ -26,6 +28,9 @@ impl Orders {
             let assignment = &self.assignments[other];
             assignment.aftermath.is_in_pack() && assignment.order == index
         };
+        if self.parks_by_pack(row, movers) {
+            return true;
+        }
         if !((order.shared_goal.is_some() || aim.is_unreachable) && movers.locomotion.contacts(row).any(has_landed)) {
             return false;
         }
@@ -33,6 +38,15 @@ impl Orders {
         // Where even that is too little room, a second of pressing with no progress shows that the pack is full.
         let presses = movers.mover(row).press();
         is_inside || presses > movers.clock.rate / REVIEW_PERIOD
+    }
+
+    /// A vehicle can neither push one that has parked nor slide round it, so it stops short of the pack where it must.
+    fn parks_by_pack(&self, row: usize, movers: &Movers) -> bool {
+        let (order, profile, walk) = (&self.orders[self.assignments[row].order], movers.profile(row), movers.walk(row));
+        profile.is_vehicle
+            && order.shared_goal.is_some()
+            && movers.clock.since(walk.progress_tick) > movers.clock.rate
+            && walk.way < PARKING_STRETCH * order.pack_radius(profile.def.radius)
     }
 
     /// Counts an agent that has landed in the pack around `end`.

@@ -37,7 +37,8 @@ impl Orders {
     /// Waiting in a queue that moves is progress, and the news travels back from neighbour to neighbour.
     pub(super) fn share_progress(&self, row: usize, movers: &mut Movers, attitudes: &Attitudes) {
         let is_ally_walking = |&other: &usize| {
-            movers.body(other).activity == Activity::Moving
+            matches!(movers.body(other).activity, Activity::Moving | Activity::Patrolling)
+                && movers.walk(other).is_walking
                 && !movers.profile(other).def.stopped
                 && !self.is_shut_out(other)
                 && !attitudes.agents_block(movers.body(row).party(), movers.body(other).party())

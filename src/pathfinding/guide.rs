@@ -14,7 +14,7 @@ use super::routes::MOST_STEPS;
 use super::walker::{Spaces, Walkers};
 use crate::base::math::{max, set_bits};
 use crate::base::memory::{held, scratch};
-use crate::exec::{Executor, prefetch, slots_in_chunk};
+use crate::exec::{Executor, prefetch, prefetch_whole, slots_in_chunk};
 use crate::terrain::MoveFilter;
 
 /// Work a tick for finding routes, and what each awake agent beyond a number adds, since a larger army has longer steps
@@ -112,6 +112,11 @@ impl Navigation {
         self.trim_cache();
     }
 
+    /// Whether the terrain was edited since the last [`guide`](Self::guide).
+    pub fn has_terrain_changed(&self) -> bool {
+        self.pacing.terrain_changed != 0
+    }
+
     fn update_blockers(&mut self) {
         self.pacing.blocker_age = self.pacing.blocker_age.saturating_add(1);
         let [soonest, latest] = BLOCKER_INTERVAL.map(u64::from);
@@ -155,11 +160,13 @@ impl Navigation {
             };
             let mut lost_here = 0;
             set.fill(0);
+            let fetch = |courses: &[Course], row: u32| {
+                prefetch_whole(courses, row as usize % CHUNK);
+                walkers.prefetch(row);
+            };
+            awake.iter().take(AHEAD).for_each(|&row| fetch(courses, row));
             for (index, &row) in awake.iter().enumerate() {
-                if let Some(&later) = awake.get(index + AHEAD) {
-                    crate::exec::prefetch(courses, later as usize % CHUNK);
-                    walkers.prefetch(later);
-                }
+                awake.get(index + AHEAD).into_iter().for_each(|&later| fetch(courses, later));
                 let course = &mut courses[row as usize % CHUNK];
                 monitor.look_at(course, row, walkers);
                 if course.has(LOST | DUE | STALE) {

@@ -9,7 +9,7 @@ use super::nearest::loyal_key;
 use crate::agents::Body;
 use crate::base::math::max;
 use crate::settings::{Sense, SightDef};
-use crate::spatial::{Cone, NOBODY, Search};
+use crate::spatial::{Cone, NOBODY, Search, Shadow};
 use crate::terrain::lookout::Lookout;
 
 #[derive(Clone, Copy)]
@@ -43,6 +43,14 @@ impl<'a> Gaze<'a> {
         let lookout =
             if has_walls { env.terrain.lookout(body.position, profile.def.hills_hide) } else { Lookout::OPEN };
         Self { env, row, body, def, search, has_walls, lookout }
+    }
+
+    /// That of the nearest obstacle. A building looks out from its whole outline, so none holds for it.
+    #[inline(always)]
+    pub fn shadow(&self) -> Shadow {
+        let screen = self.env.terrain.screen_of(&self.lookout, self.search.eye);
+        let screen = screen.filter(|_| !self.env.agents.profile(self.row).is_building());
+        screen.and_then(|(right, left)| Shadow::behind(right, left)).unwrap_or_default()
     }
 
     /// Whether it has a line of sight to the agent in `other`, which is at `offset`.

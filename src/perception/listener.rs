@@ -7,8 +7,9 @@ use glam::Vec2;
 use super::Environment;
 use super::memory::{Memory, Mind, current, digest};
 use super::turns::{NEVER, next_sweep};
+use crate::agents::ShortId;
 use crate::events::Packed;
-use crate::exec::prefetch;
+use crate::exec::{prefetch, prefetch_whole};
 use crate::settings::Sense;
 
 #[derive(Default)]
@@ -20,18 +21,13 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// Swaps two listeners. Where it can, it leaves their blocks of memory, which lie in the order of the rows.
+    /// Swaps two listeners. While that costs nothing it leaves their blocks of memory, which lie in the order of the rows.
     pub fn trade_places(&mut self, other: &mut Self) {
-        swap(&mut self.digest, &mut other.digest);
-        swap(&mut self.outlook, &mut other.outlook);
+        swap(self, other);
         let (ours, theirs) = (&mut self.memories, &mut other.memories);
-        if ours.capacity() != theirs.capacity() {
-            return swap(ours, theirs);
+        if ours.is_empty() && theirs.is_empty() && ours.capacity() == theirs.capacity() {
+            swap(ours, theirs);
         }
-        let (fewer, more) = if ours.len() < theirs.len() { (ours, theirs) } else { (theirs, ours) };
-        let count = fewer.len();
-        fewer.swap_with_slice(&mut more[..count]);
-        fewer.extend(more.drain(count..));
     }
 }
 
@@ -40,8 +36,9 @@ impl Listener {
 pub struct Outlook {
     /// How many it saw.
     pub count: u32,
-    /// Where the nearest of them was.
+    /// Where the nearest of them was, and who that is.
     pub nearest: Vec2,
+    pub nearest_id: ShortId,
 }
 
 /// The next tick on which a listener needs attention.
@@ -77,7 +74,7 @@ impl Listeners<'_> {
     /// Says that the listener's [`memories`](Self::memories) will soon be asked for.
     #[inline]
     pub fn prefetch_listener(&self, row: usize) {
-        prefetch(self.listeners, row - self.first_row);
+        prefetch_whole(self.listeners, row - self.first_row);
     }
 
     /// Says that they will soon be read.
@@ -116,7 +113,7 @@ impl Listeners<'_> {
         let listener = &mut self.listeners[row - self.first_row];
         listener.digest = digest(&listener.memories, slot);
         listener.outlook = current(&listener.memories, Sense::SIGHT).fold(Outlook::default(), |outlook, nearer| {
-            Outlook { count: outlook.count + 1, nearest: nearer.position.truncate() }
+            Outlook { count: outlook.count + 1, nearest: nearer.position.truncate(), nearest_id: nearer.other.into() }
         });
         self.seeing[row - self.first_row] = listener.outlook.count > 0;
     }

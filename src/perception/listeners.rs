@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::math::max;
 use crate::base::memory::{check_available, held};
 use crate::events::{Events, Packed};
-use crate::exec::prefetch;
+use crate::exec::{prefetch, prefetch_whole};
 use crate::settings::AgentDef;
 use crate::spatial::Tree;
 
@@ -41,6 +41,9 @@ pub struct Perception {
     pub(super) turned: Vec<u32>,
     /// Whether the attitudes between teams changed since the last step.
     pub(super) is_upset: bool,
+
+    /// Whether any listener checked out of turn. Each step works it out before it is read.
+    pub(super) was_alerted: bool,
 
     // Nothing below affects results.
     pub(super) count: usize,
@@ -79,11 +82,21 @@ impl Perception {
         self.listeners[row].outlook
     }
 
+    /// Whether the agent in `row` saw anybody at its last look.
+    #[inline(always)]
+    pub fn sees_any(&self, row: usize) -> bool {
+        self.seeing[row]
+    }
+
+    /// Whether a change of team, attitude or senses has made any listener check in this step.
+    pub fn was_alerted(&self) -> bool {
+        self.was_alerted
+    }
+
     /// Says that the [`outlook`](Self::outlook) of `row` will soon be asked for.
     #[inline]
     pub fn prefetch_outlook(&self, row: usize) {
-        prefetch(&self.listeners, row);
-        prefetch(&self.listeners, row + 1);
+        prefetch_whole(&self.listeners, row);
     }
 
     /// The same for its latest [`memories`](Self::memories), once the outlook has come.
@@ -95,11 +108,21 @@ impl Perception {
 
     /// Gets the memory for `count` new listeners of `def` among so many `rows`, or fails and changes nothing.
     pub fn try_reserve(&mut self, rows: usize, count: usize, def: &AgentDef) -> Result<()> {
+        self.try_reserve_for(rows, std::iter::repeat_n(def, count))
+    }
+
+    /// The same for one listener of each of `defs`.
+    pub(super) fn try_reserve_for<'a>(&mut self, rows: usize, defs: impl Iterator<Item = &'a AgentDef>) -> Result<()> {
         self.listeners.try_reserve(rows)?;
         self.dues.try_reserve(rows)?;
         self.seeing.try_reserve(rows)?;
         // Each listener's memories are a small block, so ask once whether all of them would fit.
-        check_available("the memories", count * capacity(def).min(MOST_RESERVED) * size_of::<Memory>())
+        // The allocator and the rest of a spawn or a restore take a little more.
+        const SLACK: usize = 64;
+        check_available(
+            "the memories",
+            defs.map(|def| capacity(def).min(MOST_RESERVED) * size_of::<Memory>() + SLACK).sum(),
+        )
     }
 
     /// Gives an agent the senses of its settings, and takes any others away.

@@ -212,7 +212,7 @@ impl Mind<'_> {
     #[inline]
     pub fn age(&mut self, env: &Environment) {
         let (def, tick, has_max_age) = (self.def, self.tick, self.def.has_max_age());
-        let is_gone = |other| env.agents.row(other).is_none() && other != AgentId::NULL;
+        let is_gone = |other: AgentId| !env.agents.slots().has(other.into()) && other != AgentId::NULL;
         let is_over = |memory: &Memory| is_gone(memory.other) || (has_max_age && expiry(memory, def, env) <= tick);
         if self.memories.iter().take_while(|memory| !memory.is_current).any(is_over) {
             self.forget_where(|memory| !memory.is_current && is_over(memory));

@@ -24,7 +24,7 @@ impl Default for Nearest {
 }
 
 /// The key of an agent that is already sensed.
-#[inline]
+#[inline(always)]
 pub fn loyal_key(distance_squared: f32, row: usize) -> u64 {
     let distance = max(distance_squared.sqrt() - LOYALTY, 0.0);
     key(distance * distance, row as u32)

@@ -6,6 +6,7 @@ use super::gaze::Gaze;
 use super::listener::Listeners;
 use super::memory::{Found, Memory, current};
 use super::sight::Eye;
+use crate::base::math::set_bits;
 use crate::settings::Sense;
 use crate::spatial::{FINDS, NOBODY, SURVEYORS, Search, Survey, row_of};
 
@@ -17,6 +18,8 @@ pub struct Party<'a> {
     is_served: [bool; SURVEYORS],
     /// A bit for each current memory that lasts only by automatic success.
     assumed: [u8; SURVEYORS],
+    /// A bit for each find that it did not see before.
+    newcomers: [u32; SURVEYORS],
 }
 
 impl<'a> Party<'a> {
@@ -27,10 +30,12 @@ impl<'a> Party<'a> {
         let survey = Survey {
             searches: [Search { teams: 0, ..gaze.search }; SURVEYORS],
             horizons: [0.0; SURVEYORS],
+            shadows: Default::default(),
             ignored: [[u32::MAX; SURVEYORS]; FINDS + 1],
             keys: [[NOBODY; SURVEYORS]; FINDS],
         };
-        let mut party = Self { gazes: [gaze; SURVEYORS], survey, is_served: [false; _], assumed: [0; _] };
+        let mut party =
+            Self { gazes: [gaze; SURVEYORS], survey, is_served: [false; _], assumed: [0; _], newcomers: [0; _] };
         dispatch!(eye.level, simd => party.look(simd, eye, rows, listeners));
         party
     }
@@ -44,11 +49,13 @@ impl<'a> Party<'a> {
             if goes_by_teams && gaze.def.max_seen as usize <= FINDS && self.recall(lane, listeners.memories(row)) {
                 self.is_served[lane] = true;
                 self.survey.searches[lane] = gaze.search;
+                self.survey.shadows[lane] = gaze.shadow();
                 self.survey.horizons[lane] = gaze.def.radius * gaze.def.radius;
                 self.survey.ignored[FINDS][lane] = row as u32;
             }
         }
         self.survey.run(simd, eye.tree);
+        self.newcomers = self.survey.newcomers(simd);
     }
 
     /// Judges those seen at the last check. False if they are too many.
@@ -75,11 +82,9 @@ impl<'a> Party<'a> {
         }
         let keys = self.survey.keys[..gaze.def.max_seen as usize].iter().map(|keys| keys[lane]);
         let seen = keys.take_while(|&key| key != NOBODY).map(row_of);
-        let is_known = |other: usize| self.survey.ignored.iter().any(|known| known[lane] == other as u32);
-        let has_line = |other: usize| {
-            gaze.has_line_to(other, gaze.env.agents.body(other).position - gaze.search.eye) || is_known(other)
-        };
-        if gaze.has_walls && !seen.clone().all(has_line) {
+        let newcomers = set_bits(u64::from(self.newcomers[lane]) & ((1 << gaze.def.max_seen) - 1));
+        let has_line = |other: usize| gaze.has_line_to(other, gaze.env.agents.body(other).position - gaze.search.eye);
+        if gaze.has_walls && !newcomers.map(|place| row_of(self.survey.keys[place % FINDS][lane])).all(has_line) {
             return eye.look(gaze, memories, true);
         }
         gaze.report(seen, memories, self.assumed[lane].into(), &mut eye.found)

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::listener::Listeners;
 use super::listeners::{CHUNK, Outbox, Perception};
+use super::memory::current;
 use super::party::Party;
 use super::sight::Eye;
 use super::turns::{ALERTED, Turn, run_of};
@@ -33,6 +34,7 @@ impl Perception {
     ) {
         let tick = env.clock.tick;
         let due = self.dues.iter().map(|due| u32::from(due.0 <= tick)).sum::<u32>() as usize;
+        self.was_alerted = self.dues.iter().fold(false, |any, due| any | (due.0 == ALERTED));
         if due == 0 {
             return;
         }
@@ -63,7 +65,12 @@ fn check_chunk(mut listeners: Listeners, eye: &mut Eye, locomotion: &Locomotion,
     for (index, party) in parties().enumerate() {
         let memories_of = |index| parties().nth(index).into_iter().flatten().flat_map(|row| listeners.memories(row));
         parties().nth(index + 2).into_iter().flatten().for_each(|row| listeners.prefetch_memories(row));
-        memories_of(index + 1).for_each(|memory| env.agents.prefetch_row(memory.other));
+        memories_of(index + 1).for_each(|memory| env.agents.slots().prefetch(memory.other.slot()));
+
+        let seen_of = |index| {
+            parties().nth(index).into_iter().flatten().flat_map(|row| current(listeners.memories(row), Sense::SIGHT))
+        };
+        seen_of(index).for_each(|memory| env.agents.prefetch_body(memory.other.slot()));
 
         let (mut checks, mut lookers, mut looking) = ([Check::default(); SURVEYORS], [0; SURVEYORS], 0);
         let checks = &mut checks[..party.len()];

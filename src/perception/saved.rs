@@ -60,7 +60,7 @@ impl Perception {
     pub fn save(&self, out: &mut Writer) {
         out.value(ALERTS, &Alerts { turned: self.turned.clone(), is_upset: self.is_upset });
         let listener = |(due, memories): (u32, &[Memory])| SavedListener { due, memory_count: memories.len() as u32 };
-        out.table(LISTENERS, &self.listeners().map(listener).collect::<Vec<_>>());
+        out.made_table(LISTENERS, self.count, self.listeners().map(listener));
         out.table(MEMORIES, self.listeners().flat_map(|(_, memories)| memories));
     }
 
@@ -71,7 +71,11 @@ impl Perception {
         let (listeners, memories) = (from.table::<SavedListener>(LISTENERS)?, from.table::<Memory>(MEMORIES)?);
         let (mut listeners, mut memories) = (listeners.into_iter(), &memories[..]);
         let mut perception = Self { turned, is_upset, ..Self::default() };
-        for row in agents.rows().filter(|&row| is_listener(agents, row)) {
+        let rows = || agents.rows().filter(|&row| is_listener(agents, row));
+        if listeners.len() > 0 {
+            perception.try_reserve_for(agents.bodies().len(), rows().map(|row| &agents.profile(row).def))?;
+        }
+        for row in rows() {
             let (def, listener) = (&agents.profile(row).def, listeners.next());
             let SavedListener { due, memory_count } = listener.ok_or_else(|| damaged("a listener is missing"))?;
             let saved = memories.split_off(..memory_count as usize).filter(|saved| suit(saved, def));

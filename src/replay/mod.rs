@@ -29,6 +29,7 @@ pub enum Played {
 }
 
 /// A point of a [`Replay`] to come back to, for seeking between the snapshots that the file holds.
+#[doc(hidden)]
 pub struct Bookmark {
     snapshot: Vec<u8>,
     next: usize,
@@ -141,6 +142,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The latest tick up to `tick` that [`seek`](Self::seek) reaches without playing a step, or else the first.
+    #[doc(hidden)]
     pub fn keyframe_before(&self, tick: u32) -> u32 {
         let entries = &self.timeline.entries;
         let before = &entries[..entries.partition_point(|entry| entry.0 <= tick)];
@@ -148,11 +150,13 @@ impl<'a> Replay<'a> {
     }
 
     /// Marks the present point.
+    #[doc(hidden)]
     pub fn bookmark(&self) -> Result<Bookmark> {
         Ok(Bookmark { snapshot: self.world.save(&[])?, next: self.next })
     }
 
     /// Goes to a point that this replay marked.
+    #[doc(hidden)]
     pub fn return_to(&mut self, bookmark: &Bookmark) -> Result<()> {
         self.world.restore(&bookmark.snapshot)?;
         self.commands.clear();

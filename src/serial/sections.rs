@@ -10,7 +10,7 @@ use super::table::Field;
 use super::{append, codec, damaged, digest_long, require, table};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash::hash;
-use crate::base::memory::check_available;
+use crate::base::memory::{check_available, out_of_memory};
 
 /// The version of the snapshots, packets and replays that this release writes. It opens all earlier ones too.
 pub const FORMAT_VERSION: u16 = 2;
@@ -94,6 +94,16 @@ impl Writer {
 
     pub fn table<'a, T: Field + Default + 'a>(&mut self, tag: Tag, records: impl IntoIterator<Item = &'a T>) {
         self.section(tag, |bytes| table::encode(records, bytes));
+    }
+
+    /// As `table`, for up to `count` records that have to be made first.
+    pub fn made_table<T: Field + Default>(&mut self, tag: Tag, count: usize, records: impl Iterator<Item = T>) {
+        self.section(tag, |bytes| {
+            let mut made = Vec::new();
+            made.try_reserve_exact(count).map_err(|_| out_of_memory("the records to be written"))?;
+            made.extend(records);
+            table::encode(&made, bytes)
+        });
     }
 
     /// What was written. The caller may take any of it, and later sections follow on.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::agents::Badge;
 use crate::base::math::{max, min};
 
 pub const LEAF: usize = 16;
@@ -18,19 +19,21 @@ pub mod mask {
     pub const EVERYBODY: u32 = !FLYERS;
 }
 
-/// Agents that stood together at the last sort, with a copy of their positions, so that a search reads no bodies.
+/// Agents that stood together at the last sort, with a copy of their positions and badges, so that a search reads no bodies.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Leaf {
     pub x: [f32; LEAF],
     pub y: [f32; LEAF],
-    /// A row, and above that the number of its bit in a mask.
+    /// A row, whether it flies, and above that the number of its bit in a mask.
     pub entries: [u32; LEAF],
+    pub badges: [Badge; LEAF],
 }
 
 pub mod entry {
     pub const BIT_SHIFT: u32 = 27;
-    pub const ROW: u32 = (1 << BIT_SHIFT) - 1;
+    pub const FLIES: u32 = 1 << (BIT_SHIFT - 1);
+    pub const ROW: u32 = FLIES - 1;
     /// A row that cannot be found has a bit that no search asks for.
     pub const ABSENT: u32 = super::mask::FLYERS.ilog2() << BIT_SHIFT;
 }
@@ -39,7 +42,7 @@ impl Leaf {
     /// The leaf with this `index`, before any sort.
     pub fn unsorted(index: usize) -> Self {
         let entries = std::array::from_fn(|lane| (index * LEAF + lane) as u32 | entry::ABSENT);
-        Self { x: [0.0; LEAF], y: [0.0; LEAF], entries }
+        Self { x: [0.0; LEAF], y: [0.0; LEAF], entries, badges: [Badge::NOBODY; LEAF] }
     }
 
     #[inline(always)]

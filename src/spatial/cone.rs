@@ -11,7 +11,7 @@ const EDGE_ANGLE: f32 = 0.004;
 
 /// The greatest product of a normal with any point of each of eight boxes.
 #[inline(always)]
-fn support_each<S: Simd>([x, y]: [f32x8<S>; 2], low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> f32x8<S> {
+pub fn support_each<S: Simd>([x, y]: [f32x8<S>; 2], low: [f32x8<S>; 2], high: [f32x8<S>; 2]) -> f32x8<S> {
     (low[0] * x).max(high[0] * x) + (low[1] * y).max(high[1] * y)
 }
 

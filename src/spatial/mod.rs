@@ -9,6 +9,7 @@ mod cone;
 mod in_box;
 mod query;
 mod search;
+mod shadow;
 mod sort;
 mod survey;
 mod tree;
@@ -16,8 +17,10 @@ mod tree;
 pub use area::Area;
 pub use boxes::mask;
 pub use cone::Cone;
+pub use in_box::Troop;
 pub use query::{Filter, Observer, Query, RayHit};
 pub use search::{Search, Seeker, key, row_of};
+pub use shadow::Shadow;
 pub use survey::{FINDS, NOBODY, SURVEYORS, Survey};
 pub use tree::Tree;
 
@@ -37,6 +40,7 @@ impl Index {
         let everybody = |_| true;
         match agents.changes_since(&mut self.cursor) {
             Changes::Rows(rows) => self.tree.update(agents, rows, exec),
+            Changes::Step(rows, moved) => self.tree.follow(agents, rows, moved, exec),
             Changes::All => self.tree.refit(agents, everybody, exec),
             Changes::Reordered => self.tree.rebuild(agents, everybody, exec),
         }

@@ -6,9 +6,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x8, u32x8, u32x16};
 
-use super::boxes::{FAN, Leaf, Node};
+use super::boxes::{FAN, LEAF, Leaf, Node, entry, mask};
 use super::cone::{gaps, minus, splat};
 use super::search::{DEPTH, LANE_BITS, SHUT};
+use super::shadow::{Shades, Shadow};
 use super::{Search, Tree};
 use crate::base::math::set_bits;
 
@@ -23,6 +24,8 @@ pub struct Survey {
     pub searches: [Search; SURVEYORS],
     /// The squared distances beyond which they find nobody.
     pub horizons: [f32; SURVEYORS],
+    /// They find nobody on the ground there.
+    pub shadows: [Shadow; SURVEYORS],
     /// The rows that they pass over.
     pub ignored: [[u32; SURVEYORS]; FINDS + 1],
     /// At first any keys that those found must beat, or `NOBODY`. Afterwards the least of all, ascending.
@@ -33,6 +36,7 @@ pub struct Survey {
 struct Ranking<'a, S: Simd> {
     survey: &'a Survey,
     eyes: [f32x8<S>; 2],
+    shades: Shades<S>,
     /// Read as floats the keys keep their order, and every CPU has a vector minimum for those.
     keys: [f64x8<S>; FINDS],
     /// The bits of the squared distances beyond which nobody is of interest.
@@ -48,6 +52,21 @@ impl Survey {
         for (kept, keys) in self.keys.iter_mut().zip(keys) {
             *kept = bytemuck::cast(keys.to_array());
         }
+    }
+
+    /// For each search that has run, a bit for each place among its keys that holds somebody whom it has found.
+    #[inline(always)]
+    pub fn newcomers<S: Simd>(&self, simd: S) -> [u32; SURVEYORS] {
+        let mut places = u32x8::splat(simd, 0);
+        for (place, keys) in self.keys.iter().enumerate() {
+            let rows = u32x8::simd_from(simd, keys.map(|key| key as u32));
+            let mut is_old = rows.simd_eq(NOBODY as u32);
+            for &ignored in &self.ignored {
+                is_old |= rows.simd_eq(u32x8::simd_from(simd, ignored));
+            }
+            places |= is_old.select(u32x8::splat(simd, 0), u32x8::splat(simd, 1 << place));
+        }
+        places.to_array()
     }
 }
 
@@ -67,6 +86,7 @@ impl<'a, S: Simd> Ranking<'a, S> {
         let mut ranking = Self {
             survey,
             eyes: [f32x8::simd_from(simd, x), f32x8::simd_from(simd, y)],
+            shades: Shades::new(simd, &survey.shadows),
             keys: [f64x8::splat(simd, f64::from_bits(NOBODY)); FINDS],
             reaches: f32x8::simd_from(simd, survey.horizons).to_bits(),
         };
@@ -125,10 +145,12 @@ impl<'a, S: Simd> Ranking<'a, S> {
     #[inline(always)]
     fn wants(&self, simd: S, node: &Node, lane: usize) -> bool {
         let bounds = node.get(lane);
-        let squares = gaps(minus(splat(simd, bounds.low), self.eyes), minus(splat(simd, bounds.high), self.eyes));
+        let (low, high) = (minus(splat(simd, bounds.low), self.eyes), minus(splat(simd, bounds.high), self.eyes));
+        let squares = gaps(low, high);
+        let hidden = self.shades.cover_box(low, high).to_bitmask() * u64::from(bounds.mask & mask::FLYERS == 0);
         let keys = keys_of(squares.to_bits(), u32x8::splat(simd, bounds.first));
         let beats_last = keys.simd_le(self.keys[FINDS - 1]).to_bitmask();
-        beats_last & squares.to_bits().simd_le(self.reaches).to_bitmask() != 0
+        beats_last & !hidden & squares.to_bits().simd_le(self.reaches).to_bitmask() != 0
     }
 
     #[inline(always)]
@@ -146,6 +168,8 @@ impl<'a, S: Simd> Ranking<'a, S> {
                 is_out |= u32x8::simd_from(simd, ignored).simd_eq(row);
             }
             let [x, y] = minus(splat(simd, leaf.position(lane)), self.eyes);
+            let is_grounded = (u32x8::splat(simd, leaf.entries[lane % LEAF]) & entry::FLIES).simd_eq(0);
+            is_out |= is_grounded & self.shades.cover_point([x, y]);
             let squares = is_out.select(u32x8::splat(simd, (NOBODY >> 32) as u32), (x * x + y * y).to_bits());
             self.insert(keys_of(squares, is_out.select(u32x8::splat(simd, NOBODY as u32), row)));
         }

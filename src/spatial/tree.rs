@@ -5,11 +5,16 @@
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16, u32x16};
+use glam::Vec2;
+
 use super::boxes::{Bounds, FAN, LEAF, Leaf, Node, entry, mask};
-use crate::agents::{Activity, Agents};
-use crate::base::math::{max, min};
+use crate::agents::{Activity, Agents, Badge};
+use crate::base::math::{has_bit, max, min, set_bits};
 use crate::base::memory::held;
-use crate::exec::{Executor, prefetch};
+use crate::base::short_list::ShortList;
+use crate::exec::{Executor, prefetch, prefetch_lines, warm};
 use crate::settings::Sense;
 use crate::teams::Team;
 
@@ -61,7 +66,8 @@ impl Leaf {
                 & profile.def.sources.contains(Sense::SIGHT)
                 & !profile.is_building();
             let bit = if is_visible { team_bits[usize::from(body.team.0)] } else { mask::UNSEEN.ilog2() };
-            self.entries[lane] = row | bit << entry::BIT_SHIFT;
+            self.entries[lane] = row | (u32::from(profile.def.flying) * entry::FLIES) | bit << entry::BIT_SHIFT;
+            self.badges[lane] = Badge::of(body);
             self.x[lane] = body.position.x;
             self.y[lane] = body.position.y;
             let mask = (1 << bit) | (u32::from(profile.def.flying) * mask::FLYERS);
@@ -69,6 +75,39 @@ impl Leaf {
             radius = max(radius, profile.bounding_radius());
         }
         (bounds, radius)
+    }
+
+    /// The least and the greatest corner of the box round its agents.
+    #[inline(always)]
+    fn corners(&self) -> (Vec2, Vec2) {
+        dispatch!(Level::baseline(), simd => {
+            let is_there = u32x16::simd_from(simd, self.entries).simd_lt(entry::ABSENT);
+            let (x, y) = (f32x16::simd_from(simd, self.x), f32x16::simd_from(simd, self.y));
+            let (most, least) = (f32x16::splat(simd, f32::MAX), f32x16::splat(simd, f32::MIN));
+            let low = Vec2::new(is_there.select(x, most).reduce_min(), is_there.select(y, most).reduce_min());
+            (low, Vec2::new(is_there.select(x, least).reduce_max(), is_there.select(y, least).reduce_max()))
+        })
+    }
+}
+
+/// Copies the positions of those who have `moved` into some `leaves`, and fits the `nodes` above them.
+fn follow_moves(nodes: &mut [Node], leaves: &mut [Leaf], agents: &Agents, moved: &[u64]) {
+    let mut list = ShortList::<{ CHUNK * FAN * LEAF }>::new();
+    warm(leaves);
+    for (index, leaf) in leaves.iter().enumerate() {
+        (0..LEAF).for_each(|lane| list.push_if((index * LEAF + lane) as u32, has_bit(moved, leaf.row(lane) as usize)));
+    }
+    let places = list.as_slice();
+    let row_at = |leaves: &[Leaf], place: u32| leaves[place as usize / LEAF].row(place as usize) as usize;
+    places.iter().take(AHEAD * LEAF).for_each(|&place| prefetch(agents.bodies(), row_at(leaves, place)));
+    for (index, place) in list.rows().enumerate() {
+        prefetch(agents.bodies(), row_at(leaves, places[(index + AHEAD * LEAF).min(places.len() - 1)]));
+        let leaf = &mut leaves[place / LEAF];
+        [leaf.x[place % LEAF], leaf.y[place % LEAF]] = agents.body(leaf.row(place) as usize).position.to_array();
+    }
+    for index in places.chunk_by(|a, b| a / LEAF as u32 == b / LEAF as u32).map(|run| run[0] as usize / LEAF) {
+        let (node, (low, high)) = (&mut nodes[index / FAN], leaves[index].corners());
+        node.set(index % FAN, Bounds { low, high, ..node.get(index % FAN) });
     }
 }
 
@@ -87,10 +126,27 @@ impl Tree {
             return self.rebuild(agents, is_wanted, exec);
         }
         self.fit_all(agents, &is_wanted, exec);
+        self.sort_if_too_loose(agents, is_wanted, exec);
+    }
+
+    fn sort_if_too_loose(&mut self, agents: &Agents, is_wanted: impl Fn(usize) -> bool + Sync, exec: &Executor) {
         self.total_growth = (0..self.leaves.len()).map(|leaf| self.growth(leaf)).sum();
         if self.total_growth > MOST_LOOSENESS * self.leaves.len() as f32 {
             self.rebuild(agents, is_wanted, exec);
         }
+    }
+
+    /// Catches up with a step that has `moved` many, and with any change to some `rows`, in a tree of all agents.
+    pub(super) fn follow(&mut self, agents: &Agents, rows: &[u32], moved: &[u64], exec: &Executor) {
+        if self.needs_sort(agents) || rows.len() > self.leaves.len() / 2 {
+            return self.refit(agents, |_| true, exec);
+        }
+        self.update(agents, rows, exec);
+        let chunks = self.levels[0].chunks_mut(CHUNK).zip(self.leaves.chunks_mut(CHUNK * FAN));
+        let light = exec.for_light_work(agents.count());
+        light.parallel_for(chunks, |(nodes, leaves)| follow_moves(nodes, leaves, agents, moved));
+        self.fit_parents();
+        self.sort_if_too_loose(agents, |_| true, exec);
     }
 
     /// Brings the leaves of some `rows` up to date, in a tree of all agents.
@@ -112,6 +168,17 @@ impl Tree {
             for level in 1..self.levels.len() {
                 self.fit_parent(level, index);
                 index /= FAN;
+            }
+        }
+    }
+
+    /// Says that the boxes in some `lanes` of a node will soon be opened.
+    #[inline(always)]
+    pub(super) fn prefetch_children(&self, level: usize, index: usize, lanes: u64) {
+        for child in set_bits(lanes).map(|lane| index * FAN + lane) {
+            match level {
+                0 => prefetch_lines(&self.leaves, child),
+                _ => prefetch_lines(&self.levels[level - 1], child),
             }
         }
     }
@@ -160,6 +227,10 @@ impl Tree {
             largest_radius.fetch_max(largest.to_bits(), Ordering::Relaxed);
         });
         self.largest_radius = f32::from_bits(largest_radius.into_inner());
+        self.fit_parents();
+    }
+
+    fn fit_parents(&mut self) {
         for level in 1..self.levels.len() {
             (0..self.levels[level - 1].len()).for_each(|index| self.fit_parent(level, index));
         }
@@ -209,6 +280,8 @@ impl Tree {
     }
 
     /// No agent's capsule or avoidance ellipse reaches farther than this from its centre, in XY.
+    ///
+    /// How much farther it is than need be differs between peers. So it may widen a box, but all found there need an exact test.
     pub fn largest_radius(&self) -> f32 {
         self.largest_radius
     }

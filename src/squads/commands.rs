@@ -212,7 +212,7 @@ impl Squads {
                 tick,
             );
             squad.status.foe = Some(Foe { agent: body.id, squad: own_squad, is_hostile, aside });
-            self.track_foe(index, agents, tick, events);
+            self.track_foe(index, agents, movers.terrain, tick, events);
         }
         Ok(())
     }

@@ -6,17 +6,23 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::footprint::Footprint;
+use super::frame::Frame;
+use super::ground::Footing;
+use super::layout::Outline;
 use super::pass::Situation;
+use super::route::Route;
 use super::squad::{Leg, Squad};
 use super::{SquadHandle, Squads, row_of_member};
 use crate::agents::Agents;
 use crate::base::id::AgentId;
 use crate::base::math::{length, max, min, within_limits};
-use crate::combat::{can_engage, chase_range};
+use crate::combat::{can_engage, can_lob_at, chase_range};
 use crate::events::{EventKind, Events};
 use crate::locomotion::is_charging;
 use crate::spatial::{Tree, mask};
 use crate::teams::{Attitude, Team};
+use crate::terrain::Terrain;
 
 /// A member steps out of its place by at most this part of the pitch.
 const LUNGE: f32 = 0.6;
@@ -31,6 +37,10 @@ const LEAST_ROOM: f32 = 10.0;
 const LEAST_RANGE: f32 = 5.0;
 /// The route to a foe is found again once that has moved by this part of the way to it.
 const DRIFT: f32 = 0.15;
+
+/// After a fight, two squads may overlap by this part of the pitch. One steps out of so many others at most.
+const BRUSH: f32 = 0.3;
+const MOST_STEPS_APART: usize = 4;
 
 /// Whom a squad was ordered to attack: an agent, and with it the squad that it was in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,14 +133,20 @@ impl Squad {
         let agents = situation.agents;
         let team = self.team(agents);
         let is_hostile = |other| situation.attitudes.between(team, other) == Attitude::Hostile;
-        let foe = self.status.foe.filter(|foe| !foe.is_hostile);
-        let teams = if foe.is_some() { mask::EVERYBODY } else { tree.mask(is_hostile) | mask::UNSEEN };
-        let search = Search { tree, situation, team, teams, foe, look };
+        let foe = self.status.foe;
+        let has_friendly_foe = foe.is_some_and(|foe| !foe.is_hostile);
+        let teams = if has_friendly_foe { mask::EVERYBODY } else { tree.mask(is_hostile) | mask::UNSEEN };
+        let is_shut_out = self.status.leg.is_some() && self.route.origin.is_unreachable;
+        let search = Search { tree, situation, team, teams, foe, is_shut_out, look };
         let outline = self.status.outline;
         let longest = self.rows(agents).map(|row| longest_range(row, agents)).fold(0.0, max);
         let size = max(outline.front, outline.rear) + outline.half_width + outline.radius;
-        let (centre, reach) = (self.status.frame.centre, size + longest + look + tree.largest_radius());
-        tree.any_in_box(centre - reach, centre + reach, teams, |row| search.is_enemy(row)).then_some(search)
+        let (centre, farthest) = (self.status.frame.centre, size + longest + look);
+        let is_near_enemy = |row: usize| search.is_enemy(row) && agents.gap_from(centre, row).width <= farthest;
+        let reach = farthest + tree.largest_radius() + 1.0;
+        let mut has_enemy = tree.any_in_box(centre - reach, centre + reach, teams, is_near_enemy);
+        search.each_building(centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
+        has_enemy.then_some(search)
     }
 }
 
@@ -140,19 +156,53 @@ struct Search<'a> {
     team: Team,
     /// The mask that finds all enemies.
     teams: u32,
-    /// One that is to be attacked although it is not hostile.
     foe: Option<Foe>,
+    /// Its route does not lead to its goal, so it takes on the walls that can be broken.
+    is_shut_out: bool,
     look: f32,
 }
 
 impl Search<'_> {
     fn is_enemy(&self, row: usize) -> bool {
-        let Situation { agents, attitudes, memberships, .. } = *self.situation;
-        let body = agents.body(row);
-        let is_in = |squad: SquadHandle| row_of_member(body.id, squad.index(), memberships, agents).is_some();
-        let is_foe = |foe: Foe| foe.agent == body.id || (foe.squad != SquadHandle::NULL && is_in(foe.squad));
-        body.is_living()
-            && (attitudes.between(self.team, body.team) == Attitude::Hostile || self.foe.is_some_and(is_foe))
+        let body = self.situation.agents.body(row);
+        let is_hostile = self.situation.attitudes.between(self.team, body.team) == Attitude::Hostile;
+        body.is_living() && (is_hostile || (self.foe.is_some_and(|foe| !foe.is_hostile) && self.is_foe(row)))
+    }
+
+    /// Whether the squad was ordered to attack this agent.
+    fn is_foe(&self, row: usize) -> bool {
+        let Situation { agents, memberships, .. } = *self.situation;
+        let is_in = |squad: SquadHandle| row_of_member(agents.id(row), squad.index(), memberships, agents).is_some();
+        self.foe.is_some_and(|foe| foe.agent == agents.id(row) || (foe.squad != SquadHandle::NULL && is_in(foe.squad)))
+    }
+
+    /// Whether the member in `row` would take on the enemy in `other` without an order, as one who fights alone would.
+    fn would_take(&self, row: usize, other: usize) -> bool {
+        let Situation { agents, terrain, fog, .. } = *self.situation;
+        let [own, theirs] = [row, other].map(|row| agents.profile(row));
+        let is_wall = theirs.is_building() && theirs.def.breach_cost > 0.0;
+        !own.def.targeting.ignores(&theirs.def.targeting)
+            && (self.is_shut_out || !is_wall)
+            && fog.allows_target(row, other, agents, terrain)
+    }
+
+    /// Whether the member in `row` has any use of the enemy in `other`, from its `place`.
+    fn can_fight(&self, row: usize, place: Vec2, other: usize) -> bool {
+        let Situation { agents, terrain, .. } = *self.situation;
+        let has_shot = || can_lob_at(agents, row, other) || agents.has_clear_shot_from(terrain, place, row, other);
+        other != row
+            && self.is_enemy(other)
+            && can_engage(agents, row, other)
+            && (self.would_take(row, other) || self.is_foe(other))
+            && (terrain.is_open() || has_shot())
+    }
+
+    /// The tree has buildings only by their centres, which may lie far behind their outlines.
+    fn each_building(&self, centre: Vec2, reach: f32, mut found: impl FnMut(usize)) {
+        let Situation { agents, terrain, .. } = *self.situation;
+        terrain
+            .buildings
+            .each_in((centre - reach, centre + reach), |id| agents.row(id).into_iter().for_each(&mut found));
     }
 
     /// The enemy nearest to the `place` of the member in `row`, or its target for as long as that is in range.
@@ -161,28 +211,26 @@ impl Search<'_> {
         let radius = agents.profile(row).def.radius;
         let describe = |other: usize| {
             let gap = agents.gap_from(place, other).width - radius;
-            Enemy { row: other, gap, range: max(chase_range(agents, row, other, gap), LEAST_RANGE) }
+            Enemy { row: other, gap, range: max(chase_range(agents, row, other), LEAST_RANGE) }
         };
         let target = self.situation.ai.target(row);
-        let present = agents.living_row(target.agent).filter(|_| target.in_range).map(describe);
+        let is_kept = |&other: &usize| target.in_range && (self.would_take(row, other) || self.is_foe(other));
+        let present = agents.living_row(target.agent).filter(is_kept).map(describe);
         if let Some(present) = present.filter(|it| it.gap <= it.range) {
             return Some(present);
         }
         let farthest = longest_range(row, agents) + self.look;
-        let reach = radius + farthest + self.tree.largest_radius();
+        let reach = radius + farthest + self.tree.largest_radius() + 1.0;
         let mut nearest: Option<Enemy> = None;
-        self.tree.each_in_box(place - reach, place + reach, self.teams, |other| {
+        let mut consider = |other: usize| {
             let enemy = describe(other);
             let is_nearer = nearest.as_ref().is_none_or(|it| (enemy.gap, other) < (it.gap, it.row));
-            if is_nearer
-                && enemy.gap <= farthest
-                && self.is_enemy(other)
-                && other != row
-                && can_engage(agents, row, other)
-            {
+            if is_nearer && enemy.gap <= farthest && self.can_fight(row, place, other) {
                 nearest = Some(enemy);
             }
-        });
+        };
+        self.tree.each_in_box(place - reach, place + reach, self.teams, &mut consider);
+        self.each_building(place, radius + farthest, &mut consider);
         nearest
     }
 }
@@ -194,7 +242,7 @@ fn longest_range(row: usize, agents: &Agents) -> f32 {
 
 impl Squads {
     /// Keeps the goal of the squad with this `index` on its foe, and ends its attack when that is gone.
-    pub(super) fn track_foe(&mut self, index: u32, agents: &Agents, tick: u32, events: &mut Events) {
+    pub(super) fn track_foe(&mut self, index: u32, agents: &Agents, terrain: &Terrain, tick: u32, events: &mut Events) {
         let status = self.squads[index].status;
         let (Some(mut foe), Some(mut leg)) = (status.foe, status.leg) else { return };
         if !status.needs.route && !status.is_engaged && self.squads[index].way_left() == 0.0 {
@@ -208,7 +256,10 @@ impl Squads {
             let squad = &mut self.squads[index];
             return match squad.queue.pop_front() {
                 Some(next) => squad.start_leg(next, tick),
-                None => squad.end_march(EventKind::SquadArrived, tick, events),
+                None => {
+                    squad.end_march(EventKind::SquadArrived, tick, events);
+                    self.draw_apart(index, agents, terrain);
+                }
             };
         };
         let tolerance = max(DRIFT * length(goal - status.frame.centre), status.outline.pitch);
@@ -216,6 +267,35 @@ impl Squads {
             let status = &mut self.squads[index].status;
             status.leg = Some(Leg { goal, ..leg });
             status.needs.route = true;
+        }
+    }
+
+    /// Moves a squad out of those of its team with which it has closed in on a foe, or their members would contend for
+    /// the same ground.
+    fn draw_apart(&mut self, index: u32, agents: &Agents, terrain: &Terrain) {
+        let squad = &self.squads[index];
+        let (start, Outline { pitch, radius, .. }) = (Footprint::of(squad, agents), squad.status.outline);
+        let is_near = |other: &Squad| {
+            let reach = 3.0 * squad.status.outline.reach() + other.status.outline.reach();
+            length(other.status.frame.centre - start.centre) < reach
+        };
+        let others = self.squads.iter().filter(|&(other, squad)| other != index && is_near(squad));
+        let friends = others.map(|(_, other)| Footprint::of(other, agents)).filter(|other| other.team == start.team);
+        let (friends, mut own): (Vec<Footprint>, _) = (friends.collect(), start);
+        for _ in 0..MOST_STEPS_APART {
+            let Some(friend) = friends.iter().find(|friend| own.overlap(friend) > BRUSH * pitch) else { break };
+            own.centre += own.way_out_of(friend);
+        }
+        if own.centre != start.centre {
+            let Frame { centre, facing, .. } = squad.status.frame;
+            let (mut end, walls) =
+                (within_limits(centre + own.centre - start.centre), Footing::of(squad, agents).walls(terrain));
+            if let Some(walls) = walls {
+                end = walls.space.slide(centre, end, radius);
+            }
+            let squad = &mut self.squads[index];
+            (squad.status.frame, squad.route) = (Frame::at_rest(end, facing), Route::default());
+            squad.rouse();
         }
     }
 

@@ -75,8 +75,18 @@ impl Footprint {
 
     /// How deeply the two overlap. It is negative if they do not.
     pub fn overlap(&self, other: &Self) -> f32 {
-        let along = |axis: Vec2| self.touch(other, axis) - (other.centre - self.centre).dot(axis).abs();
-        self.axes(other).map(along).into_iter().fold(f32::MAX, min)
+        self.axes(other).map(|axis| self.overlap_along(other, axis)).into_iter().fold(f32::MAX, min)
+    }
+
+    fn overlap_along(&self, other: &Self, axis: Vec2) -> f32 {
+        self.touch(other, axis) - (other.centre - self.centre).dot(axis).abs()
+    }
+
+    /// The shortest move that takes it out of one that it overlaps.
+    pub fn way_out_of(&self, other: &Self) -> Vec2 {
+        let along =
+            |axis: Vec2| axis * self.overlap_along(other, axis).copysign((self.centre - other.centre).dot(axis));
+        self.axes(other).map(along).into_iter().min_by_key(|way| way.length_squared().to_bits()).unwrap_or_default()
     }
 
     /// The way after which it is `depth` cm into one that stands, if it ever is and has not come halfway through.

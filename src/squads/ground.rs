@@ -34,6 +34,11 @@ impl Footing {
         Some(Walls { space: terrain.space_for(filter), radius: self.radius })
     }
 
+    /// Whether the squad can walk from one point to the other.
+    pub fn can_reach(self, from: Vec2, to: Vec2, navigation: &mut Navigation) -> bool {
+        self.filter.is_none_or(|filter| navigation.reachable(from, to, self.radius, filter))
+    }
+
     /// The corners of the way for a disc of `radius`. The last is `to` only if that can be reached.
     pub fn find_path(self, from: Vec2, to: Vec2, radius: f32, navigation: &mut Navigation) -> Vec<Vec2> {
         navigation.find_path(from, to, radius, self.filter.unwrap_or_default())

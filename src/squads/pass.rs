@@ -17,6 +17,7 @@ use crate::base::clock::Clock;
 use crate::base::math::centroid;
 use crate::events::{EventKind, Events};
 use crate::exec::Executor;
+use crate::fog::Fog;
 use crate::locomotion::{Locomotion, Movers};
 use crate::pathfinding::Navigation;
 use crate::spatial::{Index, Tree};
@@ -40,6 +41,7 @@ pub struct Situation<'a> {
     pub traffic: &'a Traffic,
     pub ai: &'a Ai,
     pub attitudes: &'a Attitudes,
+    pub fog: &'a Fog,
     /// `None` if no squad looks for enemies or bystanders on this step.
     pub tree: Option<&'a Tree>,
     /// Some agents are in no squad.
@@ -63,14 +65,22 @@ impl Squads {
                 self.disband_if_empty(index, clock.tick, events);
             }
             if self.squads.get(index).is_some_and(|squad| squad.status.foe.is_some() && squad.is_due(clock)) {
-                self.track_foe(index, agents, clock.tick, events);
+                self.track_foe(index, agents, navigation.terrain(), clock.tick, events);
             }
         }
         self.plan(agents, navigation, clock);
     }
 
     /// The second: moves the frames on, and steers the members after them.
-    pub fn advance(&mut self, movers: &mut Movers, ai: &Ai, attitudes: &Attitudes, index: &mut Index, exec: &Executor) {
+    pub fn advance(
+        &mut self,
+        movers: &mut Movers,
+        ai: &Ai,
+        attitudes: &Attitudes,
+        fog: &Fog,
+        index: &mut Index,
+        exec: &Executor,
+    ) {
         let Self { squads, memberships, traffic, .. } = self;
         let (agents, locomotion, terrain, clock) = (&*movers.agents, &*movers.locomotion, movers.terrain, movers.clock);
         if squads.iter().any(|(_, squad)| squad.status.leg.is_some()) {
@@ -88,6 +98,7 @@ impl Squads {
             traffic,
             ai,
             attitudes,
+            fog,
             tree,
             has_bystanders,
             terrain,
@@ -163,7 +174,11 @@ impl Squad {
             return self.pause();
         }
         let walls = Footing::of(self, agents).walls(terrain);
+        let was_engaged = self.status.is_engaged;
         let room = self.engage(situation);
+        // What it has fought may have been the wall that shut it out.
+        let may_have_breached = was_engaged && !self.status.is_engaged && self.route.origin.is_unreachable;
+        self.status.needs.route |= may_have_breached && self.status.leg.is_some();
         let old = self.status.frame;
         let footprint = Footprint::of(self, agents);
         let tree = situation.tree.filter(|_| situation.has_bystanders);

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::ground::Footing;
 use super::route::{Origin, Route};
 use super::squad::{Leg, Needs, Squad};
+use super::survey::Path;
 use super::{Squads, survey};
 use crate::agents::Agents;
 use crate::base::clock::Clock;
@@ -100,6 +101,9 @@ impl Squad {
     fn find_route(&mut self, leg: &Leg, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
         let (footing, full, from) = (Footing::of(self, agents), self.full_outline(), self.status.frame.centre);
         let mut path = survey::find_path(from, leg.goal, &full, footing, navigation);
+        if let Some(side) = self.open_side_of_foe(&path, footing, agents, navigation) {
+            path = Path { work: 2 * path.work, ..survey::find_path(from, side, &full, footing, navigation) };
+        }
         let walls = footing.walls(navigation.terrain());
         let ahead = Route::through(path.points.iter().copied());
         if let Some(walls) = walls.as_ref().filter(|_| self.queue.is_empty() && !ahead.is_empty()) {
@@ -126,6 +130,22 @@ impl Squad {
         frame.bend = if self.route.is_empty() { 0.0 } else { frame.bend };
         self.rouse();
         path.work
+    }
+
+    /// Where it can get at a building that it is to attack, if its `path` falls short of that, as it does behind a gate.
+    fn open_side_of_foe(
+        &self,
+        path: &Path,
+        footing: Footing,
+        agents: &Agents,
+        navigation: &mut Navigation,
+    ) -> Option<Vec2> {
+        let (foe, end) = (agents.living_row(self.status.foe?.agent)?, *path.points.last()?);
+        if agents.gap_from(end, foe).width < self.full_outline().reach() + footing.radius {
+            return None;
+        }
+        let mut sides = agents.profile(foe).before_sides(agents.body(foe), 1.25 * footing.radius);
+        sides.find(|&side| footing.can_reach(self.status.frame.centre, side, navigation))
     }
 
     /// Whether the way is so short that turning toward it and back would take longer than the walk.

@@ -8,6 +8,7 @@ use super::ground::Walls;
 use super::pass::Situation;
 use super::row_of_member;
 use super::squad::{Member, Squad, Turnout};
+use crate::agents::Activity;
 use crate::base::clock::Clock;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{length, max, min, within_limits};
@@ -102,6 +103,10 @@ impl Squad {
             let steering = match place.velocity {
                 _ if def.stopped || def.speed == 0.0 => Steering::Keep,
                 Vec2::ZERO if bout.is_engaged => fight(row, &place, situation),
+                Vec2::ZERO if self.status.leg.is_none() && is_being_passed(row, situation) => {
+                    tally.turnout.is_formed = false;
+                    Steering::Stand(place.facing)
+                }
                 Vec2::ZERO => approach(&mut self.members[index], row, &place, situation, &mut tally),
                 _ => {
                     let from = place.at - place.velocity * LEAD_TIME;
@@ -175,6 +180,19 @@ fn fight(row: usize, place: &Place, situation: &Situation) -> Steering {
         false if walk.is_walking => Steering::Stand(body.facing),
         false => Steering::Keep,
     }
+}
+
+/// Whether a friend who is in no squad is pushing through. To step back into its place now would bar his way.
+fn is_being_passed(row: usize, &Situation { agents, locomotion, attitudes, clock, .. }: &Situation) -> bool {
+    let is_passing = |other: usize| {
+        let (body, walk) = (agents.body(other), locomotion.walk(other));
+        matches!(body.activity, Activity::Moving | Activity::Chasing | Activity::Patrolling)
+            && walk.is_walking
+            && body.velocity != Vec2::ZERO
+            && clock.since(walk.progress_tick) < PATIENCE * clock.rate
+            && !attitudes.agents_block(agents.body(row).party(), body.party())
+    };
+    locomotion.contacts(row).any(is_passing)
 }
 
 fn approach(member: &mut Member, row: usize, place: &Place, situation: &Situation, tally: &mut Tally) -> Steering {

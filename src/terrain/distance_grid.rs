@@ -13,11 +13,12 @@ use super::shape_set::ShapeSet;
 use super::wall_cells::WallCells;
 use crate::base::math::{max, min};
 
-/// The side of a square, in cm.
-const SIDE: f32 = 512.0;
-/// Squares along each side of the world, which they cover with some to spare.
+/// The sides of the small and of the large squares, in cm.
+const SMALL: u32 = 512;
+const LARGE: u32 = 2048;
+/// Small squares along each side of the world, which they cover with some to spare.
 const SQUARES: u32 = 1 << 13;
-const HALF_WORLD: f32 = (SQUARES / 2) as f32 * SIDE;
+const HALF_WORLD: f32 = (SQUARES / 2 * SMALL) as f32;
 /// Distances are stored in six bits, as multiples of this, in cm.
 const UNIT: f32 = 64.0;
 /// The greatest distance that a square tells, in cm.
@@ -59,42 +60,73 @@ impl Surroundings {
 
 /// Each entry starts with the name of its square, above this bit.
 const NAME_SHIFT: u32 = 37;
+/// An entry with all these bits has nothing in range but one obstacle.
+const OPEN: u64 = 0xfff;
+
+/// In open country a large square tells all that its small ones would, and far fewer of those have to be fetched.
+pub struct DistanceGrid {
+    large: Squares<LARGE>,
+    small: Squares<SMALL>,
+}
+
+impl DistanceGrid {
+    pub fn new(cells: Option<&WallCells>) -> Self {
+        let extent = cells.map_or(Vec2::splat(1.3e5), |it| it.frame.area.1 - it.frame.area.0);
+        Self { large: Squares::new(extent), small: Squares::new(extent) }
+    }
+
+    #[inline]
+    pub fn around(&self, point: Vec2, cells: Option<&WallCells>, obstacles: &ShapeSet) -> Surroundings {
+        if !point.abs().cmplt(Vec2::splat(HALF_WORLD - LARGE as f32)).all() {
+            return Surroundings::UNKNOWN;
+        }
+        let wide = self.large.entry(point, cells, obstacles);
+        Surroundings::unpack(if wide & OPEN == OPEN { wide } else { self.small.entry(point, cells, obstacles) })
+    }
+
+    /// Forgets every square that a change within `area` can alter.
+    pub fn forget(&mut self, area: Area) {
+        self.large.forget(area);
+        self.small.forget(area);
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of_val(&*self.large.entries) + size_of_val(&*self.small.entries)
+    }
+}
 
 /// The table wraps round, so that its size follows the map's and not the world's.
-pub struct DistanceGrid {
+struct Squares<const SIDE: u32> {
     entries: Box<[AtomicU64]>,
     /// Powers of two.
     size: UVec2,
 }
 
-impl DistanceGrid {
-    pub fn new(cells: Option<&WallCells>) -> Self {
-        let squares = cells.map_or(UVec2::splat(256), |it| ((it.frame.area.1 - it.frame.area.0) / SIDE).as_uvec2() + 2);
-        let size = squares.map(|count| count.next_power_of_two().min(1024));
+impl<const SIDE: u32> Squares<SIDE> {
+    fn new(extent: Vec2) -> Self {
+        let squares = (extent / SIDE as f32).as_uvec2() + 2;
+        let size = squares.map(|count| count.next_power_of_two().min(1024 * SMALL / SIDE));
         Self { entries: (0..size.element_product()).map(|_| AtomicU64::new(0)).collect(), size }
     }
 
     #[inline(always)]
-    pub fn around(&self, point: Vec2, cells: Option<&WallCells>, obstacles: &ShapeSet) -> Surroundings {
-        if !point.abs().cmplt(Vec2::splat(HALF_WORLD - SIDE)).all() {
-            return Surroundings::UNKNOWN;
-        }
-        let square = square_at(point);
+    fn entry(&self, point: Vec2, cells: Option<&WallCells>, obstacles: &ShapeSet) -> u64 {
+        let square = Self::at(point);
         let name = u64::from(SQUARES * SQUARES + square.y * SQUARES + square.x);
         let slot = &self.entries[self.index(square)];
         let mut entry = slot.load(Ordering::Relaxed);
         if entry >> NAME_SHIFT != name {
-            entry = name << NAME_SHIFT | measure(square, cells, obstacles).pack();
+            let low = (square * SIDE).as_vec2() - HALF_WORLD;
+            entry = name << NAME_SHIFT | measure((low, low + SIDE as f32), cells, obstacles).pack();
             slot.store(entry, Ordering::Relaxed);
         }
-        Surroundings::unpack(entry)
+        entry
     }
 
-    /// Forgets every square that a change within `area` can alter.
-    pub fn forget(&mut self, area: Area) {
-        let (low, high) = grown(area, 2.0 * SIDE + RANGE);
-        let first = square_at(low.max(Vec2::splat(-HALF_WORLD)));
-        let last = square_at(high.min(Vec2::splat(HALF_WORLD))).min(first + self.size - 1);
+    fn forget(&mut self, area: Area) {
+        let (low, high) = grown(area, 2.0 * SIDE as f32 + RANGE);
+        let first = Self::at(low.max(Vec2::splat(-HALF_WORLD)));
+        let last = Self::at(high.min(Vec2::splat(HALF_WORLD))).min(first + self.size - 1);
         for y in first.y..=last.y {
             for x in first.x..=last.x {
                 *self.entries[self.index(UVec2::new(x, y))].get_mut() = 0;
@@ -108,21 +140,17 @@ impl DistanceGrid {
         (wrapped.y * self.size.x + wrapped.x) as usize
     }
 
-    pub fn memory(&self) -> usize {
-        size_of_val(&*self.entries)
+    /// Adding 2^23 rounds to a whole cm and leaves that in the lowest bits, which is quicker than a cast.
+    #[inline(always)]
+    fn at(point: Vec2) -> UVec2 {
+        const WHOLE: f32 = (1 << 23) as f32;
+        UVec2::from((point + (HALF_WORLD + WHOLE)).to_array().map(|cm| (cm.to_bits() - WHOLE.to_bits()) / SIDE))
     }
 }
 
-#[inline(always)]
-fn square_at(point: Vec2) -> UVec2 {
-    ((point + HALF_WORLD) * (1.0 / SIDE)).as_ivec2().as_uvec2()
-}
-
 #[cold]
-fn measure(square: UVec2, cells: Option<&WallCells>, obstacles: &ShapeSet) -> Surroundings {
+fn measure(area: Area, cells: Option<&WallCells>, obstacles: &ShapeSet) -> Surroundings {
     const BEYOND: f32 = RANGE + MARGIN;
-    let low = square.as_vec2() * SIDE - HALF_WORLD;
-    let area = (low, low + SIDE);
     let to_cells = cells.map_or(BEYOND, |cells| distance_to_cells(cells, area, BEYOND));
     let mut found = Surroundings { to_cells, obstacle: NO_OBSTACLE, to_other_obstacles: BEYOND };
     let mut to_nearest = BEYOND;
@@ -146,7 +174,7 @@ fn distance_to_cells(cells: &WallCells, area: Area, range: f32) -> f32 {
     let line = Line::new(Vec2::new(area.0.x, middle), Vec2::new(area.1.x, middle));
     for reach in [0.125 * range, 0.375 * range, range] {
         let mut least = reach;
-        cells.any_near(&line, reach + 0.5 * SIDE, &mut 0, |run| {
+        cells.any_near(&line, reach + (area.1.y - middle), &mut 0, |run| {
             least = min(least, gap_between(run, area));
             least < UNIT
         });

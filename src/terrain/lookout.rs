@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Terrain;
+use super::box_tree::Handle;
 use crate::base::math::min;
 
 /// More than rounding can move a line or a wall, in cm.
@@ -16,11 +17,12 @@ pub struct Lookout {
     /// The middle and half the size of a box round that obstacle. The size is negative if there is none.
     pub middle: Vec2,
     pub half: Vec2,
+    pub(super) obstacle: Option<Handle>,
 }
 
 impl Lookout {
     /// For an eye that nothing blinds.
-    pub const OPEN: Self = Self { free_squared: f32::MAX, middle: Vec2::ZERO, half: Vec2::splat(-1e9) };
+    pub const OPEN: Self = Self { free_squared: f32::MAX, middle: Vec2::ZERO, half: Vec2::splat(-1e9), obstacle: None };
 
     /// If true, no wall lies on the line to `offset`. If false, one may.
     #[inline(always)]
@@ -44,6 +46,7 @@ impl Terrain {
         self.sight().obstacles.get(near.obstacle).map_or(lookout, |((low, high), _)| Lookout {
             middle: 0.5 * (low + high) - eye,
             half: 0.5 * (high - low) + MARGIN,
+            obstacle: Some(near.obstacle),
             ..lookout
         })
     }

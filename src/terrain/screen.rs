@@ -2,13 +2,15 @@
 
 use glam::{IVec2, Vec2};
 
-use super::Terrain;
+use super::lookout::Lookout;
 use super::shape::{Corner, Line, Shape, bounds, box_corners};
+use super::{MoveFilter, Terrain};
 
 /// The cells to each side over which a wall is followed along Y.
 const LONGEST_RUN: i32 = 48;
 
 /// The outermost corners of a convex outline, to the right and to the left as seen from `eye`, and relative to it.
+#[inline]
 fn silhouette(corners: &[Corner], eye: Vec2) -> (Vec2, Vec2) {
     let first = corners[0].at - eye;
     corners.iter().map(|corner| corner.at - eye).fold((first, first), |(right, left), at| {
@@ -17,6 +19,14 @@ fn silhouette(corners: &[Corner], eye: Vec2) -> (Vec2, Vec2) {
 }
 
 impl Terrain {
+    /// The right and left ends, relative to `eye`, of a stretch that lies wholly in the obstacle of its `lookout`, if that
+    /// hides what is behind it.
+    #[inline]
+    pub fn screen_of(&self, lookout: &Lookout, eye: Vec2) -> Option<(Vec2, Vec2)> {
+        let (_, shape) = self.shapes.get(lookout.obstacle?)?;
+        (!shape.def.admits(MoveFilter::SIGHT)).then(|| silhouette(shape.corners, eye))
+    }
+
     /// Whether a wall stands between `from` and `to`, heights aside. It calls `screen` with the right and left ends,
     /// relative to `from`, of stretches that lie wholly in the wall that it met.
     pub fn is_screened(&self, from: Vec2, to: Vec2, mut screen: impl FnMut(Vec2, Vec2)) -> bool {

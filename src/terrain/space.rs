@@ -48,7 +48,8 @@ impl Space<'_> {
 
     #[inline(always)]
     pub(super) fn surroundings(&self, point: Vec2) -> Surroundings {
-        self.distances.map_or(Surroundings::UNKNOWN, |distances| distances.around(point, self.cells, self.obstacles))
+        let Some(distances) = self.distances else { return Surroundings::UNKNOWN };
+        distances.around(point, self.cells, self.obstacles)
     }
 
     /// Calls `found` with each wall that may be within `reach` of `line`, until it returns true.

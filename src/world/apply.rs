@@ -81,7 +81,7 @@ impl World {
         /// The host's order is unrelated to that of the rows.
         const AHEAD: usize = 8;
         for (place, &id) in ids.iter().enumerate() {
-            ids.get(place + AHEAD).into_iter().for_each(|&later| self.agents.prefetch_body(later));
+            ids.get(place + AHEAD).into_iter().for_each(|&later| self.agents.prefetch_body(later.slot()));
             if let Some(row) = self.agents.row(id) {
                 act(self, row, place);
             }

@@ -30,9 +30,19 @@ impl Targets for Ai {
         self.target(row).agent
     }
 
-    #[inline]
+    #[inline(always)]
+    fn prefetch(&self, row: usize) {
+        self.prefetch_target(row);
+    }
+
+    #[inline(always)]
+    fn slot_of_target(&self, row: usize) -> Option<usize> {
+        self.target_in_brief(row).0
+    }
+
+    #[inline(always)]
     fn is_near_target(&self, row: usize) -> bool {
-        self.target(row).in_range
+        self.target_in_brief(row).1
     }
 }
 

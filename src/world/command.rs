@@ -150,7 +150,7 @@ pub enum Command {
     Chase {
         /// Who.
         agents: Vec<AgentId>,
-        /// One target for all, or one for each agent. None, or a null id, means the nearest sensed hostile, now and
+        /// One target for all, or one for each agent. None, or a null id, means the best sensed hostile, now and
         /// until the next order.
         targets: Vec<AgentId>,
     },

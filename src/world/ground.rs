@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use crate::base::error::{Error, Result, check_point, check_range};
-use crate::base::limits::{MAX_RADIUS, MIN_RADIUS, MOVEMENT_KINDS};
+use crate::base::limits::{MAX_COORDINATE, MAX_RADIUS, MIN_RADIUS, MOVEMENT_KINDS};
 use crate::base::math::length;
 use crate::exec::FloatMode;
 use crate::settings::AgentDef;
@@ -46,6 +46,25 @@ impl WalkerDef {
             return Err(Error::invalid(message));
         }
         Ok(MoveFilter::new(self.movement_kind, self.team.0))
+    }
+}
+
+/// How a line of sight runs. The default is that between two default agents.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SightLineDef {
+    /// Its start is this many cm above the ground, from 0 to 2,000,000. An agent's is the top of its capsule.
+    pub from_height: f32,
+    /// The same for its end.
+    pub to_height: f32,
+    /// Whether walkable slopes block it, as cliffs always do.
+    pub hills_hide: bool,
+}
+
+impl Default for SightLineDef {
+    fn default() -> Self {
+        let top = 2.0 * AgentDef::default().radius;
+        Self { from_height: top, to_height: top, hills_hide: false }
     }
 }
 
@@ -121,11 +140,21 @@ impl World {
         Ok(points.iter().map(|&point| self.navigation.terrain().height(point)).collect())
     }
 
-    /// Whether each point of `to` can be seen from that of `from`, by the rule that agents' sight follows.
-    pub fn lines_of_sight(&self, from: &[Vec2], to: &[Vec2]) -> Result<Vec<bool>> {
+    /// Whether each point of `to` can be seen from that of `from`, by the rule that agents' sight follows. No
+    /// point off the map sees or is seen.
+    pub fn lines_of_sight(&self, def: &SightLineDef, from: &[Vec2], to: &[Vec2]) -> Result<Vec<bool>> {
         let _mode = FloatMode::enter();
-        let sight = self.navigation.terrain().sight();
-        Ok(checked_pairs(from, to)?.map(|(from, to)| sight.is_clear(from, to, 0.0)).collect())
+        check_range("from_height", def.from_height, 0.0, MAX_COORDINATE)?;
+        check_range("to_height", def.to_height, 0.0, MAX_COORDINATE)?;
+        let terrain = self.navigation.terrain();
+        let sight = terrain.sight();
+        let above = |point: Vec2, height: f32| point.extend(terrain.height(point) + height);
+        let is_clear = |(from, to)| {
+            sight.is_on_map(from)
+                && sight.is_on_map(to)
+                && !terrain.hides(above(from, def.from_height), above(to, def.to_height), def.hills_hide)
+        };
+        Ok(checked_pairs(from, to)?.map(is_clear).collect())
     }
 
     fn on_ground(&self, point: Vec2) -> Vec3 {

@@ -55,6 +55,7 @@ pub enum Holdup {
 
 impl Holdup {
     /// A sentence for a debugger to show.
+    #[doc(hidden)]
     pub fn description(self) -> &'static str {
         match self {
             Self::Dying => "It is dying.",
@@ -92,6 +93,7 @@ pub struct MoveState {
 /// What it takes to draw an agent from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Glimpse<'a> {
     /// Its id.
     pub id: AgentId,
@@ -175,6 +177,7 @@ impl World {
 
     /// Every agent, in the order that is quickest to read. That order changes between steps.
     #[inline]
+    #[doc(hidden)]
     pub fn glimpses(&self) -> impl Iterator<Item = Glimpse<'_>> {
         self.agents.rows().map(|row| self.glimpse(row))
     }
@@ -197,6 +200,7 @@ impl World {
     }
 
     /// Changes whenever [`terrain_commands`](Self::terrain_commands) do, and costs nothing to read.
+    #[doc(hidden)]
     pub fn terrain_hash(&self) -> u64 {
         self.navigation.terrain().digest()
     }

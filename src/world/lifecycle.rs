@@ -55,14 +55,16 @@ impl World {
         self.agents.try_reserve(rows)?;
         self.locomotion.try_reserve(rows)?;
         self.orders.try_reserve(rows, def.return_to_goal.enable)?;
-        if def.senses().0 != 0 {
-            self.perception.try_reserve(rows, count, def)?;
-        }
         if def.chase.enable {
             self.ai.try_reserve(rows)?;
         }
         self.combat.try_reserve(rows, def)?;
-        self.events.try_reserve((self.events.len() + count).max(self.agents.count() + count))
+        self.events.try_reserve((self.events.len() + count).max(self.agents.count() + count))?;
+        // This comes last, since it only asks whether the memories would fit in what is left.
+        if def.senses().0 != 0 {
+            self.perception.try_reserve(rows, count, def)?;
+        }
+        Ok(())
     }
 
     fn spawn_one(&mut self, body: Body, at: Vec3) -> AgentId {
@@ -81,7 +83,6 @@ impl World {
         if self.agents.body(row).is_living() {
             self.combat.enlist(row, &self.agents.profile(row).def);
         }
-        self.ai.note_settings(&self.agents.profile(row).def);
         if self.agents.profile(row).def.chase.enable {
             self.ai.admit(row);
         }

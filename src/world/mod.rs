@@ -55,7 +55,7 @@ use fearless_simd::Level;
 pub use command::{Applied, Command};
 pub use def::WorldDef;
 pub use formations::Trace;
-pub use ground::{Path, WalkerDef};
+pub use ground::{Path, SightLineDef, WalkerDef};
 pub use inspect::{Glimpse, Holdup, MoveState};
 pub use packet::Packet;
 #[cfg(feature = "cli")]

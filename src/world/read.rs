@@ -116,6 +116,7 @@ impl World {
     }
 
     /// Frees the index of agents and the cached routes. They are built again when they are needed, and no result changes.
+    #[doc(hidden)]
     pub fn clear_caches(&mut self) {
         self.index = Mutex::default();
         self.navigation.clear_cache();

@@ -33,6 +33,7 @@ impl World {
     }
 
     /// The bytes that make a whole replay of a copy of the file as it is now. The recording goes on.
+    #[doc(hidden)]
     pub fn recording_ending(&self) -> Result<Vec<u8>> {
         self.recorder.as_ref().ok_or_else(not_recording)?.ending()
     }

@@ -68,7 +68,7 @@ impl World {
         self.reorder();
         self.watch.begin("select");
         self.perception.spread_alerts(&self.agents, &mut self.locomotion);
-        self.locomotion.select(&self.agents, &self.exec);
+        self.locomotion.select(&self.agents, &self.navigation, self.clock, &self.exec);
         self.watch.begin("routes");
         self.locomotion.find_routes(&mut self.agents, &self.orders, &mut self.navigation, self.clock, &self.exec);
         self.move_agents();

@@ -6,6 +6,7 @@ mod input;
 mod limits;
 mod numbers;
 mod questions;
+mod released;
 mod replays;
 mod runs;
 mod settings;

@@ -108,3 +108,57 @@ fn each_question_about_the_ground_writes_its_answer() {
         assert!(expected.as_object().unwrap().iter().all(|(key, value)| answer[key] == *value), "{keys}: {answer}");
     }
 }
+
+const DUEL: &str = r#"ticks = 60
+fog = {}
+[[groups]]
+name = "archer"
+positions = [[0, 0]]
+vision = 1500
+weapons = [{ damage = 10, range = 2000, period = 9, projectile = { speed = 1000 } }]
+[[groups]]
+name = "dummy"
+team = 1
+health = 25
+positions = [[1000, 0]]
+[[commands]]
+group = "archer"
+do = "chase"
+target = "dummy"
+"#;
+
+#[test]
+fn reads_tell_of_health_shots_and_the_fog() {
+    let cases = [
+        ("do = 'read_agents'\ngroup = 'dummy'\ntick = 59", json!({"kind": "agent", "agent": 1, "health": 15})),
+        (
+            "do = 'read_agents'\ngroup = 'archer'\ntick = 6",
+            json!({"kind": "agent", "action": "wind_up", "target": 1, "holdup": "in_range", "squad": null}),
+        ),
+        (
+            "do = 'read_fog'\nteam = 0\nat = [[900, 0], [9000, 0]]\ntick = 59",
+            json!({"kind": "fog", "visibility": ["visible", "hidden"]}),
+        ),
+    ];
+    for (keys, expected) in cases {
+        let run = Folder::new().run(&format!("{DUEL}[[commands]]\n{keys}"));
+        let answer = run.of(expected["kind"].as_str().unwrap()).next().unwrap();
+        assert!(expected.as_object().unwrap().iter().all(|(key, value)| answer[key] == *value), "{keys}: {answer}");
+    }
+    let run = Folder::new().run(&format!("{DUEL}[[commands]]\ndo = 'read_projectiles'\ntick = 25"));
+    let shot = &run.of("projectiles").next().unwrap()["projectiles"][0];
+    assert_eq!([&shot["agent"], &shot["target"]], [0, 1]);
+    assert_eq!(shot["landing_tick"], run.of("damaged").next().unwrap()["tick"]);
+}
+
+#[test]
+fn a_scene_chooses_its_kinds_of_event_and_plays_the_same() {
+    let scene = format!("{DUEL}[[commands]]\ndo = 'formation'\ngroup = 'dummy'\ncenter = [1000, 10]\n");
+    let folder = Folder::new();
+    let (all, few) = (folder.run(&scene), folder.run(&format!("event_kinds = ['Damaged', 'died']\n{scene}")));
+    assert_eq!(few.summary["hash"], all.summary["hash"]);
+    assert_eq!(Vec::from_iter(&few.events), Vec::from_iter(all.of("damaged")));
+    assert!(!few.events.is_empty() && all.of("formation_ready").count() == 1);
+    folder.write("scene.toml", format!("event_kinds = ['dead']\n{scene}"));
+    assert!(folder.refusal(&[]).contains("event_kinds[0] is 'dead'"));
+}

@@ -242,6 +242,18 @@ fn the_small_examples_end_at_rest() {
 }
 
 #[test]
+fn a_squad_that_has_fallen_is_not_joined_split_or_merged_into() {
+    let commands =
+        "{ do = 'form_squad', agents = [0], name = 'fallen' }, { do = 'form_squad', agents = [1], name = 'left' },
+        { do = 'remove', agents = [0] },
+        { tick = 2, do = 'join_squad', agents = [1], squad = 'fallen' },
+        { tick = 2, do = 'merge_squads', squad = 'left', into = 'fallen' },
+        { tick = 2, do = 'split_squad', agents = [0], squad = 'fallen', name = 'part' },
+        { tick = 3, do = 'halt', squad = 'part' }";
+    assert_eq!(Folder::new().run(&pair_with(5, commands)).at(5, 1).state, "in_rank");
+}
+
+#[test]
 fn without_a_scene_it_plays_and_draws_the_built_in_battle() {
     let folder = Folder::new();
     let text = folder.succeed(&["--ticks", "20", "--picture-size", "320"]);

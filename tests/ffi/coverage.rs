@@ -5,6 +5,8 @@ use std::fs;
 use crate::{source, sources};
 
 pub const HEADER: &str = include_str!("../../include/phalanx.h");
+/// The first release's.
+const BASELINE: &str = include_str!("../../ffi-tests/baseline/phalanx.h");
 
 pub struct Export {
     pub name: String,
@@ -51,6 +53,54 @@ fn every_export_is_called_and_also_refuses_something() {
         }
     }
     assert!(missing.is_empty(), "in ffi-tests/suites/:\n{}", missing.join("\n"));
+}
+
+/// The exports of `header` that `code` never calls, but for those that start with one of the `excused`.
+fn uncalled(header: &str, code: &str, excused: &[&str]) -> Vec<String> {
+    // A call may choose between two functions, as in `(is_hold ? phx_agents_hold : phx_agents_stop)(`.
+    let is_called = |name: &str| ["(", ")(", ":"].iter().any(|next| code.contains(&format!("{name}{next}")));
+    let is_excused = |name: &str| excused.iter().any(|start| name.starts_with(start));
+    exports(header).into_iter().map(|it| it.name).filter(|name| !is_called(name) && !is_excused(name)).collect()
+}
+
+#[test]
+fn the_fuzzer_calls_every_export() {
+    let code = code(sources("random").into_iter().chain(["check.c", "fixtures.c"].map(source)));
+    let excused = ["phx_version", "phx_simulation_version", "phx_world_set_parallel_for"];
+    assert_eq!(uncalled(HEADER, &code, &excused), [""; 0], "ffi-tests/random/ lacks these");
+}
+
+/// The fields of the structs that a host fills in, each with the name of its struct.
+fn settings(header: &str) -> Vec<(String, String)> {
+    let mut settings = Vec::new();
+    for declaration in without_comments(header).split("typedef struct ").skip(1) {
+        let Some((name, rest)) = declaration.split_once(" {") else { continue };
+        if name.ends_with("Def") || name == "PhxWeapon" {
+            let fields = rest.split('}').next().unwrap().split(';').filter_map(|field| field.split_whitespace().last());
+            settings.extend(fields.map(|field| (name.to_owned(), field.trim_start_matches('*').to_owned())));
+        }
+    }
+    settings.retain(|(_, field)| field != "struct_size" && !field.starts_with("reserved"));
+    settings
+}
+
+#[test]
+fn the_golden_battles_use_every_call_and_setting_since_the_first_release() {
+    let code = code(sources("golden"));
+    let old_exports = exports(BASELINE);
+    // These neither change a world nor tell of it.
+    let mut excused = vec!["phx_events_", "phx_world_set_pass_callback", "phx_agent_all_fields", "phx_packet_list"];
+    excused.extend(["phx_session_copy", "phx_session_read", "phx_session_forbid", "phx_session_allow_only"]);
+    let mut missing = uncalled(HEADER, &code, &excused);
+    missing.retain(|name| old_exports.iter().all(|old| old.name != *name));
+
+    let (old, all) = (settings(BASELINE), settings(HEADER));
+    assert!(all.len() > old.len() + 50, "only {} settings were recognised in the header", all.len());
+    let is_set =
+        |field: &str| [".", "->"].iter().any(|of| ["=", "."].iter().any(|to| code.contains(&[of, field, to].concat())));
+    let unset = all.iter().filter(|setting| !old.contains(setting) && !is_set(&setting.1));
+    missing.extend(unset.map(|(name, field)| format!("{name}.{field}")));
+    assert_eq!(missing, [""; 0], "ffi-tests/golden/ lacks these");
 }
 
 /// The macros of `sweep.h` that spoil a parameter of this type in all the ways that it can be.

@@ -42,34 +42,67 @@ fn a_caller_with_shorter_structs_gets_the_same_result() {
     assert_eq!(printed, output_with("whole", &program, HEADER));
 }
 
-const BASELINE: &str = include_str!("../../ffi-tests/baseline/phalanx.h");
+/// What one release left in `ffi-tests/`.
+struct Release {
+    version: &'static str,
+    folder: &'static str,
+    cpp_programs: &'static [&'static str],
+}
+
+/// Oldest first.
+const RELEASES: [Release; 2] = [
+    Release { version: "0.1.0", folder: "baseline", cpp_programs: &["session", "wrapper"] },
+    Release { version: "0.1.1", folder: "baseline/0.1.1", cpp_programs: &["additions"] },
+];
+
+impl Release {
+    fn path(&self, file: &str) -> PathBuf {
+        source(self.folder).join(file)
+    }
+
+    fn text(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    /// What `program` prints with this release's header, and with today's.
+    fn outputs(&self, name: &str, program: &Path) -> [String; 2] {
+        let old = self.text("phalanx.h");
+        [("old", &*old), ("new", HEADER)]
+            .map(|(age, header)| output_with(&format!("{name}-{}-{age}", self.version), program, header))
+    }
+}
 
 #[test]
-fn the_baseline_program_runs_alike_with_both_headers() {
-    let program = source("baseline/program.c");
-    let code = without_comments(&fs::read_to_string(&program).unwrap());
-    let names = exports(BASELINE).into_iter().map(|export| export.name);
-    let uncalled: Vec<_> = names.filter(|name| !code.contains(&format!("{name}("))).collect();
-    assert!(uncalled.is_empty(), "ffi-tests/baseline/program.c lacks calls of {uncalled:?}");
-    assert_eq!(output_with("program-old", &program, BASELINE), output_with("program-new", &program, HEADER));
+fn each_baseline_program_runs_alike_with_both_headers() {
+    let mut code = String::new();
+    for release in RELEASES {
+        code += &without_comments(&release.text("program.c"));
+        let names = exports(&release.text("phalanx.h")).into_iter().map(|export| export.name);
+        let uncalled: Vec<_> = names.filter(|name| !code.contains(&format!("{name}("))).collect();
+        assert!(uncalled.is_empty(), "{}/program.c lacks calls of {uncalled:?}", release.folder);
+        let [old, new] = release.outputs("program", &release.path("program.c"));
+        assert_eq!(old, new, "{}", release.version);
+    }
 }
 
 #[test]
 fn the_baseline_cpp_programs_pass_with_both_wrappers() {
-    // The helpers hand structs to the programs, so both must see the same header.
-    let old_support =
-        compile(Language::C, support_sources().into_iter().map(|path| after("baseline/phalanx.h", &path)));
-    for name in ["session", "wrapper"] {
-        let program = source(&format!("baseline/cpp/{name}.cpp"));
-        run_cpp_with(&format!("{name}-old"), after("baseline/phalanx.hpp", &program), &old_support);
-        run_cpp(&format!("{name}-new"), program);
+    for release in RELEASES {
+        // The helpers hand structs to the programs, so both must see the same header.
+        let support = support_sources().map(|path| after(&release.path("phalanx.h"), &path));
+        let old_support = compile(Language::C, support);
+        for name in release.cpp_programs {
+            let program = release.path(&format!("cpp/{name}.cpp"));
+            run_cpp_with(&format!("{name}-old"), after(&release.path("phalanx.hpp"), &program), &old_support);
+            run_cpp(&format!("{name}-new"), program);
+        }
     }
 }
 
 /// A source that is `program` with a baseline's `header` first, whose include guards then keep today's out.
-fn after(header: &str, program: &Path) -> PathBuf {
+fn after(header: &Path, program: &Path) -> PathBuf {
     let path = scratch().join(format!("old-{}", program.file_name().unwrap().display()));
-    let includes = [&source(header), program].map(|it| format!("#include \"{}\"\n", it.display()));
+    let includes = [header, program].map(|it| format!("#include \"{}\"\n", it.display()));
     fs::write(&path, includes.concat()).unwrap();
     path
 }
@@ -103,12 +136,13 @@ fn census(header: &str) -> String {
 }
 
 #[test]
-fn all_that_the_baseline_declares_is_unchanged() {
-    let program = scratch().join("census.c");
-    fs::write(&program, census(BASELINE)).unwrap();
-    let [old, new] =
-        [("census-old", BASELINE), ("census-new", HEADER)].map(|(name, it)| output_with(name, &program, it));
-    assert!(old.lines().count() > 500, "only {} facts were recognised in the baseline", old.lines().count());
-    let changed: Vec<_> = old.lines().zip(new.lines()).filter(|(old, new)| old != new).collect();
-    assert!(changed.is_empty(), "programs built with the baseline would break: {changed:#?}");
+fn all_that_a_baseline_declares_is_unchanged() {
+    for release in RELEASES {
+        let program = scratch().join("census.c");
+        fs::write(&program, census(&release.text("phalanx.h"))).unwrap();
+        let [old, new] = release.outputs("census", &program);
+        assert!(old.lines().count() > 500, "only {} facts were recognised in the baseline", old.lines().count());
+        let changed: Vec<_> = old.lines().zip(new.lines()).filter(|(old, new)| old != new).collect();
+        assert!(changed.is_empty(), "programs built with {} would break: {changed:#?}", release.version);
+    }
 }

@@ -32,16 +32,17 @@ fn compile(names: &[&str]) -> Vec<PathBuf> {
     strict(Language::C).define("_DEFAULT_SOURCE", None).files(sources).compile_intermediates()
 }
 
+/// Blocks in a thread's cache would count as in use.
+const NO_CACHE: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
+
 fn run_program(name: &str) {
     let objects = [compile(&[&format!("{name}.c")]), SUPPORT.clone()].concat();
-    run(&mut Command::new(link(Language::C, name, &objects, Some(Linkage::Static))));
+    run(Command::new(link(Language::C, name, &objects, Some(Linkage::Static))).envs([NO_CACHE]));
 }
 
 fn unload_100_times(guest: &Path) {
     let folder = tempfile::tempdir().unwrap();
-    // Blocks in a thread's cache would count as in use.
-    let no_cache = ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
-    run(Command::new(&*UNLOAD_HOST).arg(guest).arg("100").envs([no_cache]).current_dir(&folder));
+    run(Command::new(&*UNLOAD_HOST).arg(guest).arg("100").envs([NO_CACHE]).current_dir(&folder));
 }
 
 #[test]
@@ -52,6 +53,11 @@ fn unloading_with_work_pending_leaves_no_code_thread_or_world_behind() {
 #[test]
 fn an_hour_of_play_keeps_memory_flat() {
     run_program("soak");
+}
+
+#[test]
+fn so_does_an_hour_of_joining_and_leaving() {
+    run_program("soak_match");
 }
 
 #[test]

@@ -57,8 +57,16 @@ impl Dice {
         (0..count).map(|_| (middle + self.point(spread)).extend(50.0)).collect()
     }
 
-    fn team(&mut self) -> Team {
+    pub fn team(&mut self) -> Team {
         Team(self.below(4) as u16)
+    }
+
+    pub fn walker(&mut self) -> WalkerDef {
+        with(|def: &mut WalkerDef| {
+            def.radius = self.number(20.0..70.0);
+            def.movement_kind = self.below(2) as u8;
+            def.team = self.team();
+        })
     }
 
     fn attitude(&mut self) -> Attitude {
@@ -121,6 +129,10 @@ impl Dice {
         def.weapons = (0..self.below(3)).map(|_| self.weapon()).collect();
         def.uses_spotters = self.one_in(3);
         def.vision = self.below(3) as f32 * 500.0;
+        def.armor.flat = self.below(3) as u32;
+        def.movement_kind = self.below(2) as u8;
+        def.targeting.kind = self.below(2) as u8;
+        def.targeting.prefer = self.below(3) as u16;
     }
 
     /// A command of combat or of the fog.
@@ -128,12 +140,18 @@ impl Dice {
         let def = with(|def: &mut HitDef| {
             def.heals = self.one_in(3);
             def.effect = self.effect();
+            def.source = agents.last().copied().unwrap_or_default();
+            def.knockback = self.below(2) as f32 * 80.0;
+        });
+        let fog = with(|def: &mut FogDef| {
+            def.limits_targets = self.one_in(2);
+            def.cell_size = if self.one_in(4) { 130.0 } else { 200.0 };
         });
         match kind {
             0 => Command::Hit { agents, amounts: vec![40], def },
             1 => Command::HitArea { center, radius: 700.0, amount: 70, def },
             2 => Command::SetDamageTable(DamageTable::new(1, vec![self.below(200) as u32]).unwrap()),
-            3 => Command::SetFog(Some(with(|def: &mut FogDef| def.limits_targets = self.one_in(2)))),
+            3 => Command::SetFog(Some(fog).filter(|_| !self.one_in(8))),
             4 => Command::ShareVision { from: self.team(), to: self.team(), shared: !self.one_in(3) },
             _ => Command::Reveal { team: self.team(), center, radius: 600.0, seconds: self.below(2) as f32 },
         }
@@ -155,7 +173,10 @@ impl Dice {
                 3 => def.lock_z = true,
                 4 => def.avoidance = Vec2::new(150.0, 60.0),
                 5 => (def.layers, def.mask) = (0, 0),
-                6 => def.footprint = vec![Vec2::splat(-70.0), Vec2::X * 120.0, Vec2::Y * 90.0],
+                6 => {
+                    def.footprint = vec![Vec2::splat(-70.0), Vec2::X * 120.0, Vec2::Y * 90.0];
+                    def.breach_cost = self.below(2) as f32 * 50.0;
+                }
                 7 => def.targeting.investigate = true,
                 8 => def.targeting.priority = 150,
                 9 => def.hills_hide = true,
@@ -174,6 +195,13 @@ impl Dice {
             map.costs =
                 (0..SIDE * SIDE).map(|cell| if is_wall(cell) { 0 } else { 1 + (cell / 500 % 2) as u8 }).collect();
             map.heights = (0..SIDE * SIDE).map(|_| self.number(0.0..20.0)).collect();
+            // A marsh, and a moat that only the second kind of movement crosses.
+            let marsh = with(|def: &mut SurfaceDef| def.speed = 0.6);
+            let moat = with(|def: &mut SurfaceDef| (def.open_to, def.see_through) = (0b10, true));
+            map.surface_types = vec![SurfaceDef::default(), marsh, moat];
+            map.surfaces = vec![0; (SIDE * SIDE) as usize];
+            map.surfaces[36 * SIDE as usize..39 * SIDE as usize].fill(1);
+            map.surfaces[10 * SIDE as usize..][..20].fill(2);
         })))
     }
 
@@ -246,7 +274,9 @@ impl Dice {
             10 => {
                 Command::AttackWithSquads { squads: vec![squad], target: agents.first().copied().unwrap_or_default() }
             }
-            9 => Command::MergeSquads { into: squad, from: other },
+            9 | 11 => {
+                Command::MergeSquads { into: squad, from: *all.iter().find(|&&it| it != squad).unwrap_or(&other) }
+            }
             _ => {
                 let def = with(|def: &mut MarchDef| {
                     def.queue = self.one_in(3);
@@ -291,10 +321,20 @@ impl Dice {
             12 => Command::PatchCells(with(|patch: &mut CellPatch| {
                 patch.corner = [self.below(40) as u32, self.below(40) as u32];
                 (patch.size, patch.costs) = ([3, 2], vec![self.below(3) as u8; 6]);
+                patch.surfaces = vec![self.below(3) as u8; 6 * self.below(2)];
             })),
-            13 => {
+            13 | 26 => {
                 let polygon = vec![at, at + Vec2::new(500.0, 0.0), at + Vec2::new(100.0, 400.0)];
-                Command::AddObstacle { id: self.below(4) as u64, polygon }
+                let gate = with(|def: &mut ObstacleDef| {
+                    def.owner = Some(self.team().0 as u8);
+                    def.open_to = 2 * self.below(2) as u16;
+                    def.see_through = self.one_in(2);
+                });
+                Command::add_obstacle(
+                    self.below(4) as u64,
+                    polygon,
+                    if kind == 13 { ObstacleDef::default() } else { gate },
+                )
             }
             14 => Command::RemoveObstacle { id: self.below(4) as u64 },
             15 => {
@@ -309,6 +349,7 @@ impl Dice {
                 let other = self.selection(world).first().copied().unwrap_or_default();
                 self.combat(kind - 20, agents, other)
             }
+            27 => Command::PrepareRoutes(self.walker()),
             37..=42 => self.warfare(kind - 37, agents, at),
             _ => self.walk(agents),
         })
@@ -336,6 +377,7 @@ pub fn commands(world: &mut World, seed: u64) -> Vec<Command> {
         let agents = world.agent_ids().filter(is_guard).step_by(2).collect();
         commands.push(Command::Displace { agents, by: vec![dice.point(400.0)] });
     }
+    commands.extend(short_chase(world));
     if world.tick() % 8 == 5 {
         let agents = dice.selection(world);
         commands.push(dice.squad_command(world, agents));
@@ -343,6 +385,20 @@ pub fn commands(world: &mut World, seed: u64) -> Vec<Command> {
     let kind = if dice.one_in(200) { 0 } else { 1 + dice.below(KINDS - 1) };
     commands.extend(dice.command(kind, world));
     commands
+}
+
+/// Chance alone seldom ends the chase of an idle agent, who then withdraws.
+fn short_chase(world: &World) -> Option<Command> {
+    let quarry = vec![world.agent_ids().last()?];
+    let is_idle = |&agent: &AgentId| world.agent(agent).is_ok_and(|state| state.activity == Activity::Idle);
+    let is_chaser = |&agent: &AgentId| world.agent_def(agent).is_ok_and(|def| def.chase.enable);
+    let chasers = || world.agent_ids().filter(is_idle).filter(is_chaser).take(4).collect();
+    let target = |agent| world.target(agent).ok().map(|target| target.agent).filter(|&it| it != AgentId::NULL);
+    match world.tick() % 60 {
+        2 => Some(Command::Chase { agents: chasers(), targets: quarry }),
+        12 => Some(Command::Remove { agents: world.agent_ids().filter_map(target).take(6).collect() }),
+        _ => None,
+    }
 }
 
 /// Plays one tick, and gives its hash and events.

@@ -38,7 +38,7 @@ fn write() {
         ("packet", packet([TICK + 1, 1, 7], commands)),
         ("replay", recorded(50, |world| drop(play_until(world, 0, TICK)))),
     ];
-    for (kind, bytes) in files {
+    for (kind, bytes) in files.into_iter().chain(crate::mid_siege::files()) {
         let path = path(FORMAT_VERSION, kind);
         assert!(!path.exists(), "{} is what a release stored, and must stay as it is", path.display());
         std::fs::write(path, bytes).unwrap();

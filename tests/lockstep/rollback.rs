@@ -31,15 +31,18 @@ fn first_mismatch(seed: u64, ticks: u32, omission: Option<(&[u8; 4], usize)>) ->
 
 #[test]
 fn saving_and_restoring_on_every_tick_changes_nothing() {
-    for_cases(2, |seed| assert_eq!(first_mismatch(seed, TICKS, None), None));
+    for_cases(4, |seed| assert_eq!(first_mismatch(seed, TICKS, None), None));
 }
 
 #[test]
-fn the_battle_reaches_every_activity() {
-    let (mut world, mut seen) = (new_world(|_| {}), BTreeSet::new());
-    for _ in 0..TICKS {
-        play_tick(&mut world, 0);
-        seen.extend(world.agent_ids().map(|agent| world.agent(agent).unwrap().activity.name()));
+fn the_battles_reach_every_activity() {
+    let mut seen = BTreeSet::new();
+    for seed in 0..4 {
+        let mut world = new_world(|def| def.seed = seed);
+        for _ in 0..TICKS {
+            play_tick(&mut world, seed);
+            seen.extend(world.agent_ids().map(|agent| world.agent(agent).unwrap().activity.name()));
+        }
     }
     assert_eq!(seen.len(), 10, "{seen:?}");
 }

@@ -4,17 +4,21 @@ use phalanx::*;
 
 use crate::battle::{Dice, commands, new_world, step, with};
 use crate::damage::for_cases;
+use crate::reads::read_everything;
 
 /// The commands for the world's present tick.
 type Script = fn(&mut World, u64) -> Vec<Command>;
 
-fn play(seed: u64, ticks: u32, script: Script) {
+/// Gives the kinds of the commands that were accepted.
+fn play(seed: u64, ticks: u32, script: Script) -> Vec<CommandKind> {
     let (mut calm, mut pestered) = (new_world(|def| def.seed = seed), new_world(|def| def.seed = seed));
-    let (mut dice, mut heard) = (Dice::new(!seed), Vec::new());
+    let (mut dice, mut heard, mut accepted) = (Dice::new(!seed), Vec::new(), Vec::new());
     for tick in 0..ticks {
         for command in script(&mut calm, seed) {
             pester(&mut pestered, &mut dice, &mut heard);
-            assert_eq!(pestered.apply(&command), calm.apply(&command), "seed {seed}, tick {tick}");
+            let outcome = calm.apply(&command);
+            assert_eq!(pestered.apply(&command), outcome, "seed {seed}, tick {tick}");
+            accepted.extend(outcome.is_ok().then(|| command.kind()));
         }
         pester(&mut pestered, &mut dice, &mut heard);
         step(&mut calm);
@@ -23,6 +27,7 @@ fn play(seed: u64, ticks: u32, script: Script) {
         assert!(heard.drain(..).eq(calm.drain_events(usize::MAX)), "the events differ: seed {seed}, tick {tick}");
         assert_eq!(pestered.hash(), calm.hash(), "seed {seed}, tick {tick}");
     }
+    accepted
 }
 
 /// Does something that must change nothing, or half of the time leaves the world alone. A restore clears the events, so
@@ -52,32 +57,6 @@ fn roll_back(world: &mut World, dice: &mut Dice) {
         check_queries(world, dice);
     }
     world.restore(&snapshot).unwrap();
-}
-
-fn read_everything(world: &mut World, dice: &mut Dice) {
-    let agents: Vec<AgentId> = world.agent_ids().skip(dice.below(world.agent_count().max(1))).take(20).collect();
-    for &agent in &agents {
-        let position = world.agent(agent).unwrap().position.truncate();
-        assert!(world.agent_def(agent).is_ok() && world.return_state(agent).is_ok());
-        assert!(world.holdup(agent).is_ok() && world.move_state(agent).is_ok());
-        assert!(world.combat_state(agent).is_ok() && world.visibility(Team(1), &[position]).is_ok());
-        assert!(world.memories(agent).is_ok() && world.target(agent).is_ok());
-        assert!(world.is_free(position, 40.0).is_ok() && world.ground_height(position).is_ok());
-    }
-    assert!(world.projectiles().iter().all(|projectile| projectile.position.is_finite()));
-    assert!(world.sees_agents(Team(1), &agents).is_ok() && world.fog_texture(Team(1), Vec2::ZERO, [9, 9]).is_ok());
-    for squad in world.squad_handles() {
-        let is_listed = |agent| world.squad_place(agent).unwrap().squad == squad;
-        let members = world.squad_members(squad).unwrap().filter(|&agent| is_listed(agent)).count();
-        assert_eq!(world.squad(squad).unwrap().member_count as usize, members);
-    }
-    let kinds = [DebugKind::Goal, DebugKind::Route, DebugKind::Field, DebugKind::Neighbour, DebugKind::Wall];
-    assert_eq!(world.glimpses().count(), world.agent_count());
-    assert!(world.debug_lines(&agents, &kinds).iter().all(|line| line.from.is_finite()));
-    let formation = with(|def: &mut FormationDef| def.center = dice.point(2000.0).extend(0.0));
-    // It is refused if none of them can march, and only its side effects matter here.
-    drop(world.prepare_formation(&formation, &agents, &[], None));
-    assert!(world.memory() > 0 && world.save_for_rollback(&[]).is_ok());
 }
 
 /// Asks about the ground around some agent, and compares each answer with brute force.
@@ -139,7 +118,11 @@ fn march(world: &World, count: usize) -> Vec<Command> {
 
 #[test]
 fn a_random_battle_is_the_same_however_it_is_read() {
-    for_cases(4, |seed| play(seed, 250, commands));
+    // Peers come and go only in network mode, which `network.rs` tests.
+    let mut played = vec![CommandKind::AddPeer, CommandKind::RemovePeer];
+    for_cases(4, |seed| played.extend(play(seed, 250, commands)));
+    let missing: Vec<_> = CommandKind::ALL.iter().filter(|kind| !played.contains(kind)).collect();
+    assert!(missing.is_empty(), "the battles of `battle.rs` lack {missing:?}");
 }
 
 /// Only a world of this size sorts its agents by place.
@@ -157,16 +140,16 @@ fn so_is_a_large_one() {
 
 #[test]
 fn so_is_a_lone_marcher() {
-    for_cases(3, |seed| play(seed, 150, |world, _| march(world, 1)));
+    for_cases(3, |seed| drop(play(seed, 150, |world, _| march(world, 1))));
 }
 
 #[test]
 fn so_is_an_army_that_coasts() {
-    for_cases(1, |seed| play(seed, 150, |world, _| march(world, 300)));
+    for_cases(1, |seed| drop(play(seed, 150, |world, _| march(world, 300))));
 }
 
 #[test]
 fn so_is_an_army_that_sleeps() {
     let script: Script = |world, _| if world.tick() == 0 { vec![listeners(300, 150.0)] } else { faint_noise(world) };
-    for_cases(1, |seed| play(seed, 100, script));
+    for_cases(1, |seed| drop(play(seed, 100, script)));
 }

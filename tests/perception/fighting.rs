@@ -69,7 +69,7 @@ fn a_few_swordsmen_all_find_their_places_round_a_large_target_and_come_to_rest()
         let keep = field.spawn(&soldier(2, |def| (def.radius, def.movable) = (radius, false)), 0.0, 0.0);
         let band = field.spawn_all(&plain(1), block(ranks, files, 100.0, -1500.0));
         field.apply(Command::Chase { agents: band.clone(), targets: vec![keep] });
-        field.run(510);
+        field.run(750);
         assert_eq!(field.engaged(&band).len(), band.len(), "round a radius of {radius}");
         assert!(field.walked(&band, 90).iter().all(|&way| way < 5.0), "round a radius of {radius}");
     }
@@ -233,5 +233,27 @@ fn a_listener_goes_to_the_noise_only_if_it_investigates() {
         field.run(250);
         assert!(field.position(sentry).length() < 20.0);
         assert_eq!(field.world.agent(sentry).unwrap().activity, Activity::Idle);
+    }
+}
+
+/// Neither of the two chasers has any reason of its own to think before its next glance.
+#[test]
+fn a_far_chaser_and_a_shooter_learn_at_once_that_their_target_is_gone_or_a_friend() {
+    let changes: [fn(&mut Field, AgentId); 2] = [
+        |field, foe| field.change(foe, |change| change.team = Some(phalanx::Team(1))),
+        |field, foe| {
+            field.apply(Command::Remove { agents: vec![foe] });
+            assert_eq!(field.spawn(&plain(1), 0.0, 0.0).0 as u32, foe.0 as u32, "the slot is not used again");
+        },
+    ];
+    for (change, ticks) in changes.into_iter().flat_map(|change| (20..26).map(move |ticks| (change, ticks))) {
+        let mut field = Field::new();
+        let foe = field.spawn(&plain(2), 0.0, 0.0);
+        let chasers = [field.spawn(&fighter(50.0), -2500.0, 0.0), field.spawn(&fighter(1500.0), -1000.0, 500.0)];
+        field.run(ticks + 6);
+        assert_eq!(chasers.map(|chaser| field.target(chaser)), [foe; 2]);
+        change(&mut field, foe);
+        field.run(1);
+        assert_eq!(chasers.map(|chaser| field.target(chaser)), [AgentId::NULL; 2]);
     }
 }

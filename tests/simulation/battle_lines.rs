@@ -2,6 +2,7 @@
 
 use phalanx::*;
 
+use crate::combat::yard;
 use crate::squads::Troop;
 use crate::support::*;
 
@@ -49,6 +50,56 @@ fn archers_halt_in_range_shoot_from_their_places_and_march_on() {
     assert!(sim.disorder(&archers) < 80.0);
     sim.until(40, |sim| !sim.ticks(EventKind::SquadArrived).is_empty());
     assert!(enemies.iter().all(|&enemy| !sim.world.contains(enemy)));
+}
+
+#[test]
+fn archers_do_not_halt_for_an_enemy_behind_a_wall() {
+    let mut sim = Sim::new();
+    sim.build(rectangle(at(-2500, 700), at(2500, 720)));
+    let archers = sim.troop_of(soldier(1, 1500.0, 100), at(-4000, 0), Vec2::X);
+    sim.spawn_one(def!(AgentDef { team: Team(2), health: 500 }), at(0, 1000));
+    sim.march(&archers, at(5000, 0), def!(MarchDef { attack: true }));
+    sim.arrive(1, 40, |_| {});
+}
+
+#[test]
+fn a_squad_takes_on_what_the_fog_hides_or_it_ignores_only_on_an_order() {
+    for is_hidden in [false, true] {
+        let mut sim = Sim::new();
+        sim.apply(Command::SetFog(Some(def!(FogDef { limits_targets: is_hidden }))));
+        let mut archer = soldier(1, 1500.0, 100);
+        (archer.chase.enable, archer.vision, archer.targeting.ignore) = (true, 400.0, if is_hidden { 0 } else { 1 });
+        let archers = sim.troop_of(archer, Vec2::ZERO, Vec2::X);
+        let enemy = sim.spawn_one(def!(AgentDef { team: Team(2), health: 500 }), at(1400, 0));
+        sim.run(3 * SECOND);
+        assert_eq!(sim.ticks(EventKind::Attacked).len(), 0);
+        attack(&mut sim, &archers, enemy);
+        sim.arrive(1, 5, |_| {});
+    }
+}
+
+#[test]
+fn a_squad_breaks_a_wall_only_if_that_shuts_it_out_and_then_marches_on() {
+    for (goal, is_beyond) in [(at(4000, 0), true), (at(-700, 4000), false)] {
+        let mut sim = Sim::on(def!(MapDef { size: [120, 120], origin: at(-6000, -6000) }));
+        let footprint = rectangle(at(-100, -200), at(100, 200));
+        let wall = def!(AgentDef { team: Team(2), health: 200, breach_cost: 1000.0, footprint });
+        sim.spawn(wall, &block(Vec2::ZERO, [1, 30], 400.0));
+        let troop = sim.troop_of(soldier(1, 150.0, 100), at(-2000, 0), Vec2::X);
+        sim.march(&troop, goal, def!(MarchDef { attack: true }));
+        sim.arrive(1, 60, |_| {});
+        assert_eq!(sim.ticks(EventKind::Died).is_empty(), !is_beyond);
+    }
+}
+
+#[test]
+fn a_squad_goes_round_to_the_open_side_of_a_gate() {
+    let mut sim = Sim::new();
+    let gate = yard(&mut sim, 1500);
+    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-4000, 0), Vec2::X);
+    attack(&mut sim, &troop, gate);
+    sim.arrive(1, 70, |_| {});
+    assert_eq!(sim.ticks(EventKind::Died).len(), 1);
 }
 
 /// Five riders charge a line of foot. Gives the foot.

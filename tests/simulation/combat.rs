@@ -230,7 +230,7 @@ fn a_gate_is_broken_only_if_the_way_round_costs_more() {
 }
 
 /// A yard of this `half` side about the origin, whose only gate is at its back. Gives the gate.
-fn yard(sim: &mut Sim, half: i32) -> AgentId {
+pub fn yard(sim: &mut Sim, half: i32) -> AgentId {
     for (low, high) in [([-half, -half], [100 - half, half]), ([half - 100, -half], [half, -300])] {
         let wall = rectangle(at(low[0], low[1]), at(high[0], high[1]));
         sim.build(wall.iter().map(|&corner| corner * at(1, -1)).collect());
@@ -241,6 +241,49 @@ fn yard(sim: &mut Sim, half: i32) -> AgentId {
     }
     let footprint = rectangle(at(-50, -300), at(50, 300));
     sim.spawn_one(def!(AgentDef { team: Team(2), health: 100, breach_cost: 1000.0, footprint }), at(half - 50, 0))
+}
+
+#[test]
+fn a_chase_of_a_gate_from_behind_goes_round_to_its_open_side() {
+    for half in [500, 2000] {
+        let mut sim = Sim::new();
+        let gate = yard(&mut sim, half);
+        let band = sim.spawn(soldier(WeaponDef::default()), &block(at(-3500, 0), [3, 4], 100.0));
+        sim.apply(Command::Chase { agents: band, targets: vec![gate] });
+        sim.run(8 * SECOND);
+        let mut twin = sim.restored();
+        for sim in [&mut sim, &mut twin] {
+            sim.until(40, |sim| !sim.world.contains(gate));
+        }
+        assert_eq!(twin.world.hash(), sim.world.hash());
+    }
+}
+
+#[test]
+fn a_chase_of_a_building_that_is_shut_off_on_all_sides_ends() {
+    let mut sim = Sim::new();
+    let [inner, _] = [1000, 2500].map(|half| yard(&mut sim, half));
+    let chaser = sim.spawn_one(soldier(WeaponDef::default()), at(-4000, 0));
+    sim.apply(Command::Chase { agents: vec![chaser], targets: vec![inner] });
+    sim.until(3, |sim| !sim.ticks(EventKind::ChaseEnded).is_empty());
+}
+
+#[test]
+fn a_building_is_felt_along_its_outline_by_those_on_the_ground() {
+    let mut sim = Sim::new();
+    let hall = sim.spawn_one(def!(AgentDef { footprint: rectangle(at(-300, -900), at(300, 900)) }), Vec2::ZERO);
+    let [walker, flyer] = [false, true]
+        .map(|flying| sim.spawn_one(def!(AgentDef { flying, touch: def!(SenseDef { enable: true }) }), at(-1000, 800)));
+    let feels =
+        |sim: &Sim, agent| sim.world.memories(agent).unwrap().iter().any(|it| it.other == hall && it.is_current);
+    for agent in [walker, flyer] {
+        sim.order(&[agent], &[at(-341, 800)], def!(MoveDef { acceptance_radius: 2.0 }));
+    }
+    sim.finish(5);
+    sim.rest(2);
+    assert!(feels(&sim, walker) && !feels(&sim, flyer));
+    sim.send(&[walker], at(-1000, 800));
+    sim.until(1, |sim| !feels(sim, walker));
 }
 
 #[test]
@@ -257,4 +300,20 @@ fn a_horde_finds_the_gates_round_the_corner_that_lead_to_a_keep() {
     sim.run(2 * SECOND);
     assert!(gates.iter().all(|&gate| !sim.world.contains(gate)));
     assert_eq!(health(&sim, hut), 100);
+}
+
+#[test]
+fn a_rank_among_targets_that_is_gone_leaves_no_trace_in_a_fight() {
+    let mut sim = Sim::new();
+    let lord = sim.spawn_one(def!(AgentDef { targeting: def!(TargetingDef { priority: 200 }) }), at(0, -30_000));
+    for (team, side) in [(1, -1), (2, 1)] {
+        let (sight, chase) = (def!(SightDef { enable: true }), def!(ChaseDef { enable: true }));
+        let def = def!(AgentDef { team: Team(team), facing: Vec2::X * -side as f32, sight, chase });
+        sim.spawn(def, &block(at(700 * side, 0), [8, 8], 100.0));
+    }
+    sim.apply(Command::Remove { agents: vec![lord] });
+    let mut restored = sim.restored();
+    sim.run(8 * SECOND);
+    restored.run(8 * SECOND);
+    assert_eq!(sim.world.hash(), restored.world.hash());
 }

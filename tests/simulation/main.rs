@@ -6,6 +6,7 @@ mod support;
 mod agents;
 mod allocation;
 mod battle_lines;
+mod coasting;
 mod combat;
 mod crowd;
 mod debug_lines;

@@ -13,6 +13,14 @@ struct Bridge {
     degrees: f32,
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Errand {
+    Move,
+    Chase,
+    Guard,
+    Patrol,
+}
+
 const DOOR: Bridge = Bridge { width: 100, length: 400, degrees: 0.0 };
 
 impl Bridge {
@@ -38,6 +46,30 @@ impl Bridge {
         agents
     }
 
+    /// Spawns 40 soldiers on the `side` -1 or 1, and gives them an errand on the other.
+    fn send_on(self, sim: &mut Sim, side: i32, errand: Errand) -> Vec<AgentId> {
+        let agents = sim.soldiers(&self.turned(&block(at(side * (self.length / 2 + 1000), 7 * side), [8, 5], 110.0)));
+        let (far, all) = (self.turned(&[at(-side * 4200, 0)])[0], agents.clone());
+        let command = match errand {
+            Errand::Move => Command::Move { agents, goals: on_ground(&[far]), def: MoveDef::default() },
+            Errand::Chase => {
+                Command::Chase { agents, targets: sim.spawn(def!(AgentDef { team: Team(2), movable: false }), &[far]) }
+            }
+            Errand::Guard => Command::Guard { agents, wards: sim.soldiers(&[far]), def: GuardDef::default() },
+            Errand::Patrol => {
+                Command::Patrol { agents, waypoints: on_ground(&[far]), def: def!(PatrolDef { pause: [999.0; 2] }) }
+            }
+        };
+        sim.apply(command);
+        all
+    }
+
+    /// How many of those who came from `side` are not across yet.
+    fn behind(self, sim: &Sim, agents: &[AgentId], side: i32) -> usize {
+        let onward = self.turned(&[at(-side, 0)])[0];
+        sim.positions(agents).iter().filter(|position| position.dot(onward) < 0.5 * self.length as f32).count()
+    }
+
     /// Sends two blocks of soldiers at each other. The second is of `team`.
     fn clash(self, size: [i32; 2], team: Team) -> (Sim, Vec<AgentId>) {
         let mut sim = self.build();
@@ -59,6 +91,39 @@ fn friends_cross_bridges_of_any_width_length_and_angle() {
         sim.watch(90, |sim| assert_in!(sim.overlap(), ..0.3));
         sim.all_ended(&agents, Arrived);
     }
+}
+
+#[test]
+fn chasers_guards_and_patrols_take_turns_too() {
+    use Errand::*;
+    for (width, length, degrees) in [(100, 800, 0.0), (130, 100, 33.0), (200, 800, 117.0), (300, 800, 20.0)] {
+        for errands in [[Move, Chase], [Chase, Chase], [Guard, Guard], [Patrol, Patrol], [Chase, Patrol]] {
+            let bridge = Bridge { width, length, degrees };
+            let mut sim = bridge.build();
+            let (west, east) = (bridge.send_on(&mut sim, -1, errands[0]), bridge.send_on(&mut sim, 1, errands[1]));
+            sim.run(8 * SECOND);
+            let mut twin = sim.restored();
+            for sim in [&mut sim, &mut twin] {
+                sim.until(80, |sim| bridge.behind(sim, &west, -1) + bridge.behind(sim, &east, 1) == 0);
+            }
+            assert_eq!(twin.world.hash(), sim.world.hash(), "{errands:?} at {bridge:?}");
+            assert_eq!(sim.ticks(Stuck).len() + sim.ticks(ChaseEnded).len(), 0, "{errands:?} at {bridge:?}");
+        }
+    }
+}
+
+#[test]
+fn chasers_wait_at_a_plugged_passage_and_cross_when_it_is_free() {
+    let bridge = Bridge { length: 1600, ..DOOR };
+    let mut sim = bridge.build();
+    let [west, east] = [-1, 1].map(|side| bridge.send_on(&mut sim, side, Errand::Chase));
+    sim.run(7 * SECOND);
+    let guard = sim.soldier(at(0, 0));
+    sim.hold(&[guard]);
+    sim.run(40 * SECOND);
+    assert_in!(bridge.behind(&sim, &west, -1) + bridge.behind(&sim, &east, 1), 60..);
+    sim.apply(Command::Remove { agents: vec![guard] });
+    sim.until(100, |sim| bridge.behind(sim, &west, -1) + bridge.behind(sim, &east, 1) == 0);
 }
 
 #[test]
@@ -99,7 +164,8 @@ fn both_of_two_armies_get_their_turns_at_a_door() {
 #[test]
 fn hostile_armies_that_block_a_door_are_stuck_within_a_minute() {
     for size in [[6, 4], [20, 20]] {
-        let (mut sim, agents) = DOOR.clash(size, Team(1));
+        // In a short door, whoever comes first may reach its far end and slip past the others.
+        let (mut sim, agents) = Bridge { length: 1200, ..DOOR }.clash(size, Team(1));
         assert_in!(sim.finish(120), 10.0..60.0);
         sim.all_ended(&agents, Stuck);
     }

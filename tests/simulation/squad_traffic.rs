@@ -71,6 +71,30 @@ fn squads_with_one_foe_attack_abreast_or_wait_behind() {
     sim.arrive(3, 90, |sim| {
         assert_in!(greatest((0..3).map(|it| mingled(sim, &troops[it], &troops[(it + 1) % 3]) as f32)), ..=4.0)
     });
+    sim.rest(5);
+}
+
+#[test]
+fn squads_that_have_won_on_the_same_ground_draw_apart_and_come_to_rest() {
+    let mut sim = Sim::new();
+    let fighter = def!(AgentDef { speed: 300.0, weapons: vec![WeaponDef::default()] });
+    let troops = [at(0, 0), at(-65, 900)].map(|center| sim.troop_of(fighter.clone(), center, Vec2::X));
+    let target = sim.spawn_one(def!(AgentDef { team: Team(2), health: 1 }), at(300, 0));
+    sim.apply(Command::AttackWithSquads { squads: troops.iter().map(|it| it.squad).collect(), target });
+    sim.arrive(2, 5, |_| {});
+    sim.rest(10);
+    assert_eq!(mingled(&sim, &troops[0], &troops[1]), 0);
+}
+
+#[test]
+fn a_squad_at_rest_lets_friendly_riders_through_and_forms_again() {
+    let mut sim = Sim::new();
+    let troop = sim.troop(Vec2::ZERO, Vec2::X);
+    let riders = sim.spawn(def!(AgentDef { radius: 70.0, speed: 1000.0 }), &block(at(-3000, 0), [2, 4], 220.0));
+    sim.advance(&riders, at(6000, 0));
+    assert_in!(sim.finish(30), ..10.0);
+    sim.rest(8);
+    assert_in!(sim.disorder(&troop), ..25.0);
 }
 
 #[test]

@@ -226,3 +226,23 @@ fn a_teleport_carries_the_squad_and_a_new_wall_turns_it_aside() {
     sim.arrive(1, 50, |_| {});
     assert!(sim.disorder(&troop) < 20.0);
 }
+
+/// The index of the first world still allows for the giant, and that of the restored one never has.
+#[test]
+fn a_giant_that_is_gone_does_not_widen_a_squads_look_for_enemies() {
+    let mut sim = Sim::new();
+    let troop = sim.troop(Vec2::ZERO, Vec2::X);
+    let giant = sim.spawn_one(def!(AgentDef { radius: 3000.0 }), at(0, -30_000));
+    // Its looks keep the index up to date on every tick.
+    let sight = def!(SightDef { enable: true, interval: 0.0 });
+    sim.spawn_one(def!(AgentDef { team: Team(1), sight }), at(1000, 3000));
+    sim.march(&troop, at(9000, 0), def!(MarchDef { attack: true }));
+    sim.run(2 * SECOND);
+    sim.apply(Command::Remove { agents: vec![giant] });
+    let mut restored = sim.restored();
+    for _ in 0..2 * SECOND {
+        sim.step();
+        restored.step();
+        assert_eq!(sim.world.hash(), restored.world.hash());
+    }
+}

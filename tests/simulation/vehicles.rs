@@ -75,3 +75,15 @@ fn it_gets_through_idle_friends_and_round_a_parked_cart() {
     let cart = cart(&mut sim, 0.5, false);
     drive(&mut sim, cart, at(6000, 0));
 }
+
+#[test]
+fn those_that_follow_each_other_to_one_goal_all_arrive() {
+    for (size, spacing) in [([2, 1], 600.0), ([4, 1], 900.0), ([3, 3], 600.0)] {
+        let mut sim = Sim::new();
+        let steering = def!(SteeringDef { turn_radius: TURN_RADIUS });
+        let carts = sim.spawn(def!(AgentDef { radius: 120.0, steering }), &block(at(-2000, 0), size, spacing));
+        sim.send(&carts, at(3500, 0));
+        sim.finish(40);
+        sim.all_ended(&carts, EventKind::Arrived);
+    }
+}

@@ -12,7 +12,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result {
     // One of the golden battles starts from the fixtures, so those come first.
     if options.fixtures {
-        shell::run(&mut command("cargo test --test lockstep -- --ignored --exact fixtures::write"))?;
+        shell::run(&mut command(
+            "cargo test --test lockstep --test cli -- --ignored --exact fixtures::write released::write",
+        ))?;
     }
     shell::run(&mut command("cargo test --test ffi -- --ignored --exact golden::write"))
 }

@@ -9,7 +9,7 @@ use crate::shell::{self, Result, command};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Scene files [default: those in scenes/ and fuzz/seeds/]
+    /// Scene files [default: those in scenes/ and fuzz/scenes/]
     scenes: Vec<PathBuf>,
 }
 
@@ -25,7 +25,7 @@ pub fn run(options: &Options) -> Result {
 
 fn own_scenes() -> Result<Vec<PathBuf>> {
     let mut scenes = Vec::new();
-    for folder in ["scenes", "fuzz/seeds"] {
+    for folder in ["scenes", "fuzz/scenes"] {
         for entry in std::fs::read_dir(shell::root().join(folder))? {
             scenes.push(entry?.path());
         }

@@ -58,7 +58,11 @@ fn inflate(file: &[u8], depth: usize, mut load: impl FnMut(&[u8])) {
 #[test]
 fn in_a_snapshot() {
     let mut world = World::new(&serial()).unwrap();
-    inflate(&(SNAPSHOT.seeds)()[2], usize::MAX, |bytes| drop(world.restore(bytes)));
+    let seeds = (SNAPSHOT.seeds)();
+    // The armed battle and the siege, each with a packet that waits.
+    for seed in [&seeds[2], &seeds[5]] {
+        inflate(seed, usize::MAX, |bytes| drop(world.restore(bytes)));
+    }
 }
 
 #[test]
@@ -68,7 +72,7 @@ fn in_a_packet() {
 
 #[test]
 fn in_a_replay() {
-    inflate(&(REPLAY.seeds)()[1], 4, |bytes| {
+    inflate(&(REPLAY.seeds)()[2], 4, |bytes| {
         drop(Replay::open(bytes, &serial()).and_then(|mut replay| replay.seek(7)));
     });
 }

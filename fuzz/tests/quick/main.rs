@@ -5,7 +5,8 @@ mod counts;
 use std::fs;
 use std::panic::catch_unwind;
 
-use phalanx_fuzz::{CALLS, Dice, MAP, PACKET, REPLAY, SCENE, SNAPSHOT, Target};
+use phalanx::{CommandKind, Packet};
+use phalanx_fuzz::{CALLS, Dice, MAP, MESSAGE, PACKET, REPLAY, SCENE, SNAPSHOT, Target, VIEWER};
 
 /// A target in which no fault was ever found has no folder.
 fn try_kept_inputs(target: &Target) {
@@ -29,6 +30,25 @@ fn try_mutants(target: &Target, count: usize) {
         outcomes[usize::from(is_accepted)] += 1;
     }
     assert!(outcomes.iter().all(|&outcome| outcome > count / 50), "refused and accepted: {outcomes:?}");
+}
+
+#[test]
+fn the_seeds_hold_every_kind_of_command() {
+    let packets = (PACKET.seeds)().into_iter().map(|packet| Packet::decode(&packet).unwrap());
+    let kinds: Vec<_> = packets.map(|packet| packet.commands[0].kind()).collect();
+    let missing: Vec<_> = CommandKind::ALL.iter().filter(|kind| !kinds.contains(kind)).collect();
+    assert!(missing.is_empty(), "the scenes in fuzz/scenes lack {missing:?}");
+}
+
+#[test]
+fn messages() {
+    try_mutants(&MESSAGE, 200);
+}
+
+#[test]
+fn viewer() {
+    assert!((VIEWER.seeds)().iter().all(|seed| (VIEWER.run)(seed)), "a line of viewer.txt is refused");
+    try_mutants(&VIEWER, 200);
 }
 
 #[test]

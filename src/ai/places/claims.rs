@@ -18,17 +18,24 @@ pub struct Claim {
     pub radius: f32,
     /// From the flanker to its place. The nearer of two who want a place gets it.
     pub distance: f32,
+    /// Of its place.
+    key: u64,
 }
 
 impl Claim {
     pub fn new(row: usize, place: Vec2, agents: &Agents) -> Self {
         let distance = length(place - agents.body(row).position);
-        Self { row, place, radius: agents.profile(row).def.radius, distance }
+        Self { row, place, radius: agents.profile(row).def.radius, distance, key: key(strip(place), place.x) }
     }
 }
 
-fn key(point: Vec2) -> (i32, i32) {
-    ((point.y / STRIP) as i32, point.x as i32)
+fn strip(point: Vec2) -> i32 {
+    (point.y / STRIP) as i32
+}
+
+fn key(strip: i32, x: f32) -> u64 {
+    let in_order = |number: i32| u64::from((number ^ i32::MIN).cast_unsigned());
+    in_order(strip) << 32 | in_order(x as i32)
 }
 
 #[derive(Default)]
@@ -40,15 +47,15 @@ impl Claims {
     pub fn collect<'a>(&mut self, chunks: impl Iterator<Item = &'a Requests>) {
         self.sorted.clear();
         chunks.for_each(|chunk| self.sorted.extend(&chunk.claims));
-        self.sorted.sort_unstable_by_key(|claim| key(claim.place));
+        self.sorted.sort_unstable_by_key(|claim| claim.key);
     }
 
     /// All claims in an area, and some beside it.
     pub fn near(&self, (low, high): Area) -> impl Iterator<Item = &Claim> {
-        let ((first_strip, left), (last_strip, right)) = (key(low), key(high));
-        (first_strip..=last_strip).flat_map(move |strip| {
-            let start = self.sorted.partition_point(|claim| key(claim.place) < (strip, left));
-            self.sorted[start..].iter().take_while(move |claim| key(claim.place) <= (strip, right))
+        (strip(low)..=strip(high)).flat_map(move |strip| {
+            let (left, right) = (key(strip, low.x), key(strip, high.x));
+            let start = self.sorted.partition_point(|claim| claim.key < left);
+            self.sorted[start..].iter().take_while(move |claim| claim.key <= right)
         })
     }
 

@@ -4,7 +4,6 @@ use super::{Adviser, Reason, Request};
 use crate::agents::{Activity, Gap};
 use crate::ai::Stance;
 use crate::base::math::{length, max, min};
-use crate::spatial::mask;
 
 /// Somebody is in the way within this gap, in radii. A shooter that walks up calls on others from farther off.
 const REACH: f32 = 1.5;
@@ -36,26 +35,28 @@ impl Adviser<'_> {
         let makes_calls = self.situation.is_ranged(row, self.situation.range(row, request.target));
 
         let (mut ahead, mut nearest) = (Ahead::default(), None);
-        self.tree.each_placed_in_box(centre - half_depth, centre + half_depth, mask::EVERYBODY, |other, at| {
-            // The tree's copy of his position settles it for most, whose bodies then stay unread.
-            if (at - position).dot(request.heading) < AHEAD * length(at - position) {
+        self.tree.each_troop_in_box(centre - half_depth, centre + half_depth, |troop| {
+            let theirs = &agents.profiles()[troop.badge.profile()];
+            if troop.badge.is_dying() || theirs.is_building() || !profile.collides_with(theirs) {
                 return;
             }
-            let gap = agents.gap(row, other);
-            let alignment = gap.toward.dot(request.heading);
-            if other == row || gap.width > reach || !self.is_solid(row, other) {
-                return;
+            for (other, at) in troop.members() {
+                let (along, distance) = ((at - position).dot(request.heading), length(at - position));
+                let gap = distance - theirs.def.radius - radius;
+                if (along < AHEAD * distance) | (gap > reach) | (other == row) {
+                    continue;
+                }
+                if makes_calls && self.can_step_in(row, other) {
+                    calls.push(other);
+                    ahead.has_called = true;
+                }
+                let alignment = min(along / max(distance, 1e-6), 1.0);
+                let key = (max(gap + 2.0 * radius * (1.0 - alignment), 0.0).to_bits(), other);
+                nearest = Some(nearest.map_or(key, |nearest| key.min(nearest)));
             }
-            if makes_calls && self.can_step_in(row, other) {
-                calls.push(other);
-                ahead.has_called = true;
-            }
-            let key = (max(gap.width + 2.0 * radius * (1.0 - min(alignment, 1.0)), 0.0).to_bits(), other);
-            nearest = Some(nearest.map_or(key, |nearest| key.min(nearest)));
         });
         ahead.nearest = nearest.map(|(_, other)| other);
-        ahead.is_packed =
-            ahead.nearest.is_some_and(|other| self.chases[other].in_range && !self.can_step_in(row, other));
+        ahead.is_packed = ahead.nearest.is_some_and(|other| self.is_fighting(other) && !self.can_step_in(row, other));
         ahead
     }
 
@@ -65,7 +66,7 @@ impl Adviser<'_> {
         let has_queued = request.reason == Reason::HasWaited && chase.stance == Stance::Queuing;
         let friend = agents.row_of_slot(chase.slot_ahead().filter(|_| has_queued)?)?;
         let is_in_way = |gap: Gap| {
-            gap.width <= REACH * agents.profile(request.row).def.radius && gap.toward.dot(request.heading) >= AHEAD
+            gap.width <= self.situation.gap_in_queue(request.row, chase) && gap.toward.dot(request.heading) >= AHEAD
         };
         let is_there = agents.body(friend).is_living() && is_in_way(agents.gap(request.row, friend));
         (is_there && self.is_queue(request, friend)).then_some(friend)
@@ -78,12 +79,16 @@ impl Adviser<'_> {
     }
 
     fn can_step_in(&self, row: usize, other: usize) -> bool {
-        let (situation, chase) = (self.situation, &self.chases[other]);
-        let has_room = |target| situation.has_room_to_step_in(other, target);
-        chase.in_range
-            && chase.stance != Stance::Packed
+        let (situation, brief) = (self.situation, self.chases.brief(other));
+        let has_room = || {
+            let target = situation.agents.row(self.chases[other].target);
+            target.is_some_and(|target| situation.has_room_to_step_in(other, target))
+        };
+        // One who is already stepping in will itself notice when there is no more room.
+        self.is_fighting(other)
+            && brief.stance != Stance::Packed
             && self.is_fighting_friend(row, other)
-            && situation.agents.row(chase.target).is_some_and(has_room)
+            && (brief.stance == Stance::SteppingIn || has_room())
     }
 
     fn is_fighting_friend(&self, row: usize, other: usize) -> bool {

@@ -8,7 +8,6 @@
 
 mod board;
 mod claims;
-mod footing;
 mod look_ahead;
 mod search;
 mod sheet;
@@ -17,16 +16,15 @@ mod sketch;
 use glam::Vec2;
 
 pub use self::claims::{Claim, Claims};
-pub use self::footing::Footing;
-use super::{Chase, Chaser, Situation, Stance};
-use crate::agents::Column;
-use crate::base::math::length;
+use super::{Chaser, Chases, Situation, Stance};
+use crate::base::math::{has_bit, length};
 use crate::base::memory::held;
+use crate::exec::prefetch;
 use crate::locomotion::Deference;
 use crate::spatial::Tree;
 
-/// Seconds for which a shooter steps in after a call, and after which a flanker checks its place.
-const STEP_TIME: f32 = 0.35;
+/// The least seconds for which a shooter steps in after a call, and those after which a flanker checks its place.
+const STEP_TIME: f32 = 0.25;
 const FLANK_TIME: f32 = 0.8;
 /// The least seconds for which a chaser waits in the second rank, and behind that. It may be half as much again.
 const WAIT_TIME: f32 = 0.8;
@@ -78,12 +76,20 @@ pub enum Advice {
     GiveUp,
 }
 
+/// A chaser has stopped before a friend in the row `other`, who faces it.
+pub struct Holdup {
+    pub row: usize,
+    pub heading: Vec2,
+    pub other: usize,
+}
+
 /// What one chunk of rows asks and is told in a step.
 #[derive(Default)]
 pub struct Requests {
     pub requests: Vec<Request>,
     pub claims: Vec<Claim>,
     pub answers: Vec<(Request, Advice)>,
+    pub holdups: Vec<Holdup>,
     /// The rows of the shooters who should step in.
     calls: Vec<usize>,
 }
@@ -91,34 +97,61 @@ pub struct Requests {
 /// All that an answer depends on.
 pub(super) struct Adviser<'a> {
     pub situation: &'a Situation<'a>,
-    pub chases: &'a Column<Chase>,
-    pub footings: &'a [Footing],
+    pub chases: &'a Chases,
+    /// A bit for each row that has its target in range.
+    pub fighting: &'a [u64],
     pub tree: &'a Tree,
     pub claims: &'a Claims,
 }
 
 impl Requests {
     pub(super) fn answer(&mut self, adviser: &Adviser) {
+        let agents = adviser.situation.agents;
+        for request in &self.requests {
+            prefetch(adviser.chases, request.row);
+            [request.row, request.target].into_iter().for_each(|row| prefetch(agents.bodies(), row));
+        }
+        let slots_ahead = || self.requests.iter().filter_map(|request| adviser.chases[request.row].slot_ahead());
+        slots_ahead().for_each(|slot| agents.slots().prefetch(slot));
+        for row in slots_ahead().filter_map(|slot| agents.row_of_slot(slot)) {
+            prefetch(agents.bodies(), row);
+            prefetch(adviser.chases, row);
+        }
         for request in self.requests.drain(..) {
-            self.answers.extend(adviser.advise(&request, &mut self.calls).map(|advice| (request, advice)));
+            let Some(advice) = adviser.advise(&request, &mut self.calls) else { continue };
+            self.holdups.extend(adviser.holdup(&request, advice));
+            self.answers.push((request, advice));
         }
     }
 
     /// Makes the shooters step in who were called on. Their order makes no difference.
-    pub(super) fn call_in(&mut self, chases: &mut Column<Chase>, situation: &Situation) {
+    pub(super) fn call_in(&mut self, chases: &mut Chases, situation: &Situation) {
         for row in self.calls.drain(..) {
-            if chases[row].stance != Stance::Packed {
-                chases[row].take(Stance::SteppingIn, situation.after(STEP_TIME));
+            if chases.brief(row).stance != Stance::Packed {
+                chases.update(row, |chase| chase.take(Stance::SteppingIn, situation.after(STEP_TIME)));
             }
         }
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.requests) + held(&self.claims) + held(&self.answers) + held(&self.calls)
+        held(&self.requests) + held(&self.claims) + held(&self.answers) + held(&self.holdups) + held(&self.calls)
     }
 }
 
 impl Adviser<'_> {
+    /// Two who face each other between walls may have to take turns.
+    fn holdup(&self, &Request { row, heading, .. }: &Request, advice: Advice) -> Option<Holdup> {
+        let (Advice::Wait(Some(other)) | Advice::Queue(other)) = advice else { return None };
+        let is_facing = || self.situation.agents.body(other).facing.dot(heading) < 0.0;
+        let may_be_a_meeting = !self.situation.terrain.is_open() && is_facing();
+        (may_be_a_meeting && !self.situation.is_hostile(row, other)).then_some(Holdup { row, heading, other })
+    }
+
+    #[inline(always)]
+    fn is_fighting(&self, row: usize) -> bool {
+        has_bit(self.fighting, row)
+    }
+
     fn advise(&self, request: &Request, calls: &mut Vec<usize>) -> Option<Advice> {
         let chase = &self.chases[request.row];
         match request.reason {

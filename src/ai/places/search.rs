@@ -14,6 +14,8 @@ const MOST_PLACES_TRIED: u32 = 400;
 /// How far a search looks. The cost grows with the ground covered, so most are near.
 #[derive(Clone, Copy, PartialEq)]
 enum Scope {
+    /// Along a front, a place that is farther off goes to the rank behind it first.
+    Close,
     Near,
     Wide,
     /// With cells large enough to take in all sides of the target, so it misses single places.
@@ -41,14 +43,27 @@ impl Adviser<'_> {
         if tries > 0 && self.has_large_target(request) {
             return [Scope::Far, Scope::Wide, Scope::Wide][tries % 3];
         }
-        // Along a front, a few who look far are enough to fill its ends.
-        let head_start = if chase.is_ordered { 0 } else { self.situation.agents.id(request.row).slot() };
-        match (tries + head_start) % 16 {
-            _ if tries == 0 => Scope::Near,
-            1 | 6 | 11 => Scope::Wide,
-            3 => Scope::Far,
-            _ => Scope::Near,
+        match tries {
+            0 if self.needs_wider_view(request) => Scope::Near,
+            0 => Scope::Close,
+            _ if chase.is_ordered => match tries % 16 {
+                1 | 6 | 11 => Scope::Wide,
+                3 => Scope::Far,
+                _ => Scope::Near,
+            },
+            // Along a front, a few who look far are enough to fill its ends.
+            _ => match (tries + self.situation.agents.id(request.row).slot()) % 30 {
+                1 | 11 | 21 => Scope::Wide,
+                5 => Scope::Far,
+                turn if turn % 2 == 0 => Scope::Close,
+                _ => Scope::Near,
+            },
         }
+    }
+
+    /// Whether the way to a place may be long, because only those round one target will do.
+    fn needs_wider_view(&self, request: &Request) -> bool {
+        self.chases[request.row].is_ordered || self.has_large_target(request)
     }
 
     /// For one who has queued for a while. A large target has room for many at once, so it need not wait its turn.
@@ -73,9 +88,10 @@ impl Adviser<'_> {
     pub(super) fn review_place(&self, request: &Request) -> Option<Advice> {
         let way = length(self.chases[request.row].place - self.situation.agents.body(request.row).position);
         let covers_it = |&scope: &Scope| scope == Scope::Far || way < 0.8 * self.board(request, scope).reach();
-        let mut scopes = [Scope::Near, Scope::Wide, Scope::Far].into_iter().filter(covers_it);
+        let scopes = [Scope::Close, Scope::Near, Scope::Wide, Scope::Far].into_iter();
+        let mut scopes = scopes.skip(usize::from(self.needs_wider_view(request))).filter(covers_it);
         // A way may leave the smallest board that holds its end. Who has no straight one must not lose it.
-        let tries = if self.situation.can_walk_straight(request.row, request.target) { 1 } else { 3 };
+        let tries = if self.situation.can_walk_straight(request.row, request.target) { 1 } else { 4 };
         scopes.by_ref().take(tries).find_map(|scope| self.search(request, scope, None))
     }
 
@@ -87,6 +103,7 @@ impl Adviser<'_> {
         let agents = self.situation.agents;
         let (position, radius) = (agents.body(request.row).position, agents.profile(request.row).def.radius);
         match scope {
+            Scope::Close => Board::new(position, radius, 20),
             Scope::Near => Board::new(position, radius, LARGEST_SIDE / 2),
             Scope::Wide => Board::new(position, radius, LARGEST_SIDE),
             Scope::Far => {

@@ -3,14 +3,13 @@
 use glam::Vec2;
 
 use super::board::{Board, Disc, Plane};
-use super::footing::{Footing, Hold};
 use super::look_ahead::LARGEST;
 use super::sheet::Sheet;
 use super::{Adviser, Request, SQUEEZES};
-use crate::agents::{Body, Profile};
+use crate::agents::{Badge, Body, Profile};
 use crate::base::math::{length, max, min};
 use crate::settings::Sense;
-use crate::spatial::mask;
+use crate::spatial::Troop;
 use crate::teams::Attitude;
 use crate::terrain::ObstacleDef;
 use crate::terrain::shape::{Line, Shape, grown};
@@ -30,21 +29,21 @@ enum Layer {
     InRange,
 }
 
-/// How all agents of one footing are painted.
+/// How all agents with one badge are painted.
 #[derive(Clone, Copy)]
 struct Brush {
-    footing: Footing,
+    badge: Badge,
     layer: Layer,
-    body: Disc,
+    /// None if they are in nobody's way.
+    body: Option<Disc>,
+    /// They make way for friends, unless they have their own target in range.
+    is_loose: bool,
     /// Where they are in range, if the chaser would as soon fight them as its target.
     range: Option<Disc>,
 }
 
 impl Brush {
-    #[inline(always)]
-    fn is_blank(&self) -> bool {
-        self.body.radius == 0.0 && self.range.is_none()
-    }
+    const BLANK: Self = Self { badge: Badge::NOBODY, layer: Layer::Taken, body: None, is_loose: false, range: None };
 }
 
 /// What one search knows of its board.
@@ -160,27 +159,19 @@ impl<'a> Sketch<'a> {
     }
 
     fn paint_others(&mut self) {
-        let (adviser, &Request { row, target, .. }) = (self.adviser, self.request);
+        let (adviser, target) = (self.adviser, self.request.target);
         let (agents, terrain) = (adviser.situation.agents, adviser.situation.terrain);
         let area = grown(self.board.area(), (1.0 + LARGEST) * self.profile.def.radius + self.blur);
-        let blank = Brush { footing: Footing::NOBODY, layer: Layer::Taken, body: self.board.disc(0.0), range: None };
-        let mut palette = [blank; 1 << PALETTE_BITS];
-        adviser.tree.each_placed_in_box(area.0, area.1, mask::EVERYBODY, |other, position| {
-            let footing = adviser.footing(other);
-            let brush = &mut palette[footing.hash(PALETTE_BITS)];
-            if brush.footing != footing {
-                *brush = self.brush(Brush { footing, ..blank });
+        let mut palette = [Brush::BLANK; 1 << PALETTE_BITS];
+        adviser.tree.each_troop_in_box(area.0, area.1, |troop| {
+            let brush = &mut palette[troop.badge.hash(PALETTE_BITS)];
+            if brush.badge != troop.badge {
+                *brush = self.brush(troop.badge);
             }
-            if other != row && other != target && !brush.is_blank() {
-                self.paint(brush.layer, brush.body, position);
-                if let Some(range) = brush.range {
-                    self.paint(Layer::InRange, range, position);
-                    self.note_hostile(position.distance_squared(self.body.position), other);
-                }
-            }
+            self.paint_troop(troop, brush);
         });
         terrain.buildings.each_in(area, |id| {
-            let is_as_good = |&other: &usize| other != target && self.is_as_good(adviser.footing(other));
+            let is_as_good = |&other: &usize| other != target && self.is_as_good(Badge::of(agents.body(other)));
             if let Some(other) = agents.row(id).filter(is_as_good) {
                 self.paint_building(other);
                 let distance = max(agents.gap_from(self.body.position, other).width, 0.0);
@@ -189,41 +180,57 @@ impl<'a> Sketch<'a> {
         });
     }
 
-    /// Fills in a `blank` brush. It goes by the footing alone, since the tree gives agents in no fixed order.
+    #[inline(always)]
+    fn paint_troop(&mut self, troop: Troop, brush: &Brush) {
+        let (adviser, &Request { row, target, .. }) = (self.adviser, self.request);
+        let is_other = |&(other, _): &(usize, Vec2)| other != row && other != target;
+        if let Some(body) = brush.body {
+            let firm = if brush.is_loose { troop.only(|other| adviser.is_fighting(other)) } else { troop };
+            firm.members().filter(is_other).for_each(|(_, position)| self.paint(brush.layer, body, position));
+        }
+        if let Some(range) = brush.range {
+            for (other, position) in troop.members().filter(is_other) {
+                self.paint(Layer::InRange, range, position);
+                self.note_hostile(position.distance_squared(self.body.position), other);
+            }
+        }
+    }
+
+    /// It goes by the badge alone, since the tree gives agents in no fixed order.
     #[inline(never)]
-    fn brush(&self, blank: Brush) -> Brush {
-        let (situation, footing) = (self.adviser.situation, blank.footing);
-        let theirs = &situation.agents.profiles()[footing.profile()];
-        if footing.hold() == Hold::None || theirs.is_building() {
+    fn brush(&self, badge: Badge) -> Brush {
+        let (situation, blank) = (self.adviser.situation, Brush { badge, ..Brush::BLANK });
+        let theirs = &situation.agents.profiles()[badge.profile()];
+        if badge.is_dying() || theirs.is_building() {
             return blank;
         }
-        let range = self.is_as_good(footing).then(|| self.board.disc(self.reach() + theirs.def.radius));
-        let is_enemy = self.is_hostile_to(footing) || situation.attitudes.block(self.body.team, footing.team());
+        let range = self.is_as_good(badge).then(|| self.board.disc(self.reach() + theirs.def.radius));
+        let is_enemy = self.is_hostile_to(badge) || situation.attitudes.block(self.body.team, badge.team());
+        let is_loose = !badge.is_holding() && !is_enemy && theirs.takes_orders();
         let touch = self.profile.def.radius + theirs.def.radius;
-        let (layer, radius) = match footing.hold() {
-            _ if !self.profile.collides_with(theirs) => return Brush { range, ..blank },
-            hold if hold == Hold::Holding || is_enemy || !theirs.takes_orders() => (Layer::Blocked, touch),
-            Hold::Fighting if situation.outranges(theirs, self.range) => (Layer::Taken, SQUEEZE * touch),
-            Hold::Fighting => (Layer::Blocked, self.squeeze * touch),
-            _ => return Brush { range, ..blank },
+        let (layer, radius) = match is_loose {
+            false => (Layer::Blocked, touch),
+            true if situation.outranges(theirs, self.range) => (Layer::Taken, SQUEEZE * touch),
+            true => (Layer::Blocked, self.squeeze * touch),
         };
-        Brush { footing, layer, body: self.board.disc(radius + self.blur), range }
+        let body = self.profile.collides_with(theirs).then(|| self.board.disc(radius + self.blur));
+        Brush { badge, layer, body, is_loose, range }
     }
 
-    fn is_hostile_to(&self, footing: Footing) -> bool {
-        self.adviser.situation.attitudes.toward_team(self.body.party(), footing.team()) == Attitude::Hostile
+    fn is_hostile_to(&self, badge: Badge) -> bool {
+        self.adviser.situation.attitudes.toward_team(self.body.party(), badge.team()) == Attitude::Hostile
     }
 
-    /// Whether the agent would as soon fight one of this footing as its target, and will see it when it gets there.
-    fn is_as_good(&self, footing: Footing) -> bool {
+    /// Whether the agent would as soon fight one with this badge as its target, and will see it when it gets there.
+    fn is_as_good(&self, badge: Badge) -> bool {
         let (situation, row, own) = (self.adviser.situation, self.request.row, &self.profile.def);
-        let theirs = &situation.agents.profiles()[footing.profile()].def;
+        let theirs = &situation.agents.profiles()[badge.profile()].def;
         let target = &situation.agents.profile(self.request.target).def;
         // A shooter's own target gives it all the places that are worth the painting.
         let takes_others = !self.adviser.chases[row].is_ordered && !situation.is_ranged(row, self.range);
         takes_others
-            && footing.hold() != Hold::None
-            && self.is_hostile_to(footing)
+            && !badge.is_dying()
+            && self.is_hostile_to(badge)
             && own.sight.enable
             && theirs.sources.contains(Sense::SIGHT)
             && theirs.flying == target.flying

@@ -11,6 +11,7 @@ mod signal;
 mod survey;
 
 use bytemuck::NoUninit;
+use glam::Vec2;
 use serde::Serialize;
 
 use passage::{NOBODY, Passage};
@@ -18,7 +19,7 @@ use signal::{Queue, STALL_TIME};
 use survey::{Section, Spot};
 
 use super::Orders;
-use crate::agents::{Column, Reorder};
+use crate::agents::{Activity, Column, Reorder};
 use crate::base::math::max;
 use crate::base::slab::Slab;
 use crate::events::Events;
@@ -31,7 +32,7 @@ use crate::terrain::shape::grown;
 /// [`Ticket::passage`] of an agent that has none.
 const NO_PASSAGE: u32 = u32::MAX;
 
-/// An agent's place at a passage. Only agents on a move have one.
+/// An agent's place at a passage. Agents on a move have one, and so do chasers, patrols and guards.
 #[derive(Clone, Copy, Debug, NoUninit, Serialize)]
 #[repr(C)]
 pub struct Ticket {
@@ -60,6 +61,7 @@ pub struct Passages {
 
 impl Passages {
     /// Whether the agent takes turns at a passage.
+    #[inline]
     pub fn has(&self, row: usize) -> bool {
         self.tickets[row].passage != NO_PASSAGE
     }
@@ -112,7 +114,7 @@ impl Passages {
                     passage.count(row, side, spot, &mut self.queues[index as usize][side], movers);
                     continue;
                 }
-                passage.note_departure(side, spot);
+                passage.note_departure(movers.agents.id(row).slot() as u32, side, spot);
             }
             self.tickets.take(row);
             let (tick, mut mover) = (movers.clock.tick, movers.mover(row));
@@ -156,6 +158,17 @@ impl Passages {
 }
 
 impl Orders {
+    /// Whether a passage says when the agent goes. It must then keep its walk, however long that is held up.
+    #[inline]
+    pub fn takes_turns(&self, row: usize) -> bool {
+        self.passages.has(row)
+    }
+
+    /// Notes that a chaser has stopped behind the friend in `other`, who may be coming the other way through a passage.
+    pub fn notice_holdup(&mut self, row: usize, heading: Vec2, other: usize, movers: &Movers, attitudes: &Attitudes) {
+        self.passages.notice_meeting_with(row, heading, std::iter::once(other), movers, attitudes);
+    }
+
     /// Runs the signals, and ends the moves at passages where neither side gets on.
     pub(super) fn direct_traffic(
         &mut self,
@@ -172,7 +185,7 @@ impl Orders {
         self.passages.count_queues(movers, attitudes);
         self.passages.advance_signals(movers);
         for row in 0..self.passages.tickets.len() {
-            if self.passages.has(row) {
+            if self.passages.has(row) && movers.walk(row).is_walking {
                 self.follow_signal(row, movers, events);
             }
         }
@@ -181,7 +194,8 @@ impl Orders {
     fn follow_signal(&mut self, row: usize, movers: &mut Movers, events: &mut Events) {
         let (ticket, clock) = (self.passages.tickets[row], movers.clock);
         let passage = &self.passages.passages[ticket.passage];
-        let patience = self.orders[self.assignments[row].order].patience();
+        let is_on_a_move = movers.body(row).activity == Activity::Moving;
+        let patience = if is_on_a_move { self.orders[self.assignments[row].order].patience() } else { 0.0 };
         let since = if passage.is_going_in_circles() { 0 } else { ticket.issue_tick };
         let stalled_for = clock.since(passage.progress_tick.max(since));
         // However impatient, it lets the other side try first.

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::signal::{Queue, STALL_TIME, Signal};
 use super::survey::{Outline, Spot, project};
 use crate::agents::Activity;
+use crate::base::clock::Clock;
 use crate::base::math::{length, max, min, within_limits};
-use crate::locomotion::{Movers, Pause};
+use crate::locomotion::{Deference, Movers, Pause};
 use crate::teams::{Attitudes, Team};
 use crate::terrain::shape::Line;
 use crate::terrain::space::Space;
@@ -22,7 +23,9 @@ const QUEUE_REACH: f32 = 2.0;
 /// Headings are opposed, or along a passage, if the cosine between them is beyond this.
 pub const ALIGNED: f32 = 0.5;
 /// After so many [`Passage::turnabouts`], the same few are going to and fro, and that no longer counts as progress.
-const MOST_TURNABOUTS: u8 = 8;
+const MOST_TURNABOUTS: u8 = 4;
+/// Seconds without progress after which those who are on no move stop taking turns.
+const PATIENCE: f32 = 2.5 * STALL_TIME;
 /// [`Passage::frontiers`] when nobody has come yet.
 pub const NOBODY: f32 = -1e9;
 
@@ -45,6 +48,22 @@ pub struct Passage {
     pub progress_tick: u32,
     /// How many have turned round in it since somebody last got through.
     pub turnabouts: u8,
+    /// The slot of the one who last got through, or `u32::MAX`. To do so again and again is to go to and fro.
+    pub last_through: u32,
+}
+
+/// Whether the agent is on its way somewhere. So is a chaser that stands only because others hold it up.
+pub fn is_traveller(row: usize, movers: &Movers) -> bool {
+    let (activity, walk) = (movers.body(row).activity, movers.walk(row));
+    activity == Activity::Moving
+        || (activity.is_led_by_ai() && walk.is_walking)
+        || (activity == Activity::Chasing && matches!(walk.deference, Deference::ToFlankers))
+}
+
+/// The start of a traveller's way. One that stands has no route, but faces its target.
+pub fn next_leg(row: usize, movers: &Movers) -> Line {
+    let (position, walk) = (movers.body(row).position, movers.walk(row));
+    Line::new(position, if walk.is_walking { movers.aim(row).target } else { position + walk.rest_facing })
 }
 
 impl Passage {
@@ -62,9 +81,15 @@ impl Passage {
         self.apron() + APPROACH_RADII * self.radius + QUEUE_REACH * self.areas[side].sqrt()
     }
 
+    /// Whether turns are of no use, as when there is a fight in it. A chaser then does better to look for a place.
+    fn is_blocked(&self, clock: Clock) -> bool {
+        self.signal.contested_tick > self.progress_tick.saturating_add(clock.ticks(PATIENCE))
+    }
+
     pub fn concerns(&self, row: usize, movers: &Movers, attitudes: &Attitudes) -> bool {
         let (body, def) = (movers.body(row), &movers.profile(row).def);
-        body.activity == Activity::Moving
+        is_traveller(row, movers)
+            && (body.activity == Activity::Moving || !self.is_blocked(movers.clock))
             && !(def.flying || def.stopped)
             && def.mask & self.layers != 0
             && !attitudes.block(body.team, Team(self.team))
@@ -72,14 +97,14 @@ impl Passage {
 
     /// The side from which an agent at `spot` goes through, if its route shows that it does.
     pub fn entrance(&self, row: usize, spot: Spot, movers: &Movers) -> Option<usize> {
-        let aim = movers.aim(row);
-        let leg = Line::new(movers.body(row).position, aim.target);
+        let (aim, leg) = (movers.aim(row), next_leg(row, movers));
         match spot {
             _ if aim.is_pending => None,
             Spot::Inside { axis, .. } => {
                 let onward = leg.direction.dot(axis);
                 (onward.abs() > ALIGNED).then_some(usize::from(onward < 0.0))
             }
+            Spot::Outside { .. } if !movers.walk(row).is_walking => None,
             Spot::Outside { side, distance } => {
                 (distance <= self.reach(side) && self.leads_in(side, &leg, aim.beyond)).then_some(side)
             }
@@ -99,7 +124,13 @@ impl Passage {
 
     /// Whether an agent that queued on `side` has got through, or has turned elsewhere.
     pub fn is_done_with(&self, row: usize, side: usize, spot: Spot, movers: &Movers) -> bool {
-        let is_on_route = movers.walk(row).pause == Pause::None && !movers.aim(row).is_pending;
+        let shows_its_way = match movers.walk(row).pause {
+            Pause::None => movers.walk(row).is_walking,
+            // The goal of a chase or an escort may come over to its own side.
+            Pause::Waiting => movers.body(row).activity != Activity::Moving,
+            Pause::Diverted => false,
+        };
+        let is_on_route = shows_its_way && !movers.aim(row).is_pending;
         match spot {
             Spot::Inside { .. } => is_on_route && self.entrance(row, spot, movers) == Some(1 - side),
             Spot::Outside { side: nearer, .. } if nearer != side => true,
@@ -109,12 +140,12 @@ impl Passage {
         }
     }
 
-    /// Makes room for the next, after an agent from `side` was done with it at `spot`.
-    pub fn note_departure(&mut self, side: usize, spot: Spot) {
+    /// Makes room for the next, after the agent in `slot`, who came from `side`, was done with it at `spot`.
+    pub fn note_departure(&mut self, slot: u32, side: usize, spot: Spot) {
         match spot {
             Spot::Outside { side: nearer, .. } if nearer == side => return,
-            Spot::Outside { .. } => self.turnabouts = 0,
-            Spot::Inside { .. } => self.turnabouts = self.turnabouts.saturating_add(1),
+            Spot::Outside { .. } if slot != self.last_through => (self.turnabouts, self.last_through) = (0, slot),
+            _ => self.turnabouts = self.turnabouts.saturating_add(1),
         }
         if !self.is_going_in_circles() {
             self.frontiers = [NOBODY; 2];

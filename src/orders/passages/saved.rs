@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::passage::Passage;
 use super::signal::Signal;
 use super::{NO_PASSAGE, Passages, Ticket};
-use crate::agents::{Activity, Agents, Column};
+use crate::agents::{Agents, Column};
 use crate::base::error::Result;
 use crate::base::limits::{MAX_COORDINATE, MAX_PASSAGES, MOVEMENT_KINDS};
 use crate::base::math::{HUGE, are_within};
@@ -39,10 +39,10 @@ impl Passages {
         for (row, (ticket, body)) in tickets.iter().zip(agents.bodies()).enumerate() {
             let is_valid = match ticket.passage {
                 NO_PASSAGE => tickets.is_blank(row),
-                _ if !body.exists() || body.activity != Activity::Moving => false,
+                _ if !body.is_living() => false,
                 passage => passages.get(passage).is_some() && ticket.side < 2,
             };
-            require(is_valid, "an agent's ticket is for no passage, or for no move")?;
+            require(is_valid, "a ticket is for no passage, or for no living agent")?;
         }
         Ok(Self { passages, tickets, ..Self::default() })
     }
@@ -94,6 +94,7 @@ impl Passage {
             frontiers,
             progress_tick,
             turnabouts,
+            last_through,
         } = self;
         let Signal { green, is_closing, turn_tick, contested_tick } = *signal;
         let floats = [origin.x, origin.y, *radius, areas[0], areas[1], frontiers[0], frontiers[1]];
@@ -106,6 +107,7 @@ impl Passage {
             contested_tick,
             *progress_tick,
             (*turnabouts).into(),
+            *last_through,
         ];
         outline.words().chain(floats.map(f32::to_bits)).chain(counts).chain([(*movement_kind).into()])
     }

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
 
-use phalanx::{AgentId, DebugLine, Event, EventKind, FormationResult, Sense, Vec3};
+use phalanx::{AgentId, DebugLine, Event, EventKind, FormationResult, ProjectileState, Sense, Vec3};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::failure::Result;
 use crate::output::OutputFile;
-use crate::runner::{Answer, GroundAnswer, Roster, Watcher};
+use crate::runner::{AgentReading, Answer, GroundAnswer, Reading, Roster, Watcher, word};
 use crate::scene::DEBUG_KINDS;
 
 pub struct EventLog {
@@ -96,6 +97,41 @@ impl EventLog {
         self.numbers.extend(roster.agents[known..].iter().copied().zip(known..));
     }
 
+    fn reading(&self, tick: u32, reading: &Reading, roster: &Roster) -> Value {
+        let projectile = |it: &ProjectileState| {
+            json!({
+                "id": it.id,
+                "agent": self.numbers.get(&it.source),
+                "target": self.numbers.get(&it.target),
+                "weapon": it.weapon,
+                "position": it.position,
+                "destination": it.destination,
+                "landing_tick": it.landing_tick,
+            })
+        };
+        match reading {
+            Reading::Agent(AgentReading { agent, combat, target, holdup, squad }) => json!({
+                "tick": tick,
+                "kind": "agent",
+                "agent": self.numbers.get(agent),
+                "health": combat.health,
+                "action": word(combat.action),
+                "action_tick": combat.action_tick,
+                "speed_mult": combat.speed_mult,
+                "stunned": combat.is_stunned,
+                "damage_per_second": combat.damage_per_second,
+                "target": self.numbers.get(&target.agent),
+                "in_range": target.in_range,
+                "holdup": holdup.map(word),
+                "squad": squad_name(squad.0, roster),
+            }),
+            Reading::Projectiles(all) => {
+                json!({ "tick": tick, "kind": "projectiles", "projectiles": Vec::from_iter(all.iter().map(projectile)) })
+            }
+            Reading::Fog(visibility) => json!({ "tick": tick, "kind": "fog", "visibility": visibility }),
+        }
+    }
+
     fn write(&mut self, line: &impl Serialize) -> Result<()> {
         self.file.write(|out| {
             serde_json::to_writer(&mut *out, line)?;
@@ -137,11 +173,11 @@ impl Watcher for EventLog {
                 self.write(&Found { tick, kind: "found", agents, distance })
             }
             Answer::Ground(ref answer) => self.write(&AboutGround { tick, answer }),
-            Answer::Squad(state) => self.write(&serde_json::json!({
+            Answer::Squad(state) => self.write(&json!({
                 "tick": tick,
                 "kind": "squad",
                 "squad": squad_name(state.handle.0, roster),
-                "activity": format!("{:?}", state.activity).to_lowercase(),
+                "activity": word(state.activity),
                 "center": state.center,
                 "facing": state.facing,
                 "size": state.size,
@@ -149,6 +185,7 @@ impl Watcher for EventLog {
                 "members": state.member_count,
                 "lag": state.lag,
             })),
+            Answer::Read(ref reading) => self.write(&self.reading(tick, reading, roster)),
             Answer::Lines(ref lines) => {
                 self.write(&Drawing { tick, kind: "debug_lines", lines: lines.iter().map(Segment::from).collect() })
             }

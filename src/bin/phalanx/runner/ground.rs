@@ -19,7 +19,10 @@ pub enum GroundAnswer {
 }
 
 impl Runner<'_> {
-    pub(super) fn ask_ground(&mut self, GroundQuestion { topic, walker, from, to }: &GroundQuestion) -> Result<()> {
+    pub(super) fn ask_ground(
+        &mut self,
+        GroundQuestion { topic, walker, line, from, to }: &GroundQuestion,
+    ) -> Result<()> {
         let world = &mut self.world;
         let answers = match topic {
             Topic::Path => {
@@ -29,7 +32,7 @@ impl Runner<'_> {
                     .collect()
             }
             Topic::Reach => vec![GroundAnswer::Reach { reachable: world.can_reach(walker, from, to)? }],
-            Topic::Sight => vec![GroundAnswer::LineOfSight { visible: world.lines_of_sight(from, to)? }],
+            Topic::Sight => vec![GroundAnswer::LineOfSight { visible: world.lines_of_sight(line, from, to)? }],
             Topic::NearestFree => vec![GroundAnswer::NearestFree { points: world.nearest_free_points(walker, from)? }],
             Topic::Height => vec![GroundAnswer::GroundHeight { heights: world.ground_heights(from)? }],
         };

@@ -26,6 +26,7 @@ impl Runner<'_> {
             GroupAction::Drive { path, facings } => self.drive(agents, path, facings),
             GroupAction::Change(settings) => return self.change(agents, settings),
             GroupAction::DebugLines(kinds) => return self.debug_lines(&agents, kinds),
+            GroupAction::Read => return self.read_agents(agents),
             GroupAction::Combat(combat) => return self.fight(agents, others, combat),
             GroupAction::Enlist(enlistment) => {
                 let sizes: Vec<usize> = groups.iter().map(|group| group.len()).collect();

@@ -5,6 +5,7 @@ mod combat;
 mod ground;
 mod groups;
 mod questions;
+mod reads;
 mod schedule;
 mod squads;
 
@@ -22,6 +23,7 @@ use crate::scene::{Action, Entry, Party, Scene};
 pub use check::{check, check_rest};
 pub use ground::GroundAnswer;
 pub use questions::Answer;
+pub use reads::{AgentReading, Reading, word};
 use schedule::Schedule;
 
 /// All that a run knows beyond its world and its scene's commands.
@@ -75,7 +77,10 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     /// Takes the scene's commands up from the world's tick.
-    pub fn new(scene: &'a Scene, world: World, roster: Roster, watchers: Vec<Box<dyn Watcher>>) -> Self {
+    pub fn new(scene: &'a Scene, mut world: World, roster: Roster, watchers: Vec<Box<dyn Watcher>>) -> Self {
+        // The runner itself delivers formations, whatever the scene wants to hear of.
+        let is_spared = |kind: &EventKind| !scene.reports(*kind) && *kind != EventKind::FormationReady;
+        world.set_events_enabled(EventKind::all().filter(is_spared), false);
         Self { scene, schedule: Schedule::new(scene, world.tick()), world, roster, watchers, events: Vec::new() }
     }
 
@@ -159,6 +164,8 @@ impl<'a> Runner<'a> {
             }
             Action::Find(search) => self.find(search),
             Action::AskGround(question) => self.ask_ground(question),
+            Action::ReadProjectiles => self.read_projectiles(),
+            Action::ReadFog(team, points) => self.read_fog(*team, points),
             Action::Group(selection, action) => self.order(selection, action),
             Action::Squads(names, order) => self.order_squads(names, order),
         }
@@ -178,6 +185,9 @@ impl<'a> Runner<'a> {
         for event in events.drain(..) {
             let is_formation = event.kind == EventKind::FormationReady;
             let formation = is_formation.then(|| self.deliver(FormationHandle(event.value))).transpose()?;
+            if is_formation && !self.scene.reports(event.kind) {
+                continue;
+            }
             self.watchers.iter_mut().try_for_each(|watcher| watcher.event(&event, formation.as_ref(), &self.roster))?;
         }
         self.events = events;

@@ -2,7 +2,7 @@
 
 use phalanx::{AgentId, DebugKind, DebugLine, Observer};
 
-use super::{GroundAnswer, Runner};
+use super::{GroundAnswer, Reading, Runner};
 use crate::failure::Result;
 use crate::scene::Search;
 
@@ -15,6 +15,7 @@ pub enum Answer {
     Lines(Vec<DebugLine>),
     Ground(GroundAnswer),
     Squad(phalanx::SquadState),
+    Read(Reading),
 }
 
 impl Runner<'_> {

@@ -17,6 +17,12 @@ impl Runner<'_> {
             Enlistment::Form { name, shape, ranks } => {
                 self.create_squad(name, &Command::FormSquad { agents, ranks: one_each(ranks), shape: shape.clone() })
             }
+            Enlistment::Join { squad, .. } if self.has_fallen(squad)? => Ok(()),
+            Enlistment::Split { squad, name } if self.has_fallen(squad)? => {
+                // Later commands may name the part, which has fallen with the rest.
+                self.roster.squads.replace(name, SquadHandle::default());
+                Ok(())
+            }
             Enlistment::Join { squad, ranks } => {
                 self.apply(&Command::JoinSquad { squad: self.squad(squad)?, agents, ranks: one_each(ranks) })
             }
@@ -47,6 +53,7 @@ impl Runner<'_> {
             SquadOrder::Reshape(shape) => present
                 .into_iter()
                 .try_for_each(|squad| self.apply(&Command::ReshapeSquad { squad, shape: shape.clone() })),
+            SquadOrder::Merge { into } if self.has_fallen(into)? => Ok(()),
             SquadOrder::Merge { into } => {
                 let into = self.squad(into)?;
                 present.into_iter().try_for_each(|from| self.apply(&Command::MergeSquads { into, from }))
@@ -59,6 +66,10 @@ impl Runner<'_> {
 
     fn squad(&self, name: &str) -> Result<SquadHandle> {
         self.roster.squads.get("squad", name).copied()
+    }
+
+    fn has_fallen(&self, name: &str) -> Result<bool> {
+        Ok(self.world.squad(self.squad(name)?).is_err())
     }
 
     fn create_squad(&mut self, name: &str, command: &Command) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Turns TOML values into the library's types.
 
 use phalanx::limits::MAX_COORDINATE;
-use phalanx::{Assignment, Shape, SizeFrom, Team, Vec2, Vec3};
+use phalanx::{Assignment, EventKind, Shape, SizeFrom, Team, Vec2, Vec3};
 use toml::de::DeValue;
 
 use super::document::Value;
@@ -178,5 +178,11 @@ impl FromValue for Assignment {
 impl FromValue for SizeFrom {
     fn from_value(value: Value<'_>) -> Result<Self> {
         value.choice(&[("collider", Self::Collider), ("avoidance", Self::Avoidance)])
+    }
+}
+
+impl FromValue for EventKind {
+    fn from_value(value: Value<'_>) -> Result<Self> {
+        value.choice(&Vec::from_iter(Self::all().map(|kind| (kind.name(), kind))))
     }
 }

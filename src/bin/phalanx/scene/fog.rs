@@ -2,8 +2,8 @@
 
 use phalanx::{Command, FogDef};
 
-use super::Action;
 use super::document::Table;
+use super::{Action, ground};
 use crate::failure::Result;
 
 pub fn set(table: &mut Table<'_>) -> Result<Action> {
@@ -31,4 +31,8 @@ pub fn reveal(table: &mut Table<'_>) -> Result<Action> {
         radius: table.need("radius")?,
         seconds: table.get("seconds")?.unwrap_or(0.0),
     }))
+}
+
+pub fn read(table: &mut Table<'_>) -> Result<Action> {
+    Ok(Action::ReadFog(table.need("team")?, ground::points(table, "at")?))
 }

@@ -1,7 +1,7 @@
 //! The commands that ask about the ground, and the keys that say who may pass where.
 
-use phalanx::limits::{MAX_RADIUS, MIN_RADIUS, MOVEMENT_KINDS};
-use phalanx::{ObstacleDef, SurfaceDef, Vec2, WalkerDef};
+use phalanx::limits::{MAX_COORDINATE, MAX_RADIUS, MIN_RADIUS, MOVEMENT_KINDS};
+use phalanx::{ObstacleDef, SightLineDef, SurfaceDef, Vec2, WalkerDef};
 
 use super::Action;
 use super::convert::FromValue;
@@ -21,21 +21,25 @@ pub enum Topic {
 pub struct GroundQuestion {
     pub topic: Topic,
     pub walker: WalkerDef,
+    pub line: SightLineDef,
     pub from: Vec<Vec2>,
     /// As many as `from`, or none for a question about single points.
     pub to: Vec<Vec2>,
 }
 
 pub fn question(topic: Topic, table: &mut Table<'_>) -> Result<Action> {
-    let mut question = GroundQuestion { topic, walker: WalkerDef::default(), from: vec![], to: vec![] };
+    let mut question =
+        GroundQuestion { topic, walker: WalkerDef::default(), line: SightLineDef::default(), from: vec![], to: vec![] };
     if matches!(topic, Topic::NearestFree | Topic::Height) {
         question.from = points(table, "at")?;
     } else {
         question.from = points(table, "from")?;
         question.to = points(table, "to")?;
     }
-    if !matches!(topic, Topic::Sight | Topic::Height) {
-        question.walker = walker(table)?;
+    match topic {
+        Topic::Sight => question.line = sight_line(table)?,
+        Topic::Height => {}
+        _ => question.walker = walker(table)?,
     }
     table.finish()?;
     // A single point goes with each of the others.
@@ -49,7 +53,7 @@ pub fn question(topic: Topic, table: &mut Table<'_>) -> Result<Action> {
     Ok(Action::AskGround(question))
 }
 
-fn points(table: &mut Table<'_>, key: &'static str) -> Result<Vec<Vec2>> {
+pub fn points(table: &mut Table<'_>, key: &'static str) -> Result<Vec<Vec2>> {
     let points = table.need_one_of(&[key])?.map_or(Ok(vec![]), Value::point_or_points)?;
     Ok(points.into_iter().map(|point| point.truncate()).collect())
 }
@@ -60,6 +64,15 @@ fn walker(table: &mut Table<'_>) -> Result<WalkerDef> {
     walker.movement_kind = table.get("movement_kind")?.map_or(walker.movement_kind, |Kind(kind)| kind);
     table.set("team", &mut walker.team)?;
     Ok(walker)
+}
+
+fn sight_line(table: &mut Table<'_>) -> Result<SightLineDef> {
+    let mut def = SightLineDef::default();
+    for (key, height) in [("from_height", &mut def.from_height), ("to_height", &mut def.to_height)] {
+        *height = table.value(key).map_or(Ok(*height), |it| it.between(0.0, MAX_COORDINATE))?;
+    }
+    table.set("hills_hide", &mut def.hills_hide)?;
+    Ok(def)
 }
 
 pub fn obstacle_def(table: &mut Table<'_>) -> Result<ObstacleDef> {

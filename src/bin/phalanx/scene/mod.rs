@@ -18,7 +18,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use phalanx::limits::{MAX_AGENTS, MAX_GRID_SIDE};
-use phalanx::{AgentDef, Command, DebugKind, MoveDef, ObstacleDef, Vec2, Vec3, WorldDef};
+use phalanx::{AgentDef, Command, DebugKind, EventKind, MoveDef, ObstacleDef, Team, Vec2, Vec3, WorldDef};
 
 use crate::failure::{Failure, Result};
 use crate::text;
@@ -39,6 +39,8 @@ pub struct Scene {
     pub name: String,
     pub ticks: u32,
     pub world: WorldDef,
+    /// The kinds of event that it wants, if not all.
+    event_kinds: Option<Vec<EventKind>>,
     /// The map, obstacles, attitudes and groups: all that is there at tick 0.
     pub setup: Vec<Entry>,
     /// In file order.
@@ -81,6 +83,8 @@ pub enum Action {
     CancelFormation(String),
     Find(Search),
     AskGround(GroundQuestion),
+    ReadProjectiles,
+    ReadFog(Team, Vec<Vec2>),
     Group(Selection, GroupAction),
     Squads(Vec<String>, SquadOrder),
 }
@@ -123,6 +127,7 @@ pub enum GroupAction {
     Enlist(Enlistment),
     Combat(Combat),
     DebugLines(Vec<DebugKind>),
+    Read,
 }
 
 /// Where host-driven agents go in one step.
@@ -164,7 +169,18 @@ impl Scene {
             table.finish().map(|()| entry)
         })?;
         let commands = vec![(Timing { first: tick, last: tick, every: 1 }, entry)];
-        Ok(Self { name: name.to_owned(), ticks: tick, world: WorldDef::default(), setup: Vec::new(), commands })
+        Ok(Self {
+            name: name.to_owned(),
+            ticks: tick,
+            world: WorldDef::default(),
+            event_kinds: None,
+            setup: Vec::new(),
+            commands,
+        })
+    }
+
+    pub fn reports(&self, kind: EventKind) -> bool {
+        self.event_kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind))
     }
 }
 
@@ -191,6 +207,7 @@ impl<'a> Reader<'a> {
             world.tick_rate = tick_rate.within(1, 1000)?;
         }
         table.set("seed", &mut world.seed)?;
+        let event_kinds = table.value("event_kinds").map(|kinds| kinds.one_or_many()).transpose()?;
         let mut setup = table.value("map").map(|map| self.map_with_patches(map)).transpose()?.unwrap_or_default();
         setup.extend(table.each("obstacles", "an obstacle", |table| entry(table, commands::add_obstacle))?);
         setup.extend(table.each("attitudes", "an attitude", |table| entry(table, commands::attitude))?);
@@ -204,7 +221,7 @@ impl<'a> Reader<'a> {
         let mut commands = table.each("commands", "a command", |table| self.command(table))?;
         table.finish()?;
         self.add_see_through_surface(setup.iter_mut().chain(commands.iter_mut().map(|(_, entry)| entry)));
-        Ok(Scene { name: name.to_owned(), ticks, world, setup, commands })
+        Ok(Scene { name: name.to_owned(), ticks, world, event_kinds, setup, commands })
     }
 
     /// Counts agents against the limit, before any memory is spent on them.

@@ -48,7 +48,3 @@ pub fn view(options: &ViewOptions) -> Result<()> {
     engine.run();
     Err(Failure::System("the server has stopped".into()))
 }
-
-fn refusal(message: &str) -> Failure {
-    Failure::BadInput(message.to_owned())
-}

@@ -10,6 +10,10 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     serde_json::from_slice(bytes).map_err(|error| Failure::BadInput(format!("the request is not understood: {error}")))
 }
 
+pub fn refusal(message: &str) -> Failure {
+    Failure::BadInput(message.to_owned())
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {

@@ -9,8 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::files::{self, File, Opened};
-use super::refusal;
-use super::request::Request;
+use super::request::{Request, refusal};
 use super::selection::Selection;
 use super::stage::Stage;
 use super::timings::Timings;

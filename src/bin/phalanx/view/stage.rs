@@ -8,7 +8,7 @@ use phalanx::{AgentId, Vec2, World};
 use super::battle::Battle;
 use super::files::Opened;
 use super::history::PastEvent;
-use super::refusal;
+use super::request::refusal;
 use super::review::Review;
 use super::selection::slot;
 use crate::failure::Result;

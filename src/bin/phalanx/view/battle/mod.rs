@@ -171,6 +171,14 @@ impl Battle {
         outcome
     }
 
+    /// Applies several commands, or none if the reader refuses any.
+    fn play_all(&mut self, texts: &[String]) -> Result<()> {
+        for text in texts {
+            Scene::of_command(COMMAND, text, self.world().tick()).map_err(without_place)?;
+        }
+        texts.iter().try_for_each(|text| self.play(text))
+    }
+
     /// Applies the command whose keys are `text`.
     fn play(&mut self, text: &str) -> Result<()> {
         let tick = self.world().tick();

@@ -78,22 +78,22 @@ impl Battle {
         bodies.extend((!force.loose.is_empty()).then(|| (force.loose.clone(), None)));
         bodies.sort_by(|a, b| self.centroid(&a.0).dot(along).total_cmp(&self.centroid(&b.0).dot(along)));
 
-        let mut start = left;
+        let (mut start, mut commands) = (left, Vec::new());
         for (members, squad) in &bodies {
             let end = start + (right - left) * members.len() as f32 / agents.len() as f32;
             let gap = if bodies.len() > 1 { 1.5 } else { 0.0 };
             let def = self.block(members, start.midpoint(end), along, start.distance(end), gap);
             let keys = format!("facing = {}{}", direction(def.direction), flags(manner));
-            match squad {
+            commands.push(match squad {
                 Some(name) => {
                     let place = format!("to = {}\nwidth = {:.1}", point(def.center.truncate()), def.region.y);
-                    self.play(&format!("do = \"march\"\nsquad = {}\n{place}\n{keys}", quoted(name)))?;
+                    format!("do = \"march\"\nsquad = {}\n{place}\n{keys}", quoted(name))
                 }
-                None => self.take_slots(members, &def, &keys)?,
-            }
+                None => self.move_to_slots(members, &def, &keys)?,
+            });
             start = end;
         }
-        Ok(())
+        self.play_all(&commands)
     }
 
     /// A grid whose front rank is about `middle`, less a `gap` of so many files to its neighbours.
@@ -109,13 +109,13 @@ impl Battle {
     }
 
     /// A scene's `formation` would march a tick later, and so overrule whatever else is played during a pause.
-    fn take_slots(&mut self, agents: &[AgentId], def: &FormationDef, keys: &str) -> Result<()> {
+    fn move_to_slots(&mut self, agents: &[AgentId], def: &FormationDef, keys: &str) -> Result<String> {
         let job = self.run.with_dependent_mut(|_, runner| runner.world.prepare_formation(def, agents, &[], None))?;
         let result = job.preview()?;
         let numbered = result.agents.iter().zip(&result.goals).filter_map(|(&id, goal)| Some((self.number(id)?, goal)));
         let slots: BTreeMap<_, _> = numbered.collect();
         let (agents, goals) = (runs(slots.keys().copied()), list(slots.values().map(|goal| point(goal.truncate()))));
-        self.play(&format!("do = \"move\"\nagents = {agents}\nacceptance = {ACCEPTANCE}\n{keys}\ngoals = {goals}"))
+        Ok(format!("do = \"move\"\nagents = {agents}\nacceptance = {ACCEPTANCE}\n{keys}\ngoals = {goals}"))
     }
 
     fn patrol(&mut self, agents: Vec<AgentId>, to: Vec2, queue: bool) -> Result<()> {

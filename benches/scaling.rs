@@ -1,0 +1,236 @@
+//! What ten times the usual size costs: `cargo bench --bench scaling [-- WORD]`, which runs the rows that hold the word.
+//!
+//! A row is the CPU time of building a world and stepping it for two seconds on one thread, the least of three tries.
+
+use std::f32::consts::TAU;
+
+use cpu_time::ThreadTime;
+use phalanx::*;
+
+const TICKS: u32 = 60;
+
+/// Sets up a world of some size.
+type Build = fn(&mut World, usize) -> Result<()>;
+
+/// With the usual size. Weapons and corners go up to their limits.
+const ROWS: [(&str, [usize; 2], Build); 15] = [
+    ("Weapons of each of 1,000 agents", [1, limits::MAX_WEAPONS], weapons),
+    ("Archers, with homing projectiles at one target", [1000, 10_000], projectiles),
+    ("Archers, with splashes and effects", [1000, 10_000], splashes),
+    ("Agents under an effect", [5000, 50_000], effects),
+    ("Squads of 20 on the march", [100, 1000], |world, count| squads(world, count, 20, false)),
+    ("Squads of 20 in a fight", [100, 1000], |world, count| squads(world, count, 20, true)),
+    ("Members of a squad on the march", [1000, 10_000], |world, size| squads(world, 1, size, false)),
+    ("Members of two squads in a fight", [1000, 10_000], |world, size| squads(world, 2, size, true)),
+    ("Fog cells that each of 200 observers sees", [2000, 20_000], fog_cells),
+    ("Reveals that last", [400, 4000], reveals),
+    ("Corners of each of 100 besieged buildings", [3, limits::MAX_FOOTPRINT_CORNERS], |world, n| sieges(world, 100, n)),
+    ("Besieged buildings", [100, 1000], |world, count| sieges(world, count, 4)),
+    ("Guards of one ward", [500, 5000], |world, count| guards(world, 1, count)),
+    ("Wards of five guards each", [200, 2000], |world, count| guards(world, count, 5)),
+    ("Gates, each with five who pass", [100, 1000], gates),
+];
+
+fn with<T: Default>(fill: impl FnOnce(&mut T)) -> T {
+    let mut value = T::default();
+    fill(&mut value);
+    value
+}
+
+/// The places of a square of `count`, about the origin.
+fn square(count: usize, spacing: f32) -> impl Iterator<Item = Vec2> {
+    let side = (count as f32).sqrt().ceil() as usize;
+    (0..count).map(move |at| (Vec2::new((at % side) as f32, (at / side) as f32) - 0.5 * (side - 1) as f32) * spacing)
+}
+
+fn spawn(world: &mut World, def: &AgentDef, center: Vec2, count: usize) -> Result<Vec<AgentId>> {
+    let positions = square(count, 120.0).map(|at| (center + at).extend(0.0)).collect();
+    match world.apply(&Command::Spawn { def: def.clone(), positions, users: Vec::new() })? {
+        Applied::Spawned(agents) => Ok(agents),
+        other => unreachable!("a spawn gave {other:?}"),
+    }
+}
+
+fn send(world: &mut World, agents: Vec<AgentId>, goal: Vec2) -> Result<()> {
+    let def = with(|def: &mut MoveDef| def.attack = true);
+    world.apply(&Command::Move { agents, goals: vec![goal.extend(0.0)], def }).map(drop)
+}
+
+fn soldier(team: usize, weapons: Vec<WeaponDef>) -> AgentDef {
+    with(|def: &mut AgentDef| {
+        def.team = Team(team as u16);
+        def.health = limits::MAX_HEALTH;
+        def.sight.enable = true;
+        def.weapons = weapons;
+    })
+}
+
+fn bow() -> WeaponDef {
+    with(|bow: &mut WeaponDef| {
+        bow.range = 20_000.0;
+        bow.period = 0.5;
+        bow.half_angle = 180.0;
+        bow.projectile.enable = true;
+    })
+}
+
+/// Skirmishes of ten against ten, far apart.
+fn skirmishes(world: &mut World, count: usize, weapons: &[WeaponDef]) -> Result<()> {
+    for center in square(count / 20, 5000.0) {
+        for (team, side) in [(0, -1.0), (1, 1.0)] {
+            let agents = spawn(world, &soldier(team, weapons.to_vec()), center + Vec2::X * side * 500.0, 10)?;
+            send(world, agents, center)?;
+        }
+    }
+    Ok(())
+}
+
+fn weapons(world: &mut World, count: usize) -> Result<()> {
+    skirmishes(world, 1000, &vec![bow(); count])
+}
+
+fn splashes(world: &mut World, count: usize) -> Result<()> {
+    let mut mortar = bow();
+    mortar.splash.radius = 200.0;
+    mortar.effect.duration = 5.0;
+    mortar.effect.damage_per_second = 1;
+    skirmishes(world, count, &[mortar])
+}
+
+fn projectiles(world: &mut World, count: usize) -> Result<()> {
+    let mut bow = bow();
+    bow.projectile.homing = true;
+    bow.projectile.avoid_overkill = true;
+    let targets = spawn(world, &soldier(1, Vec::new()), Vec2::X * 8000.0, 1)?;
+    let agents = spawn(world, &soldier(0, vec![bow]), Vec2::ZERO, count)?;
+    world.apply(&Command::Chase { agents, targets }).map(drop)
+}
+
+fn effects(world: &mut World, count: usize) -> Result<()> {
+    let def = with(|def: &mut AgentDef| def.health = 1000);
+    for (agent, number) in spawn(world, &def, Vec2::ZERO, count)?.into_iter().rev().zip(0..) {
+        let def = with(|def: &mut HitDef| {
+            def.effect.duration = 0.1 * (1 + number % 30) as f32;
+            def.effect.speed_mult = 0.5;
+            def.effect.damage_per_second = 5;
+        });
+        world.apply(&Command::Hit { agents: vec![agent], amounts: vec![1], def })?;
+    }
+    Ok(())
+}
+
+/// To fight, they face each other in pairs.
+fn squads(world: &mut World, count: usize, size: usize, fight: bool) -> Result<()> {
+    let spacing = 120.0 * (size as f32).sqrt().ceil() + 400.0;
+    for (center, number) in square(count, spacing).zip(0..) {
+        let team = if fight { number % 2 } else { 0 };
+        let direction = if team == 0 { Vec2::X } else { Vec2::NEG_X };
+        let agents = spawn(world, &soldier(team, vec![WeaponDef::default()]), center, size)?;
+        let shape = with(|shape: &mut FormationDef| shape.direction = direction);
+        let Applied::Squad(squad) = world.apply(&Command::FormSquad { agents, ranks: Vec::new(), shape })? else {
+            unreachable!("forming a squad gives its handle")
+        };
+        let goals = vec![(center + direction * 2.0 * spacing).extend(0.0)];
+        world.apply(&Command::MarchSquads {
+            squads: vec![squad],
+            goals,
+            def: with(|def: &mut MarchDef| def.attack = fight),
+        })?;
+    }
+    Ok(())
+}
+
+fn outline(corners: usize, radius: f32) -> Vec<Vec2> {
+    (0..corners).map(|corner| Vec2::from_angle(TAU * corner as f32 / corners as f32) * radius).collect()
+}
+
+fn fog_cells(world: &mut World, cells: usize) -> Result<()> {
+    let def = with(|def: &mut AgentDef| def.vision = 5000.0);
+    let cell_size = def.vision * (0.5 * TAU / cells as f32).sqrt();
+    world.apply(&Command::SetFog(Some(with(|fog: &mut FogDef| fog.cell_size = cell_size))))?;
+    for (center, id) in square(200, 3000.0).zip(0..) {
+        spawn(world, &def, center, 1)?;
+        let polygon = outline(4, 300.0).into_iter().map(|corner| center + 900.0 + corner).collect();
+        world.apply(&Command::AddObstacle { id, polygon })?;
+    }
+    Ok(())
+}
+
+fn reveals(world: &mut World, count: usize) -> Result<()> {
+    world.apply(&Command::SetFog(Some(FogDef::default())))?;
+    let reveal = |center| Command::Reveal { team: Team(0), center, radius: 2000.0, seconds: 9.0 };
+    square(count, 3000.0).try_for_each(|center| world.apply(&reveal(center)).map(drop))
+}
+
+/// A map that grows with the `count` of places on it.
+fn places_on_a_map(world: &mut World, count: usize) -> Result<impl Iterator<Item = Vec2> + use<>> {
+    let side = 20 * ((count as f32).sqrt().ceil() as u32 + 1);
+    let map = with(|map: &mut MapDef| {
+        map.size = [side; 2];
+        map.origin = Vec2::splat(-50.0 * side as f32);
+    });
+    world.apply(&Command::SetMap(Some(map))).map(|_| square(count, 2000.0))
+}
+
+fn sieges(world: &mut World, count: usize, corners: usize) -> Result<()> {
+    let mut building = soldier(1, Vec::new());
+    building.footprint = outline(corners, 250.0);
+    building.breach_cost = 1.0;
+    for center in places_on_a_map(world, count)? {
+        spawn(world, &building, center, 1)?;
+        let agents = spawn(world, &soldier(0, vec![WeaponDef::default()]), center - Vec2::X * 600.0, 5)?;
+        send(world, agents, center)?;
+    }
+    Ok(())
+}
+
+fn guards(world: &mut World, wards: usize, each: usize) -> Result<()> {
+    let def = soldier(0, vec![WeaponDef::default()]);
+    for center in square(wards, 2000.0) {
+        let mut agents = spawn(world, &def, center, each + 1)?;
+        let wards = agents.split_off(each);
+        send(world, wards.clone(), center + 9000.0)?;
+        world.apply(&Command::Guard { agents, wards, def: GuardDef::default() })?;
+    }
+    Ok(())
+}
+
+fn gates(world: &mut World, count: usize) -> Result<()> {
+    for (center, id) in places_on_a_map(world, count)?.zip(0..) {
+        let polygon = outline(4, 300.0).into_iter().map(|corner| center + corner).collect();
+        let def = with(|def: &mut ObstacleDef| def.owner = Some(id as u8 % 2));
+        world.apply(&Command::AddObstacleWith { id, polygon, def })?;
+        let agents = spawn(world, &AgentDef::default(), center - Vec2::X * 600.0, 5)?;
+        send(world, agents, center + Vec2::X * 700.0)?;
+    }
+    Ok(())
+}
+
+/// The milliseconds of building and of stepping, and the bytes at the end.
+fn measure(build: Build, size: usize) -> Result<[f64; 3]> {
+    let mut world = World::new(&with(|def: &mut WorldDef| def.thread_count = 1))?;
+    let start = ThreadTime::now();
+    build(&mut world, size)?;
+    let built = start.elapsed();
+    for _ in 0..TICKS {
+        assert_eq!(world.step()?, Step::Done);
+        world.drain_events(usize::MAX).for_each(drop);
+    }
+    Ok([built.as_secs_f64() * 1e3, (start.elapsed() - built).as_secs_f64() * 1e3, world.memory() as f64])
+}
+
+fn least_of_three(build: Build, size: usize) -> Result<[f64; 3]> {
+    (0..3)
+        .try_fold([f64::MAX; 3], |least, _| measure(build, size).map(|new| [0, 1, 2].map(|at| least[at].min(new[at]))))
+}
+
+fn main() -> Result<()> {
+    let word = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    println!("| What | From, to | Building, ms | Stepping, ms | Memory |\n| --- | --- | --- | --- | --- |");
+    for (name, [usual, large], build) in ROWS.into_iter().filter(|row| row.0.contains(&word)) {
+        let (before, after) = (least_of_three(build, usual)?, least_of_three(build, large)?);
+        let [building, stepping] = [0, 1].map(|at| format!("{:.1} (x{:.1})", after[at], after[at] / before[at]));
+        println!("| {name} | {usual}, {large} | {building} | {stepping} | x{:.1} |", after[2] / before[2]);
+    }
+    Ok(())
+}
