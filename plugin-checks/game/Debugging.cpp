@@ -36,7 +36,10 @@ GAME_CHECK(InsightsSeesEachPassWithinTheStep)
 		GetMutableDefault<UPhalanxSettings>()->bStepOffGameThread = bOnTask;
 		StandIn::TracedScopes.clear();
 		const FGame Game;
-		UPhalanxOrderLibrary::MoveAgents(Game.World, Game.Spawn(MakeConfig({}, MakeLook()), 4, At(0, 0)), {At(900, 0)}, {});
+		// A step in which everybody sleeps or coasts has fewer passes, and those under the stop latch do neither.
+		const auto Army = Game.Spawn(MakeConfig({}, MakeLook()), 4, At(0, 0));
+		UPhalanxOrderLibrary::MoveAgents(Game.World, Army, {At(900, 0)}, {});
+		UPhalanxAgentLibrary::SetAgentsStopped(Game.World, Army);
 		CpuChannel = true;
 		Game.Run(2);
 		const FPhalanxStatistics Statistics = UPhalanxDebugLibrary::GetStatistics(Game.World);

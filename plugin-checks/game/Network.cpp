@@ -337,6 +337,21 @@ GAME_CHECK(AForbiddenCommandDropsItsPlayer)
 	check(Guest->GetPeer() == -1 && Server.All() == Army && !std::exchange(StandIn::Complaints(), {}).empty());
 }
 
+GAME_CHECK(OnlyAllowedCommandsPass)
+{
+	FGame Server(NM_DedicatedServer);
+	FGame Client(NM_Client);
+	const FAgents Army = Server.Spawn(2, At(0, 0));
+	const UPhalanxNetworkComponent* Guest = Connect(Server, Client);
+	check(UPhalanxLockstepLibrary::AllowOnlyCommands(Server.World, {EPhalanxCommandKind::Remove}));
+	Play({&Server, &Client}, 30);
+	check(UPhalanxAgentLibrary::RemoveAgents(Client.World, {Army[0]}));
+	Play({&Server, &Client}, 30);
+	check(Guest->GetPeer() == 1 && Server.All().Num() == 1 && UPhalanxAgentLibrary::KillAgents(Client.World, Army));
+	Play({&Server, &Client}, 30);
+	check(Guest->GetPeer() == -1 && !std::exchange(StandIn::Complaints(), {}).empty());
+}
+
 GAME_CHECK(TheServerCanResyncAPlayer)
 {
 	FGame Server(NM_DedicatedServer);

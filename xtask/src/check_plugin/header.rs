@@ -37,6 +37,14 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 impl Header {
+    /// The names in an enum. Another type has none.
+    pub fn values(&self, owner: &Type) -> impl Iterator<Item = &str> {
+        let is_enum = owner.item.kind == "UENUM";
+        let lines = self.text.lines().skip(owner.item.line + 2).map(str::trim);
+        let body = lines.take_while(move |line| is_enum && *line != "};");
+        body.filter(|line| !line.starts_with(['/', '*'])).filter_map(|line| words(line).next())
+    }
+
     pub fn parse(path: &Path, text: &str) -> Self {
         let lines: Vec<_> = text.lines().map(str::trim).collect();
         let (mut types, mut is_private, mut conditions) = (Vec::<Type>::new(), false, 0);

@@ -3,6 +3,7 @@
 mod build_rules;
 mod c_api;
 mod compile;
+mod enums;
 mod generate;
 mod header;
 mod linking;
@@ -70,6 +71,7 @@ fn check_nodes() -> Result {
         lint::check(&headers, &sources),
         lint::undocumented(&headers, &fs::read_to_string(root().join("docs/unreal-nodes.md"))?),
         lint::unplayed(&headers, &game),
+        enums::unguarded(&headers, &fs::read_to_string(module().join(enums::GUARDS))?),
         released::check(&headers)?,
         c_api::Table::read()?.check(&headers, &sources),
     ];

@@ -42,12 +42,7 @@ fn promises(headers: &[Header]) -> BTreeSet<String> {
 
 /// Those of an enum, each with its place.
 fn values(header: &Header, owner: &Type) -> Vec<String> {
-    if owner.item.kind != "UENUM" {
-        return Vec::new();
-    }
-    let body = header.text.lines().skip(owner.item.line + 2).map(str::trim).take_while(|line| *line != "};");
-    let names = body.filter(|line| !line.starts_with(['/', '*'])).filter_map(|line| words(line).next());
-    names.enumerate().map(|(place, name)| format!("{name} as value {place}")).collect()
+    header.values(owner).enumerate().map(|(place, name)| format!("{name} as value {place}")).collect()
 }
 
 fn member_promises(member: &Item) -> Vec<String> {

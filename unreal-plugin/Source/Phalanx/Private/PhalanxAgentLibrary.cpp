@@ -4,8 +4,6 @@
 #include "PhalanxAgentTrait.h"
 #include "PhalanxSimulation.h"
 
-static_assert(1ull << static_cast<int32>(EPhalanxSetting::ClimbRate) == PHX_FIELD_CLIMB_RATE && static_cast<int32>(EPhalanxReturnPhase::Walking) == PHX_RETURN_WALKING);
-
 namespace Phalanx
 {
 static bool Spawn(const UObject* WorldContextObject, PhxAgentDef Def, const TArray<FVector>& Locations, const FVector& Facing, int64 UserValue, TArray<FPhalanxAgent>& OutAgents)

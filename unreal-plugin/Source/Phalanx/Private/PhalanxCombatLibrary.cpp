@@ -4,15 +4,25 @@
 
 namespace Phalanx
 {
-static_assert(static_cast<int32>(EPhalanxCombatAction::Dying) == PHX_ACTION_DYING);
-
 static PhxEventKind ToEventKind(EPhalanxFrequentEvent Kind)
 {
-	static constexpr PhxEventKind Kinds[] = {
-		PHX_EVENT_ATTACKED, PHX_EVENT_DAMAGED, PHX_EVENT_STRUCK, PHX_EVENT_HEALED, PHX_EVENT_IMPACT, PHX_EVENT_SENSED,
-		PHX_EVENT_LOST, PHX_EVENT_FORGOTTEN, PHX_EVENT_CHASE_STARTED, PHX_EVENT_CHASE_ENDED, PHX_EVENT_IN_RANGE, PHX_EVENT_OUT_OF_RANGE,
-	};
-	return Kinds[static_cast<int32>(Kind)];
+	switch (Kind)
+	{
+	case EPhalanxFrequentEvent::Attacked: return PHX_EVENT_ATTACKED;
+	case EPhalanxFrequentEvent::Damaged: return PHX_EVENT_DAMAGED;
+	case EPhalanxFrequentEvent::Struck: return PHX_EVENT_STRUCK;
+	case EPhalanxFrequentEvent::Healed: return PHX_EVENT_HEALED;
+	case EPhalanxFrequentEvent::Impact: return PHX_EVENT_IMPACT;
+	case EPhalanxFrequentEvent::Sensed: return PHX_EVENT_SENSED;
+	case EPhalanxFrequentEvent::Lost: return PHX_EVENT_LOST;
+	case EPhalanxFrequentEvent::Forgotten: return PHX_EVENT_FORGOTTEN;
+	case EPhalanxFrequentEvent::ChaseStarted: return PHX_EVENT_CHASE_STARTED;
+	case EPhalanxFrequentEvent::ChaseEnded: return PHX_EVENT_CHASE_ENDED;
+	case EPhalanxFrequentEvent::InRange: return PHX_EVENT_IN_RANGE;
+	case EPhalanxFrequentEvent::OutOfRange: return PHX_EVENT_OUT_OF_RANGE;
+	}
+	// The library refuses it.
+	return ~PhxEventKind{0};
 }
 
 static PhxHitDef ToHit(const FPhalanxHitSettings& Settings, bool bHeals)

@@ -4,10 +4,6 @@
 #include "PhalanxOrderSettings.h"
 #include "PhalanxTerrainTypes.h"
 
-static_assert(static_cast<int32>(EPhalanxAttitude::Friendly) == PHX_ATTITUDE_FRIENDLY && static_cast<int32>(EPhalanxAttitude::Hostile) == PHX_ATTITUDE_HOSTILE);
-static_assert(static_cast<int32>(EPhalanxActivity::InRank) == PHX_ACTIVITY_IN_RANK);
-static_assert(static_cast<int32>(EPhalanxSense::Team) == PHX_SENSE_TEAM);
-
 namespace Phalanx
 {
 PhxVec2 ToFacing(const FVector& Direction)
@@ -127,11 +123,6 @@ PhxMarchDef ToDef(const FPhalanxMarchSettings& Settings)
 
 PhxResult AddObstacle(PhxWorld* World, uint64 Id, const std::vector<PhxVec2>& Corners, const FPhalanxPassage& Passage)
 {
-	// The plain call is a kind of command of its own, which a host may allow or forbid apart.
-	if (Passage.OpenTo == 0 && Passage.OwnerTeam == -1 && !Passage.bSeeThrough)
-	{
-		return phx_obstacle_add(World, Id, Corners.data(), Corners.size());
-	}
 	PhxObstacleDef Def = phx::defaults(phx_obstacle_def_init);
 	Def.open_to = static_cast<PhxMovementKinds>(Passage.OpenTo) & PHX_MOVEMENT_KINDS_ALL;
 	Def.owner = ToTeamOrAny(Passage.OwnerTeam);

@@ -8,8 +8,6 @@
 
 namespace Phalanx
 {
-static_assert(static_cast<int32>(EPhalanxHoldup::NoOrder) == PHX_HOLDUP_NO_ORDER);
-
 static constexpr int32 MostMemoryLines = 8;
 
 static const TCHAR* ToWords(EPhalanxHoldup Holdup)

@@ -2,8 +2,6 @@
 
 #include "PhalanxSimulation.h"
 
-static_assert(static_cast<int32>(EPhalanxCommandKind::AttackWithSquads) == PHX_COMMAND_ATTACK_WITH_SQUADS);
-
 namespace Phalanx
 {
 /** A snapshot of half a logic frame would run some game rules twice. */
@@ -159,4 +157,10 @@ bool UPhalanxLockstepLibrary::ForbidCommands(const UObject* WorldContextObject, 
 {
 	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
 	return Simulation && Simulation->Check(Simulation->Session.forbid(Phalanx::ToValues<PhxCommandKind>(Commands)));
+}
+
+bool UPhalanxLockstepLibrary::AllowOnlyCommands(const UObject* WorldContextObject, const TArray<EPhalanxCommandKind>& Commands)
+{
+	FPhalanxSimulation* Simulation = FPhalanxSimulation::FindForNode(WorldContextObject);
+	return Simulation && Simulation->Check(Simulation->Session.allow_only(Phalanx::ToValues<PhxCommandKind>(Commands)));
 }

@@ -73,12 +73,16 @@ TArray<bool> UPhalanxPathLibrary::CanReach(const UObject* WorldContextObject, co
 	return Phalanx::ToBools(Answers);
 }
 
-TArray<bool> UPhalanxPathLibrary::HasLinesOfSight(const UObject* WorldContextObject, const TArray<FVector>& From, const TArray<FVector>& To)
+TArray<bool> UPhalanxPathLibrary::HasLinesOfSight(const UObject* WorldContextObject, const TArray<FVector>& From, const TArray<FVector>& To, float FromHeight, float ToHeight, bool bHillsHide)
 {
+	PhxSightLineDef Def = phx::defaults(phx_sight_line_def_init);
+	Def.from_height = FromHeight;
+	Def.to_height = ToHeight;
+	Def.hills_hide = bHillsHide;
 	std::vector<PhxBool> Answers;
 	Phalanx::AskAboutTrips(WorldContextObject, From, To, [&](FPhalanxSimulation& Sim, const std::vector<phx::Trip>& Trips)
 	{
-		return phx::Ground(Sim.Get()).lines_of_sight(Trips, Answers);
+		return phx::Ground(Sim.Get()).lines_of_sight(Trips, Answers, Def);
 	});
 	return Phalanx::ToBools(Answers);
 }

@@ -4,8 +4,6 @@
 
 namespace Phalanx
 {
-static_assert(static_cast<int32>(EPhalanxSquadOutline::Slots) == PHX_SHAPE_SLOTS && static_cast<int32>(EPhalanxSquadActivity::Fighting) == PHX_SQUAD_FIGHTING);
-
 /** The result points into Slots. */
 static PhxFormationDef ToSquadDef(const FPhalanxSquadShape& Shape, const std::vector<PhxVec3>& Slots)
 {
@@ -97,7 +95,7 @@ bool UPhalanxSquadLibrary::ReshapeSquad(const UObject* WorldContextObject, FPhal
 bool UPhalanxSquadLibrary::JoinSquad(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FPhalanxSquad Squad, uint8 Rank)
 {
 	const phx::Bytes Ranks(Agents.Num(), Rank);
-	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_squad_add(Sim.Get(), Phalanx::ToHandle(Squad), Phalanx::ToIds(Agents).data(), Agents.Num(), Ranks.data()); });
+	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_agents_join_squad(Sim.Get(), Phalanx::ToHandle(Squad), Phalanx::ToIds(Agents).data(), Agents.Num(), Ranks.data()); });
 }
 
 bool UPhalanxSquadLibrary::LeaveSquad(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents)

@@ -5,8 +5,6 @@
 #include "PhalanxSimulation.h"
 #include "PhalanxSubsystem.h"
 
-static_assert(ETeamAttitude::Friendly == PHX_ATTITUDE_FRIENDLY && ETeamAttitude::Neutral == PHX_ATTITUDE_NEUTRAL && ETeamAttitude::Hostile == PHX_ATTITUDE_HOSTILE);
-
 namespace Phalanx
 {
 static PhxAttitude AskUnreal(void* User, PhxTeam From, PhxTeam To)

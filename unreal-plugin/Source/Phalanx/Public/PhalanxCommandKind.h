@@ -34,7 +34,6 @@ enum class EPhalanxCommandKind : uint8
 	MixChecksum,
 	AddPeer,
 	RemovePeer,
-	AddObstacleWith,
 	PrepareRoutes,
 	Hit,
 	HitArea,

@@ -75,4 +75,8 @@ public:
 	/** On the server: drops any player who sends one of these kinds of command. It replaces the earlier list. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Packets", meta = (WorldContext = "WorldContextObject"))
 	static bool ForbidCommands(const UObject* WorldContextObject, const TArray<EPhalanxCommandKind>& Commands);
+
+	/** As Forbid Commands, for all kinds but these, and so also for those that later releases add. */
+	UFUNCTION(BlueprintCallable, Category = "Phalanx|Packets", meta = (WorldContext = "WorldContextObject"))
+	static bool AllowOnlyCommands(const UObject* WorldContextObject, const TArray<EPhalanxCommandKind>& Commands);
 };

@@ -61,9 +61,9 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Paths", meta = (WorldContext = "WorldContextObject"))
 	static TArray<bool> CanReach(const UObject* WorldContextObject, const TArray<FVector>& From, const TArray<FVector>& To, FPhalanxWalker Walker);
 
-	/** Whether each point of To can be seen from that of From, by the rule that agents' sight follows. */
+	/** Whether each point of To can be seen from that of From, by the rule that agents' sight follows. The heights are in cm above the ground; an agent's is the top of its capsule. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Paths", meta = (WorldContext = "WorldContextObject"))
-	static TArray<bool> HasLinesOfSight(const UObject* WorldContextObject, const TArray<FVector>& From, const TArray<FVector>& To);
+	static TArray<bool> HasLinesOfSight(const UObject* WorldContextObject, const TArray<FVector>& From, const TArray<FVector>& To, float FromHeight = 80.f, float ToHeight = 80.f, bool bHillsHide = false);
 
 	/** For each location, the nearest at which the walker can stand. */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Paths", meta = (WorldContext = "WorldContextObject"))
