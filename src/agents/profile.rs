@@ -1,6 +1,6 @@
 //! Settings that agents share. An army has a few kinds of unit, so each agent holds only an index.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::Vec2;
 
@@ -142,9 +142,34 @@ pub struct Profiles {
     slab: Slab<Profile>,
     /// Only ever looked up, so its order reaches nothing.
     by_key: HashMap<u128, u32>,
+    summary: Summary,
+}
+
+/// What is known of all profiles together. It depends on those that there are now, and never on those that there were.
+#[derive(Default)]
+struct Summary {
     digest: u64,
-    /// How many of them rank targets.
+    /// How many rank targets.
     ranked: usize,
+    /// How many have each bounding radius, by its bits, which have its order.
+    radii: BTreeMap<u32, usize>,
+}
+
+impl Summary {
+    fn add(&mut self, index: u32, profile: &Profile) {
+        self.digest ^= entry_digest(index, profile.key);
+        self.ranked += usize::from(profile.def.targeting.has_ranks());
+        *self.radii.entry(profile.bounding_radius().to_bits()).or_default() += 1;
+    }
+
+    fn remove(&mut self, index: u32, profile: &Profile) {
+        self.digest ^= entry_digest(index, profile.key);
+        self.ranked -= usize::from(profile.def.targeting.has_ranks());
+        let radius = profile.bounding_radius().to_bits();
+        if let Some(count @ 2..) = self.radii.remove(&radius) {
+            self.radii.insert(radius, count - 1);
+        }
+    }
 }
 
 fn entry_digest(index: u32, key: u128) -> u64 {
@@ -165,8 +190,7 @@ impl Profiles {
         let (def, key) = shared_part(def);
         let index = *self.by_key.entry(key).or_insert_with(|| {
             let index = self.slab.insert(Profile::new(def, key, dt));
-            self.digest ^= entry_digest(index, key);
-            self.ranked += usize::from(self.slab[index].def.targeting.has_ranks());
+            self.summary.add(index, &self.slab[index]);
             index
         });
         self.slab[index].users += users;
@@ -177,8 +201,7 @@ impl Profiles {
         let profile = &mut self.slab[index];
         profile.users -= 1;
         if profile.users == 0 {
-            self.digest ^= entry_digest(index, profile.key);
-            self.ranked -= usize::from(profile.def.targeting.has_ranks());
+            self.summary.remove(index, profile);
             self.by_key.remove(&profile.key);
             self.slab.remove(index);
         }
@@ -191,7 +214,12 @@ impl Profiles {
 
     /// If false, all targets have the same rank.
     pub fn has_ranks(&self) -> bool {
-        self.ranked > 0
+        self.summary.ranked > 0
+    }
+
+    /// The greatest [bounding radius](Profile::bounding_radius) of any agent. A search by centres must reach this much farther.
+    pub fn largest_radius(&self) -> f32 {
+        self.summary.radii.last_key_value().map_or(0.0, |(&bits, _)| f32::from_bits(bits))
     }
 
     /// More than any index.
@@ -200,7 +228,7 @@ impl Profiles {
     }
 
     pub fn digest(&self) -> u64 {
-        self.digest
+        self.summary.digest
     }
 
     /// The settings at each index.
@@ -217,9 +245,9 @@ impl Profiles {
             let Some((def, key)) = def.as_ref().map(shared_part) else { return Ok(None) };
             def.validate()?;
             require(profiles.by_key.insert(key, index).is_none(), "the same settings are there twice")?;
-            profiles.digest ^= entry_digest(index, key);
-            profiles.ranked += usize::from(def.targeting.has_ranks());
-            Ok(Some(Profile { users, ..Profile::new(def, key, dt) }))
+            let profile = Profile { users, ..Profile::new(def, key, dt) };
+            profiles.summary.add(index, &profile);
+            Ok(Some(profile))
         };
         let entries = (0..).zip(defs.decode()).zip(users).map(restore).collect::<Result<_>>()?;
         Ok(Self { slab: Slab::from_entries(entries), ..profiles })
@@ -236,5 +264,22 @@ impl std::ops::Index<u32> for Profiles {
     #[inline]
     fn index(&self, index: u32) -> &Profile {
         &self.slab[index]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_radius_forgets_those_who_have_gone() {
+        let mut profiles = Profiles::default();
+        let mut add = |radius, speed| profiles.acquire(&AgentDef { radius, speed, ..AgentDef::default() }, 1, 0.1);
+        let in_order_of_leaving = [add(900.0, 100.0), add(900.0, 200.0), add(300.0, 100.0)];
+        let largest = in_order_of_leaving.map(|index| {
+            profiles.release(index);
+            profiles.largest_radius()
+        });
+        assert_eq!(largest, [900.0, 300.0, 0.0]);
     }
 }

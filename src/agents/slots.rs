@@ -2,16 +2,13 @@
 
 use super::{Activity, Body};
 use crate::base::error::Result;
-use crate::base::id::AgentId;
-use crate::base::limits::MAX_AGENTS;
+use crate::base::id::{AgentId, INDEX_BITS};
 use crate::base::memory::{held, try_reserve};
 use crate::exec::prefetch;
 
 /// An entry holds a row, above that the lowest ten bits of a generation, and then whether the agent is dying.
-const INDEX_BITS: u32 = 21;
 const INDEX: u32 = (1 << INDEX_BITS) - 1;
 const DYING: u32 = 1 << 31;
-const _: () = assert!(MAX_AGENTS < INDEX as usize);
 
 /// An id in half the room. It mistakes only the 512th next agent in the slot for its own, so whoever acts on an agent
 /// still asks by its id.

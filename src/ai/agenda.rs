@@ -9,7 +9,7 @@ use super::{Chase, Situation, Stance};
 use crate::agents::Body;
 use crate::base::math::has_bit;
 use crate::base::short_list::ShortList;
-use crate::exec::{in_two_steps, prefetch, warm, with_prefetch};
+use crate::exec::{prefetch, staggered, warm};
 use crate::teams::Attitude;
 
 /// Rows in one piece of parallel work.
@@ -23,6 +23,9 @@ const AHEAD: usize = 24;
 /// A chunk with more glances than this is in a battle. Most targets then lie within so many chunks of their chasers.
 const BUSY: usize = CHUNK / 16;
 const CHUNKS_AHEAD: usize = 4;
+/// If more than this in a chunk have lost their targets, they take turns to choose new ones. Otherwise a blow that fells a
+/// thousand would make one step three times as long.
+const MOST_BEREFT: usize = 48;
 /// The squared cosine of the angle within which a fighter that stands has no need to turn.
 const FACES: f32 = 0.998;
 /// For each thought there is a list of those who fight, of those who wait, of those who have lost their target, and of
@@ -89,6 +92,7 @@ impl<'a> Agenda<'a> {
         }
         agenda.check_queues(room);
         agenda.list_changes(room);
+        agenda.list_guards();
         agenda.check_changes(room);
         room.sort_from::<LISTS>(&agenda.entries, |entry| entry as usize / CHUNK);
     }
@@ -114,7 +118,7 @@ impl<'a> Agenda<'a> {
             let brief = &self.briefs[place];
             let is_content = (brief.in_range | (brief.has_target() & !brief.keeps_up)) & !has_ranks;
             let is_review = turn.is_multiple_of(GLANCES_PER_REVIEW) & (turn.is_multiple_of(2) | !is_content);
-            let is_plain = !is_review & brief.has_target() & agents.slots().has_living(brief.target);
+            let is_plain = !is_review & brief.has_living_target(agents);
             let stands = is_plain & brief.in_range & !matches!(brief.stance, Stance::Jostled | Stance::SteppingIn);
             let queues = is_plain & !brief.in_range & (brief.stance == Stance::Queuing);
             let is_empty = !has_bit(agents.slots().filled_rows(), self.first_row + place);
@@ -129,17 +133,17 @@ impl<'a> Agenda<'a> {
     fn check_queues(&mut self, queuers: &ShortList<CHUNK>) {
         let (situation, agents, chases) = (self.situation, self.situation.agents, self.chases);
         let slot_ahead = |place: u32| chases[place as usize].slot_ahead().unwrap_or(0);
-        let first_row = self.first_row;
-        let ask = |place| {
-            prefetch(agents.bodies(), first_row + place as usize);
-            agents.slots().prefetch(slot_ahead(place));
-        };
-        let fetch = |place| agents.prefetch_body(slot_ahead(place));
-        in_two_steps(queuers.as_slice(), ask, fetch, |place| {
-            let (place, chase) = (place as usize, &chases[place as usize]);
+        for [far, near, place] in staggered(queuers.as_slice(), AHEAD / 2) {
+            if let Some(&far) = far {
+                prefetch(agents.bodies(), self.first_row + far as usize);
+                agents.slots().prefetch(slot_ahead(far));
+            }
+            near.into_iter().for_each(|&near| agents.prefetch_body(slot_ahead(near)));
+            let Some(place) = place.map(|&place| place as usize) else { continue };
+            let (row, chase) = (self.first_row + place, &chases[place]);
             let has_waited = chase.wait_until <= situation.clock.tick;
-            self.enter(place, Thought::Glance, has_waited | situation.has_way_opened(self.first_row + place, chase));
-        });
+            self.enter(place, Thought::Glance, has_waited | situation.has_way_opened(row, chase));
+        }
     }
 
     /// Leaves those in `changed` who may have something to decide before their next glance.
@@ -151,19 +155,30 @@ impl<'a> Agenda<'a> {
         }
         let (agents, places) = (self.situation.agents, watchful.as_slice());
         changed.clear();
+        let mut bereft = ShortList::<CHUNK>::new();
         for (index, place) in watchful.rows().enumerate() {
             let later = places[(index + AHEAD).min(places.len() - 1)];
             agents.slots().prefetch(self.briefs[later as usize].target.slot());
-            changed.push_if(place as u32, !self.is_calm(place));
+            let has_target = agents.slots().has_living(self.briefs[place].target);
+            bereft.push_if(place as u32, !has_target);
+            changed.push_if(place as u32, has_target & !self.is_calm(place));
         }
-        // A guard without a target keeps up with its ward.
+        // Turns that went by the order of the rows would favour one side of a fight.
+        let turns = bereft.as_slice().len().div_ceil(MOST_BEREFT);
+        for (turn, &place) in (self.situation.clock.tick as usize..).zip(bereft.as_slice()) {
+            changed.push_if(place, turn.is_multiple_of(turns));
+        }
+    }
+
+    /// A guard without a target keeps up with its ward.
+    #[inline(always)]
+    fn list_guards(&mut self) {
         let guards = self.situation.guards.get(self.first_row..).unwrap_or_default();
         for (place, (guard, brief)) in guards.iter().zip(self.briefs).enumerate() {
-            self.enter(
-                place,
-                Thought::None,
-                guard.has_ward() & !brief.has_target() & (self.turns[place] == Turn::NotDue),
-            );
+            // The list may be full of those who are due, and must not be offered any of them again.
+            if self.turns[place] == Turn::NotDue {
+                self.enter(place, Thought::None, guard.has_ward() & !brief.has_target());
+            }
         }
     }
 
@@ -171,19 +186,20 @@ impl<'a> Agenda<'a> {
     fn check_changes(&mut self, changed: &ShortList<CHUNK>) {
         let (situation, briefs) = (self.situation, self.briefs);
         let (first_row, chases) = (self.first_row, self.chases);
-        let fetch = |place: u32| {
-            prefetch(chases, place as usize);
-            prefetch(situation.agents.bodies(), first_row + place as usize);
-            situation.agents.prefetch_body(briefs[place as usize].target.slot());
-        };
-        with_prefetch(changed.as_slice(), AHEAD, fetch, |place| {
-            let (place, body) = (place as usize, situation.agents.body(first_row + place as usize));
+        for places in staggered(changed.as_slice(), AHEAD) {
+            let [later, place] = places.map(|place| place.map(|&place| place as usize));
+            if let Some(later) = later {
+                prefetch(chases, later);
+                prefetch(situation.agents.bodies(), first_row + later);
+                situation.agents.prefetch_body(briefs[later].target.slot());
+            }
+            let Some(place) = place else { continue };
             let thought = if self.turns[place] == Turn::InDoubt { Thought::Glance } else { Thought::None };
-            self.enter(place, thought, !situation.can_let_be(&chases[place], body));
-        });
+            self.enter(place, thought, !situation.can_let_be(&chases[place], situation.agents.body(first_row + place)));
+        }
     }
 
-    /// Whether nothing has happened that a chaser must know of at once.
+    /// Whether nothing has happened that a chaser, whose target lives, must know of at once.
     #[inline(always)]
     fn is_calm(&self, place: usize) -> bool {
         let (agents, brief) = (self.situation.agents, &self.briefs[place]);
@@ -192,14 +208,14 @@ impl<'a> Agenda<'a> {
         let news = own
             | (u8::from(agents.has_moved(target)) * news::TARGET_MOVED)
             | (u8::from(self.turns[place] == Turn::InDoubt) * news::GLANCE_IS_DUE);
-        (news & brief.minds == 0) & !self.situation.is_upset & agents.slots().has_living(brief.target)
+        (news & brief.minds == 0) & !self.situation.is_upset
     }
 
     #[inline(always)]
     fn enter(&mut self, place: usize, thought: Thought, is_wanted: bool) {
         let brief = &self.briefs[place];
         let posture = if brief.in_range { 0 } else { 1 + usize::from(brief.keeps_up) };
-        let has_target = brief.has_target() & self.situation.agents.slots().has_living(brief.target);
+        let has_target = brief.has_living_target(self.situation.agents);
         let list = thought as usize * POSTURES + if has_target { posture } else { POSTURES - 1 };
         self.entries.push_if((list * CHUNK + place) as u32, is_wanted);
     }

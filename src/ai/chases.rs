@@ -3,7 +3,7 @@
 use std::ops::{Deref, Index};
 
 use super::{Chase, Stance};
-use crate::agents::{Column, Reorder, ShortId};
+use crate::agents::{Agents, Column, Reorder, ShortId};
 use crate::base::error::Result;
 
 /// The part of a [`Chase`] that tells whether it needs a thought.
@@ -22,6 +22,11 @@ impl Brief {
     #[inline(always)]
     pub fn has_target(&self) -> bool {
         self.target != ShortId::default()
+    }
+
+    #[inline(always)]
+    pub fn has_living_target(&self, agents: &Agents) -> bool {
+        self.has_target() & agents.slots().has_living(self.target)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Ai, Chase, Intelligence, Situation, Stance};
 use crate::base::memory::{held, scratch};
 use crate::base::short_list::ShortList;
 use crate::events::{EventKind, Events, Packed};
-use crate::exec::{Executor, prefetch};
+use crate::exec::{Executor, prefetch, staggered};
 use crate::locomotion::{Mover, MoverChunk, Movers, Supervisor};
 use crate::orders::Orders;
 use crate::perception::Perception;
@@ -184,14 +184,12 @@ impl Ai {
 fn think_in_chunk(mut chunk: Chunk, situation: &Situation, outbox: &mut Outbox) {
     let mut agenda = ShortList::new();
     Agenda::draw_up(chunk.movers.first_row(), &chunk.chases, situation, &mut agenda);
-    let thinkers = agenda.as_slice();
     outbox.places.claims.clear();
     // The way to a thinker's memories has two cache misses, so later ones are each one step along it.
-    for index in 0..thinkers.len() + 2 * AHEAD {
-        let behind = |count: usize| thinkers.get(index.wrapping_sub(count)).map(|&entry| Thinker::from(entry));
-        behind(0).into_iter().for_each(|later| chunk.prefetch_records(later, situation));
-        behind(AHEAD).into_iter().for_each(|next| chunk.prefetch_memories(next, situation));
-        behind(2 * AHEAD).into_iter().for_each(|thinker| chunk.think(thinker, situation, outbox));
+    for [later, next, thinker] in staggered(agenda.as_slice(), AHEAD) {
+        later.into_iter().for_each(|&later| chunk.prefetch_records(later.into(), situation));
+        next.into_iter().for_each(|&next| chunk.prefetch_memories(next.into(), situation));
+        thinker.into_iter().for_each(|&thinker| chunk.think(thinker.into(), situation, outbox));
     }
     for (word, briefs) in chunk.fighting.iter_mut().zip(chunk.chases.briefs().chunks(64)) {
         *word = briefs.iter().rfold(0, |word, brief| word << 1 | u64::from(brief.in_range));
@@ -199,12 +197,6 @@ fn think_in_chunk(mut chunk: Chunk, situation: &Situation, outbox: &mut Outbox) 
 }
 
 impl Chunk<'_> {
-    #[inline(always)]
-    fn needs_target(&self, place: usize, situation: &Situation) -> bool {
-        let brief = &self.chases.briefs()[place];
-        !(brief.has_target() & situation.agents.slots().has_living(brief.target))
-    }
-
     #[inline(always)]
     fn prefetch_records(&self, Thinker { place, thought }: Thinker, situation: &Situation) {
         let (row, brief) = (self.movers.first_row() + place, &self.chases.briefs()[place]);
@@ -215,7 +207,9 @@ impl Chunk<'_> {
         if brief.keeps_up && (!brief.in_range || brief.stance == Stance::SteppingIn) {
             self.movers.prefetch_course(row);
         }
-        if (thought == Thought::Review || self.needs_target(place, situation)) && situation.perception.sees_any(row) {
+        if (thought == Thought::Review || !brief.has_living_target(situation.agents))
+            && situation.perception.sees_any(row)
+        {
             situation.perception.prefetch_outlook(row);
             situation.orders.prefetch(row);
         }
@@ -224,10 +218,10 @@ impl Chunk<'_> {
     /// Only one who needs a new target, and does not queue, is sure to read them.
     #[inline(always)]
     fn prefetch_memories(&self, Thinker { place, .. }: Thinker, situation: &Situation) {
-        let row = self.movers.first_row() + place;
+        let (row, brief) = (self.movers.first_row() + place, &self.chases.briefs()[place]);
         situation.agents.slots().prefetch(self.chases.records()[place].slot_ahead().unwrap_or(0));
-        if self.needs_target(place, situation) && situation.perception.sees_any(row) {
-            match self.chases.briefs()[place].stance {
+        if !brief.has_living_target(situation.agents) && situation.perception.sees_any(row) {
+            match brief.stance {
                 Stance::Queuing => {
                     situation.agents.slots().prefetch(situation.perception.outlook(row).nearest_id.slot())
                 }

@@ -21,7 +21,7 @@ pub(super) fn begin_chase(row: usize, movers: &mut Movers, orders: &mut Orders) 
 }
 
 impl Ai {
-    /// Orders a chase of the agent in `target`, or of the nearest sensed hostile from now on. The agent does not hold.
+    /// Orders a chase of the agent in `target`, or of the best hostile that it senses from now on. The agent does not hold.
     #[allow(clippy::too_many_arguments, reason = "it names all that a chaser reads and writes")]
     pub fn order_chase(
         &mut self,
@@ -126,7 +126,7 @@ impl Ai {
                 let keeps_post = movers.walk(row).way <= HOME || movers.profile(row).def.return_to_goal.enable;
                 movers.mover(row).halt();
                 movers.set_activity(row, Activity::Idle);
-                orders.set_aftermath(row, if keeps_post { Aftermath::Braking } else { Aftermath::Coasting });
+                orders.set_aftermath(row, if keeps_post { Aftermath::Braking } else { Aftermath::Halting });
             }
             next = row + 1;
         }

@@ -3,6 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
+/// So many bits hold any slot or row, and one number more.
+pub(crate) const INDEX_BITS: u32 = 21;
+const _: () = assert!(super::limits::MAX_AGENTS < (1 << INDEX_BITS) - 1);
+
 /// Names one agent on every peer. Zero is null, and the id of a removed agent never reaches another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize)]
 #[serde(from = "[u32; 2]", into = "[u32; 2]")]

@@ -13,12 +13,14 @@ use crate::base::id::AgentId;
 use crate::base::memory::held;
 use crate::base::short_list::ShortList;
 use crate::events::{EventKind, Events};
-use crate::exec::{Executor, in_two_steps, prefetch};
+use crate::exec::{Executor, prefetch, staggered};
 use crate::settings::WeaponDef;
 use crate::spatial::Index;
 
 /// Rows in one piece of parallel work.
 const CHUNK: usize = 2048;
+/// The target of a busy fighter is fetched this many such fighters ahead.
+const AHEAD: usize = 12;
 
 /// One weapon of the agent in `row`, and the row of its target.
 #[derive(Clone, Copy)]
@@ -77,25 +79,22 @@ impl<T: Targets> Swing<'_, T> {
             busy.push_if(row as u32, ((fighter.winding != 0) & may_release) | self.may_start(row, fighter));
         }
         let target_slot = |row: u32| self.targets.slot_of_target(row as usize).unwrap_or(0);
-        let ask = |row: u32| {
-            prefetch(agents.bodies(), row as usize);
-            self.targets.prefetch(row as usize);
-            agents.slots().prefetch(target_slot(row));
-        };
-        in_two_steps(
-            busy.as_slice(),
-            ask,
-            |row| agents.prefetch_body(target_slot(row)),
-            |row| {
-                let (row, fighter) = (row as usize, &mut fighters[row as usize - first_row]);
-                if fighter.winding != 0 {
-                    self.release_blows(row, fighter, outbox);
-                }
-                if self.may_start(row, fighter) {
-                    self.start_blows(row, fighter, outbox);
-                }
-            },
-        );
+        for [far, near, row] in staggered(busy.as_slice(), AHEAD) {
+            if let Some(&far) = far {
+                prefetch(agents.bodies(), far as usize);
+                self.targets.prefetch(far as usize);
+                agents.slots().prefetch(target_slot(far));
+            }
+            near.into_iter().for_each(|&near| agents.prefetch_body(target_slot(near)));
+            let Some(row) = row.map(|&row| row as usize) else { continue };
+            let fighter = &mut fighters[row - first_row];
+            if fighter.winding != 0 {
+                self.release_blows(row, fighter, outbox);
+            }
+            if self.may_start(row, fighter) {
+                self.start_blows(row, fighter, outbox);
+            }
+        }
     }
 
     /// Most agents have one weapon, whose cooldown rules them out before their bodies are fetched.

@@ -45,15 +45,15 @@ impl Impact {
         height_gap(field.agents, row, [self.point.z + rise; 2]) <= radius
     }
 
-    fn each_near(&self, tree: &Tree, radius: f32, found: impl FnMut(usize)) {
-        let (center, margin) = (self.point.truncate(), radius + tree.largest_radius() + 1.0);
+    fn each_near(&self, field: Battlefield, tree: &Tree, radius: f32, found: impl FnMut(usize)) {
+        let (center, margin) = (self.point.truncate(), radius + field.agents.profiles().largest_radius() + 1.0);
         tree.each_in_box(center - margin, center + margin, mask::EVERYBODY, found);
     }
 
     /// Whom a projectile of this `radius` hits in place of its target.
     pub fn nearest_bystander(&self, field: Battlefield, tree: &Tree, radius: f32) -> Option<usize> {
         let mut nearest = None;
-        self.each_near(tree, radius, |row| {
+        self.each_near(field, tree, radius, |row| {
             let rank = self.gap_within(field, row, radius).map(|gap| (gap.to_bits(), field.agents.id(row).slot(), row));
             nearest = nearest.into_iter().chain(rank).min();
         });
@@ -71,7 +71,7 @@ impl Combat {
     /// Gathers hits on all within the payload's radius, in the order of their slots.
     pub(super) fn splash(&mut self, impact: &Impact, field: Battlefield, tree: &Tree) {
         let (agents, radius) = (field.agents, impact.payload.radius);
-        impact.each_near(tree, radius, |row| self.bystanders.push(row));
+        impact.each_near(field, tree, radius, |row| self.bystanders.push(row));
         self.bystanders.sort_unstable_by_key(|&row| agents.id(row).slot());
         for row in self.bystanders.drain(..) {
             let Some(gap) = impact.gap_within(field, row, radius) else { continue };

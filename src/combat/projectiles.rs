@@ -14,7 +14,7 @@ use crate::base::id::AgentId;
 use crate::base::limits::{MAX_COORDINATE, MAX_PROJECTILES};
 use crate::base::math::{HUGE, direction, length, max, within_limits};
 use crate::base::memory::held;
-use crate::exec::Executor;
+use crate::exec::{Executor, staggered};
 use crate::settings::{ProjectileDef, WeaponDef};
 use crate::spatial::Index;
 use crate::teams::{Party, Team};
@@ -257,11 +257,10 @@ impl Combat {
     pub(super) fn land_projectiles(&mut self, field: Battlefield, index: &mut Index, exec: &Executor) {
         let (mut due, agents) = (std::mem::take(&mut self.projectiles.due), field.agents);
         self.projectiles.take_due(field.clock.tick, &mut due);
-        for (place, projectile) in due.iter().enumerate() {
-            let slot_ahead = |count: usize| due.get(place + count).map_or(0, |later| later.target.slot());
-            agents.slots().prefetch(slot_ahead(2 * AHEAD));
-            agents.prefetch_body(slot_ahead(AHEAD));
-            self.land(projectile, field, index, exec);
+        for [far, near, projectile] in staggered(&due, AHEAD) {
+            far.into_iter().for_each(|far| agents.slots().prefetch(far.target.slot()));
+            near.into_iter().for_each(|near| agents.prefetch_body(near.target.slot()));
+            projectile.into_iter().for_each(|projectile| self.land(projectile, field, index, exec));
         }
         self.projectiles.due = due;
     }

@@ -51,7 +51,7 @@ fn search(field: Battlefield, tree: &Tree, level: Level, row: usize, may_see: im
             && may_see(other)
     };
     let range = profile.def.weapons.iter().map(WeaponDef::reach).fold(profile.def.chase.range, max);
-    let reach = range + profile.outer_radius() + tree.largest_radius() + 1.0;
+    let reach = range + profile.outer_radius() + agents.profiles().largest_radius() + 1.0;
     let is_personal = attitudes.personal.concerns(body.id);
     let teams = tree.mask(|team| is_personal || attitudes.between(body.team, team) == Attitude::Hostile);
     let search = Search { eye: body.position, cone: Cone::all_round(), teams };

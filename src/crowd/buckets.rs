@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
+use crate::base::id::INDEX_BITS;
 use crate::base::memory::{held, scratch};
 use crate::exec::{Executor, warm};
 
-/// Bits of an entry that hold an index, below the key. They cover `MAX_AGENTS`.
-pub const INDEX_BITS: u32 = 21;
+/// The bits of an entry that hold an index, below the key.
 pub const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
 const MOST_GROUPS: usize = 256;
 const ENTRIES_PER_GROUP: usize = 64;

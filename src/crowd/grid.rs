@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::buckets::{Buckets, INDEX_BITS, index_of};
+use super::buckets::{Buckets, index_of};
 use super::tier::{Census, Size, TIERS, Tier};
+use crate::base::id::INDEX_BITS;
 use crate::base::memory::held;
 use crate::exec::Executor;
 

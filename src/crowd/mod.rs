@@ -48,7 +48,7 @@ use crate::base::math::count_bits;
 use crate::base::memory::{held, scratch};
 use crate::base::short_list::ShortList;
 use crate::base::stopwatch::Stopwatch;
-use crate::exec::{Executor, prefetch};
+use crate::exec::{Executor, prefetch, staggered};
 
 /// Agents in one piece of parallel work.
 const CHUNK: usize = 1024;
@@ -233,12 +233,12 @@ impl Crowd {
 
 #[inline(never)]
 fn describe_chunk(rows: &[u32], population: &impl Population, records: &mut [Record], mut entrance: Entrance) {
-    rows.iter().take(AHEAD).for_each(|&row| population.prefetch(row as usize));
-    for (index, &row) in rows.iter().enumerate() {
-        if let Some(&later) = rows.get(index + AHEAD) {
+    for [later, row] in staggered(rows, AHEAD) {
+        if let Some(&later) = later {
             population.prefetch(later as usize);
             prefetch(records, later as usize % CHUNK);
         }
+        let Some(&row) = row else { continue };
         let record = &mut records[row as usize % CHUNK];
         let size = population.describe(row as usize, record);
         entrance.enter(row as usize, record.disc.position, size);

@@ -9,12 +9,12 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::block::{Block, Sorted};
-use super::buckets::INDEX_BITS;
 use super::coasting::minds_only_contacts;
 use super::record::{Rules, tag};
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, flag, has, only};
 use super::tier::Tier;
 use crate::agents::{CONTACT_MARGIN, LOOK_AHEAD, PUSH_FACTOR};
+use crate::base::id::INDEX_BITS;
 use crate::base::math::{ROUNDER, max, min};
 
 /// Neighbours kept for each agent: as many as can touch one of their own size.

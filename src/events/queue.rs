@@ -4,12 +4,11 @@ use std::collections::VecDeque;
 
 use super::{Event, EventKind};
 use crate::base::error::Result;
-use crate::base::id::AgentId;
-use crate::base::limits::MAX_AGENTS;
+use crate::base::id::{AgentId, INDEX_BITS};
 use crate::base::memory::out_of_memory;
 
 // A slot leaves the upper bits of its half of an id free, and an entry keeps its small fields there.
-const SPARE_SHIFT: u32 = 21;
+const SPARE_SHIFT: u32 = INDEX_BITS;
 const SPARE_BITS: u64 = 0x7ff << SPARE_SHIFT;
 /// The head's spare bits hold the kind, and above it the form.
 const FORM: u64 = 3 << (SPARE_SHIFT + 8);
@@ -22,8 +21,6 @@ const DETAIL: u64 = 2 << (SPARE_SHIFT + 8);
 /// No event, but a [`Stamp`].
 const STAMP: u64 = FORM;
 const HAS_SENDER: u64 = 1;
-
-const _: () = assert!(MAX_AGENTS <= 1 << SPARE_SHIFT);
 
 /// An event without its tick and its sender.
 #[derive(Clone, Copy, Default)]
@@ -253,6 +250,7 @@ impl Drop for Drain<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::limits::MAX_AGENTS;
 
     #[test]
     fn events_come_out_as_they_went_in_however_they_are_drained() {

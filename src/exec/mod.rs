@@ -18,7 +18,7 @@ pub use float_mode::FloatMode;
 pub use host::ParallelFor;
 pub use pick::pick;
 use pool::Pool;
-pub use prefetch::{in_two_steps, prefetch, prefetch_lines, prefetch_run, prefetch_whole, warm, with_prefetch};
+pub use prefetch::{prefetch, prefetch_lines, prefetch_run, prefetch_whole, staggered, warm};
 pub use priority::lower_thread_priority;
 use shares::Shares;
 pub use simd::SimdLevel;

@@ -33,17 +33,12 @@ pub fn prefetch_run<T: bytemuck::Pod>(items: &[T], first: usize, count: usize) {
     (0..count * size_of::<T>()).step_by(LINE).for_each(|byte| prefetch(bytes, first * size_of::<T>() + byte));
 }
 
-/// Calls `work` for each item, where the way to its data has two cache misses. Later items are each one step along it:
-/// `ask` is called first, and `fetch` some items later.
+/// Walks through `items` with `N` places, each so many items `apart`. So the leading places can start loading what the
+/// last will need, with one place for each cache miss on the way to it. Every place comes to every item.
 #[inline(always)]
-pub fn in_two_steps<T: Copy>(items: &[T], ask: impl Fn(T), fetch: impl Fn(T), mut work: impl FnMut(T)) {
-    const AHEAD: usize = 12;
-    for index in 0..items.len() + 2 * AHEAD {
-        let behind = |count: usize| items.get(index.wrapping_sub(count)).copied();
-        behind(0).into_iter().for_each(&ask);
-        behind(AHEAD).into_iter().for_each(&fetch);
-        behind(2 * AHEAD).into_iter().for_each(&mut work);
-    }
+pub fn staggered<T, const N: usize>(items: &[T], apart: usize) -> impl Iterator<Item = [Option<&T>; N]> {
+    let steps = if items.is_empty() { 0 } else { items.len() + (N - 1) * apart };
+    (0..steps).map(move |step| std::array::from_fn(|place| items.get(step.wrapping_sub(place * apart))))
 }
 
 /// Starts loading an item that is shorter than a cache line, but may lie across two.
@@ -72,12 +67,13 @@ pub fn warm<T: Copy>(items: &[T]) {
     }
 }
 
-/// Calls `work` for each item, and `fetch` for it so many items `ahead` of that.
-#[inline(always)]
-pub fn with_prefetch<T: Copy>(items: &[T], ahead: usize, fetch: impl Fn(T), mut work: impl FnMut(T)) {
-    items.iter().take(ahead).for_each(|&item| fetch(item));
-    for (index, &item) in items.iter().enumerate() {
-        items.get(index + ahead).into_iter().for_each(|&later| fetch(later));
-        work(item);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_place_comes_to_every_item_in_its_turn() {
+        let steps: Vec<[u8; 3]> = staggered(&[1, 2, 3], 2).map(|places| places.map(|it| *it.unwrap_or(&0))).collect();
+        assert_eq!(steps, [[1, 0, 0], [2, 0, 0], [3, 1, 0], [0, 2, 0], [0, 3, 1], [0, 0, 2], [0, 0, 3]]);
     }
 }

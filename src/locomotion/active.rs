@@ -7,7 +7,7 @@ use super::wake::{Wake, WakeSets};
 use crate::agents::{Activity, Agents, Body, LOOK_AHEAD, Profile};
 use crate::base::math::{length, set_bits};
 use crate::base::memory::held;
-use crate::exec::{Executor, prefetch, with_prefetch};
+use crate::exec::{Executor, prefetch, staggered};
 
 /// Rows in one word of a set.
 const WORD: usize = 64;
@@ -96,11 +96,12 @@ fn size(body: &Body, profile: &Profile) -> f32 {
 
 /// Marks the ground on which the agents in `rows` may meet somebody.
 fn mark(rows: &[u32], agents: &Agents, wakes: &[Wake], dt: f32, busy: Cover) {
-    let fetch = |row: u32| prefetch(agents.bodies(), row as usize);
-    with_prefetch(rows, AHEAD, fetch, |row| {
-        let (body, row) = (agents.body(row as usize), row as usize);
+    for [later, row] in staggered(rows, AHEAD) {
+        later.into_iter().for_each(|&later| prefetch(agents.bodies(), later as usize));
+        let Some(row) = row.map(|&row| row as usize) else { continue };
+        let body = agents.body(row);
         busy.mark(body.position, reach(body, agents.profile(row), wakes[row], dt));
-    });
+    }
 }
 
 /// Adds those agents to `sets` that `take_part`.

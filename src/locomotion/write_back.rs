@@ -14,7 +14,7 @@ use crate::base::clock::Clock;
 use crate::base::math::{length, min, set_bits};
 use crate::base::short_list::ShortList;
 use crate::crowd::{Crowd, Outcome};
-use crate::exec::{Executor, prefetch, prefetch_whole};
+use crate::exec::{Executor, prefetch, prefetch_whole, staggered};
 use crate::pathfinding::Course;
 use crate::terrain::Terrain;
 
@@ -109,9 +109,9 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     #[inline(never)]
     fn run_chunk(&self, mut chunk: Chunk, profiles: &Profiles) {
         let rows = self.changed(&mut chunk);
-        rows.rows().take(AHEAD).for_each(|row| self.prefetch(row, &chunk));
-        for (place, row) in rows.rows().enumerate() {
-            rows.as_slice().get(place + AHEAD).into_iter().for_each(|&later| self.prefetch(later as usize, &chunk));
+        for [later, row] in staggered(rows.as_slice(), AHEAD) {
+            later.into_iter().for_each(|&later| self.prefetch(later as usize, &chunk));
+            let Some(row) = row.map(|&row| row as usize) else { continue };
             let at = row % CHUNK;
             if chunk.awake[at] == Wake::Coasting {
                 let (body, lean) = (&chunk.bodies[at], chunk.walks[at].lean);

@@ -73,7 +73,7 @@ impl Orders {
         self.note_blockage(row, movers);
         let is_unreachable = movers.aim(row).is_unreachable && movers.walk(row).pause != Pause::Diverted;
         self.end_move(row, if is_unreachable { EventKind::Unreachable } else { EventKind::Stuck }, movers, events);
-        self.assignments[row].aftermath = Aftermath::Coasting;
+        self.assignments[row].aftermath = Aftermath::Halting;
     }
 
     fn pass_waypoint(&mut self, row: usize, movers: &mut Movers) {

@@ -16,7 +16,7 @@ pub enum Aftermath {
     /// It arrived alone on a goal of its own, which stays its post while it brakes.
     Braking,
     /// It was stopped, and its post follows it until it has braked.
-    Coasting,
+    Halting,
     /// It arrived on a goal of its own, and steps back onto it if its group pushes it off.
     Settling,
     /// It ended in the pack around a shared goal, and its post follows it while the rest of the group comes in.

@@ -39,14 +39,14 @@ impl Orders {
         }
         let (aftermath, mut mover) = (self.assignments[row].aftermath, movers.mover(row));
         let follows = match aftermath {
-            Aftermath::Packing | Aftermath::Coasting => true,
+            Aftermath::Packing | Aftermath::Halting => true,
             Aftermath::Settling | Aftermath::Braking => false,
             Aftermath::None | Aftermath::Packed => mover.walk().is_stirred && !may_return,
         };
         if follows {
             mover.post_here();
         }
-        if matches!(aftermath, Aftermath::Coasting | Aftermath::Braking) && mover.body.velocity == Vec2::ZERO {
+        if matches!(aftermath, Aftermath::Halting | Aftermath::Braking) && mover.body.velocity == Vec2::ZERO {
             self.assignments[row].aftermath = Aftermath::None;
         }
     }

@@ -104,7 +104,7 @@ impl Orders {
     /// Ends any order, and makes where the agent comes to rest its post.
     pub fn stop(&mut self, row: usize, movers: &mut Movers, events: &mut Events) {
         self.interrupt(row, movers, events);
-        self.assignments[row].aftermath = Aftermath::Coasting;
+        self.assignments[row].aftermath = Aftermath::Halting;
     }
 
     /// Ends any order, and stops the agent dead in a new `activity`.
@@ -228,7 +228,7 @@ impl Supervisor for Orders {
     fn rest(&self, row: usize) -> Rest {
         match self.assignments[row].aftermath {
             Aftermath::None | Aftermath::Packed => Rest::Plain,
-            Aftermath::Braking | Aftermath::Coasting => Rest::Braking,
+            Aftermath::Braking | Aftermath::Halting => Rest::Braking,
             Aftermath::Settling => Rest::Settling,
             Aftermath::Packing => Rest::Packing,
         }

@@ -27,7 +27,7 @@ impl Post<'_, '_> {
         let (agents, own) = (&*self.movers.agents, self.movers.profile(self.row));
         let size = own.bounding_radius() * own.def.return_to_goal.space_probe_mult;
         let tree = self.index.current(agents, &Executor::default());
-        let reach = size + tree.largest_radius() + 1.0;
+        let reach = size + agents.profiles().largest_radius() + 1.0;
         !tree.any_in_box(point - reach, point + reach, mask::EVERYBODY, |other| {
             let (body, profile) = (agents.body(other), agents.profile(other));
             let is_in_the_way = other != self.row && body.activity != Activity::Dying && own.collides_with(profile);

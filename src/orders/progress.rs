@@ -80,7 +80,7 @@ impl Orders {
         let has_given_up = |other: usize| {
             self.assignments[other].order == index
                 && movers.body(other).activity == Activity::Idle
-                && matches!(self.assignments[other].aftermath, Aftermath::None | Aftermath::Coasting)
+                && matches!(self.assignments[other].aftermath, Aftermath::None | Aftermath::Halting)
         };
         let speed = movers.profile(row).def.speed * movers.walk(row).pace;
         body.velocity.dot(heading(row, movers)) < HELD_UP * speed && movers.locomotion.contacts(row).any(has_given_up)

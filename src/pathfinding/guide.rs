@@ -14,7 +14,7 @@ use super::routes::MOST_STEPS;
 use super::walker::{Spaces, Walkers};
 use crate::base::math::{max, set_bits};
 use crate::base::memory::{held, scratch};
-use crate::exec::{Executor, prefetch, prefetch_whole, slots_in_chunk};
+use crate::exec::{Executor, prefetch, prefetch_whole, slots_in_chunk, staggered};
 use crate::terrain::MoveFilter;
 
 /// Work a tick for finding routes, and what each awake agent beyond a number adds, since a larger army has longer steps
@@ -160,13 +160,12 @@ impl Navigation {
             };
             let mut lost_here = 0;
             set.fill(0);
-            let fetch = |courses: &[Course], row: u32| {
-                prefetch_whole(courses, row as usize % CHUNK);
-                walkers.prefetch(row);
-            };
-            awake.iter().take(AHEAD).for_each(|&row| fetch(courses, row));
-            for (index, &row) in awake.iter().enumerate() {
-                awake.get(index + AHEAD).into_iter().for_each(|&later| fetch(courses, later));
+            for [later, row] in staggered(awake, AHEAD) {
+                if let Some(&later) = later {
+                    prefetch_whole(courses, later as usize % CHUNK);
+                    walkers.prefetch(later);
+                }
+                let Some(&row) = row else { continue };
                 let course = &mut courses[row as usize % CHUNK];
                 monitor.look_at(course, row, walkers);
                 if course.has(LOST | DUE | STALE) {

@@ -3,7 +3,7 @@
 //! Agents keep their leaves as they move, and the boxes are refitted. That makes the boxes looser and searches slower,
 //! so the leaves are sorted anew once that has cost as much as a sort.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, u32x16};
@@ -14,7 +14,7 @@ use crate::agents::{Activity, Agents, Badge};
 use crate::base::math::{has_bit, max, min, set_bits};
 use crate::base::memory::held;
 use crate::base::short_list::ShortList;
-use crate::exec::{Executor, prefetch, prefetch_lines, warm};
+use crate::exec::{Executor, prefetch, prefetch_lines, staggered, warm};
 use crate::settings::Sense;
 use crate::teams::Team;
 
@@ -40,8 +40,6 @@ pub struct Tree {
     pub(super) team_bits: Vec<u32>,
     /// Scratch space for a sort.
     pub(super) order: Vec<u64>,
-    /// At least the bounding radius of any agent.
-    largest_radius: f32,
     /// The size of each leaf when it was sorted.
     tight_sizes: Vec<f32>,
     /// The sum of every leaf's [growth](Self::growth).
@@ -52,10 +50,10 @@ pub struct Tree {
 }
 
 impl Leaf {
-    /// Copies where its agents are now. Gives their box, and their largest bounding radius.
+    /// Copies where its agents are now. Gives their box.
     #[inline(always)]
-    fn fit(&mut self, agents: &Agents, team_bits: &[u32], is_wanted: impl Fn(usize) -> bool) -> (Bounds, f32) {
-        let (mut bounds, mut radius) = (Bounds::EMPTY, 0.0);
+    fn fit(&mut self, agents: &Agents, team_bits: &[u32], is_wanted: impl Fn(usize) -> bool) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
         for lane in 0..LEAF {
             let row = self.row(lane);
             self.entries[lane] = row | entry::ABSENT;
@@ -72,9 +70,8 @@ impl Leaf {
             self.y[lane] = body.position.y;
             let mask = (1 << bit) | (u32::from(profile.def.flying) * mask::FLYERS);
             bounds = bounds.join(Bounds { low: body.position, high: body.position, mask, first: row });
-            radius = max(radius, profile.bounding_radius());
         }
-        (bounds, radius)
+        bounds
     }
 
     /// The least and the greatest corner of the box round its agents.
@@ -98,12 +95,15 @@ fn follow_moves(nodes: &mut [Node], leaves: &mut [Leaf], agents: &Agents, moved:
         (0..LEAF).for_each(|lane| list.push_if((index * LEAF + lane) as u32, has_bit(moved, leaf.row(lane) as usize)));
     }
     let places = list.as_slice();
-    let row_at = |leaves: &[Leaf], place: u32| leaves[place as usize / LEAF].row(place as usize) as usize;
-    places.iter().take(AHEAD * LEAF).for_each(|&place| prefetch(agents.bodies(), row_at(leaves, place)));
-    for (index, place) in list.rows().enumerate() {
-        prefetch(agents.bodies(), row_at(leaves, places[(index + AHEAD * LEAF).min(places.len() - 1)]));
-        let leaf = &mut leaves[place / LEAF];
-        [leaf.x[place % LEAF], leaf.y[place % LEAF]] = agents.body(leaf.row(place) as usize).position.to_array();
+    for [later, place] in staggered(places, AHEAD * LEAF) {
+        let leaf_and_lane = |place: &u32| (*place as usize / LEAF, *place as usize % LEAF);
+        if let Some((leaf, lane)) = later.map(leaf_and_lane) {
+            prefetch(agents.bodies(), leaves[leaf].row(lane) as usize);
+        }
+        if let Some((leaf, lane)) = place.map(leaf_and_lane) {
+            let leaf = &mut leaves[leaf];
+            [leaf.x[lane], leaf.y[lane]] = agents.body(leaf.row(lane) as usize).position.to_array();
+        }
     }
     for index in places.chunk_by(|a, b| a / LEAF as u32 == b / LEAF as u32).map(|run| run[0] as usize / LEAF) {
         let (node, (low, high)) = (&mut nodes[index / FAN], leaves[index].corners());
@@ -159,8 +159,7 @@ impl Tree {
         }
         for &row in rows {
             let leaf = self.leaf_of[row as usize] as usize;
-            let (bounds, radius) = self.leaves[leaf].fit(agents, &self.team_bits, |_| true);
-            self.largest_radius = max(self.largest_radius, radius);
+            let bounds = self.leaves[leaf].fit(agents, &self.team_bits, |_| true);
             self.total_growth -= self.growth(leaf);
             self.levels[0][leaf / FAN].set(leaf % FAN, bounds);
             self.total_growth += self.growth(leaf);
@@ -211,22 +210,15 @@ impl Tree {
     }
 
     fn fit_all(&mut self, agents: &Agents, is_wanted: &(impl Fn(usize) -> bool + Sync), exec: &Executor) {
-        // Positive floats have the order of their bits.
-        let largest_radius = AtomicU32::new(0);
         let chunks = self.levels[0].chunks_mut(CHUNK).zip(self.leaves.chunks_mut(CHUNK * FAN));
         exec.for_light_work(agents.count()).parallel_for(chunks, |(nodes, leaves)| {
-            let mut largest = 0.0;
             for index in 0..leaves.len() {
                 if let Some(later) = leaves.get(index + AHEAD) {
                     (0..LEAF).for_each(|lane| prefetch(agents.bodies(), later.row(lane) as usize));
                 }
-                let (bounds, radius) = leaves[index].fit(agents, &self.team_bits, is_wanted);
-                nodes[index / FAN].set(index % FAN, bounds);
-                largest = max(largest, radius);
+                nodes[index / FAN].set(index % FAN, leaves[index].fit(agents, &self.team_bits, is_wanted));
             }
-            largest_radius.fetch_max(largest.to_bits(), Ordering::Relaxed);
         });
-        self.largest_radius = f32::from_bits(largest_radius.into_inner());
         self.fit_parents();
     }
 
@@ -277,13 +269,6 @@ impl Tree {
     /// Whether every team has a bit of its own, so that a [mask](Self::mask) finds no other.
     pub fn tells_teams_apart(&self) -> bool {
         self.teams.len() <= mask::STRANGERS.ilog2() as usize && self.root().mask & mask::STRANGERS == 0
-    }
-
-    /// No agent's capsule or avoidance ellipse reaches farther than this from its centre, in XY.
-    ///
-    /// How much farther it is than need be differs between peers. So it may widen a box, but all found there need an exact test.
-    pub fn largest_radius(&self) -> f32 {
-        self.largest_radius
     }
 
     /// The bytes in use.

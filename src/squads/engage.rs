@@ -143,7 +143,7 @@ impl Squad {
         let size = max(outline.front, outline.rear) + outline.half_width + outline.radius;
         let (centre, farthest) = (self.status.frame.centre, size + longest + look);
         let is_near_enemy = |row: usize| search.is_enemy(row) && agents.gap_from(centre, row).width <= farthest;
-        let reach = farthest + tree.largest_radius() + 1.0;
+        let reach = farthest + agents.profiles().largest_radius() + 1.0;
         let mut has_enemy = tree.any_in_box(centre - reach, centre + reach, teams, is_near_enemy);
         search.each_building(centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
         has_enemy.then_some(search)
@@ -220,7 +220,7 @@ impl Search<'_> {
             return Some(present);
         }
         let farthest = longest_range(row, agents) + self.look;
-        let reach = radius + farthest + self.tree.largest_radius() + 1.0;
+        let reach = radius + farthest + agents.profiles().largest_radius() + 1.0;
         let mut nearest: Option<Enemy> = None;
         let mut consider = |other: usize| {
             let enemy = describe(other);

@@ -193,7 +193,7 @@ impl Squad {
             }
             None => Frame { velocity: Vec2::ZERO, ..old },
         };
-        if bystanders.is_some() || !self.may_coast(&old, situation) {
+        if bystanders.is_some() || !self.may_skip_update(&old, situation) {
             self.steer(&old, bystanders.as_ref(), walls.as_ref(), situation);
         }
         if let Some(leg) = self.status.leg.filter(|_| !self.status.needs.route) {

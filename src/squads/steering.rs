@@ -122,7 +122,7 @@ impl Squad {
     }
 
     /// Whether this is one of the updates, every other, in which a steady march leaves its members as they are.
-    pub fn may_coast(&self, old: &Frame, Situation { clock, period, .. }: &Situation) -> bool {
+    pub fn may_skip_update(&self, old: &Frame, Situation { clock, period, .. }: &Situation) -> bool {
         let (frame, members) = (&self.status.frame, &self.status.members);
         let update = clock.tick.wrapping_add(self.handle.index()) / clock.ticks(*period);
         let is_steady = length(frame.velocity - old.velocity) < STEADY * members.speed

@@ -216,7 +216,7 @@ impl Agent {
             (flag::PACKING, Aftermath::Packing),
             (flag::LANDED, Aftermath::Packed),
             (flag::BRAKING, Aftermath::Braking),
-            (flag::COASTING, Aftermath::Coasting),
+            (flag::COASTING, Aftermath::Halting),
         ];
         Assignment {
             order: self.task.order,
