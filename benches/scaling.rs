@@ -198,7 +198,7 @@ fn guards(world: &mut World, wards: usize, each: usize) -> Result<()> {
 fn gates(world: &mut World, count: usize) -> Result<()> {
     for (center, id) in places_on_a_map(world, count)?.zip(0..) {
         let polygon = outline(4, 300.0).into_iter().map(|corner| center + corner).collect();
-        let def = with(|def: &mut ObstacleDef| def.owner = Some(id as u8 % 2));
+        let def = with(|def: &mut ObstacleDef| def.owner = Some(Team(id as u16 % 2)));
         world.apply(&Command::AddObstacleWith { id, polygon, def })?;
         let agents = spawn(world, &AgentDef::default(), center - Vec2::X * 600.0, 5)?;
         send(world, agents, center + Vec2::X * 700.0)?;

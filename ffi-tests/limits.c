@@ -110,6 +110,10 @@ static void fog(PhxWorld *world) {
     for (int reveal = 0; reveal < 4096; ++reveal) OK(phx_fog_reveal(world, 0, center, 100, 1));
     FAILS(phx_fog_reveal(world, 0, center, 100, 1), PHX_ERROR_LIMIT, "4096");
     OK(phx_fog_clear(world));
+    OK(phx_fog_set(world, &def));
+    for (int reveal = 0; reveal < 4; ++reveal) OK(phx_fog_reveal(world, 0, center, 4096 * def.cell_size, 1));
+    FAILS(phx_fog_reveal(world, 0, center, 100, 1), PHX_ERROR_LIMIT, "67108864");
+    OK(phx_fog_clear(world));
 }
 
 static void ground(PhxWorld *world) {
@@ -137,8 +141,20 @@ static void squads(PhxWorld *world) {
     OK(phx_formation_lattice(&shape, COUNT(men), places));
     OK(phx_agents_spawn(world, &def, places, COUNT(men), men));
     FAILS(phx_squad_form(world, &shape, men, PHX_MAX_SQUAD_MEMBERS + 1, &squad), PHX_ERROR_LIMIT, "10000");
+    PhxFormationDef intricate = shape;
+    intricate.points = places;
+    intricate.point_count = PHX_MAX_SQUAD_MEMBERS + 1;
+    FAILS(phx_squad_form(world, &intricate, men, 1, &squad), PHX_ERROR_LIMIT, "points");
+
+    // A squad that is named again and again costs no more.
+    static PhxSquadHandle repeats[100000];
+    OK(phx_squad_form(world, &shape, men, PHX_MAX_SQUAD_MEMBERS, &squad));
+    FAILS(phx_squad_reshape(world, squad, &intricate), PHX_ERROR_LIMIT, "points");
+    for (size_t i = 0; i < COUNT(repeats); ++i) repeats[i] = squad;
+    OK(phx_squads_disband(world, repeats, COUNT(repeats)));
+
     for (size_t i = 0; i < PHX_MAX_SQUADS; ++i) OK(phx_squad_form(world, &shape, &men[i], 1, &squad));
-    FAILS(phx_agents_join_squad(world, squad, men, PHX_MAX_SQUAD_MEMBERS, NULL), PHX_ERROR_LIMIT, "10000");
+    FAILS(phx_agents_join_squad(world, men, PHX_MAX_SQUAD_MEMBERS, squad, NULL), PHX_ERROR_LIMIT, "10000");
     FAILS(phx_squad_form(world, &shape, &men[PHX_MAX_SQUADS], 1, &squad), PHX_ERROR_LIMIT, "65536");
     FAILS(phx_squads_halt(world, untouchable(), PHX_MAX_AGENTS + 1), PHX_ERROR_LIMIT, "limit");
 

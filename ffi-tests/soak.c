@@ -122,7 +122,7 @@ static void drill(const PhxAgentId *men, const PhxAgentId *others) {
     if (phx_squad_form(world, &shape, men, SQUAD, &pair[0]) != PHX_OK) return;
     if (below(2)) phx_squad_split(world, pair[0], men, 2, &pair[1]);
     if (below(4) == 0) phx_squad_merge(world, pair[0], pair[1]);
-    if (below(4) == 0) phx_agents_join_squad(world, pair[0], others, 2, NULL);
+    if (below(4) == 0) phx_agents_join_squad(world, others, 2, pair[0], NULL);
     if (below(4) == 0) phx_squads_attack(world, pair, 2, others[3]);
     else OK(phx_squads_march(world, &march, pair, 2, &goal, 1));
 }

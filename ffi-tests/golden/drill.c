@@ -135,7 +135,7 @@ static void run_rules(int tick) {
     case 56: march(part, at(2900, 3400), 0); break;
     case 70: OK(phx_squads_halt(world, &part, 1)); break;
     case 75: OK(phx_agents_leave_squad(world, troops[LAME] + 15, 5)); break;
-    case 80: OK(phx_agents_join_squad(world, part, troops[LAME] + 17, 3, NULL)); break;
+    case 80: OK(phx_agents_join_squad(world, troops[LAME] + 17, 3, part, NULL)); break;
     case 90: OK(phx_squad_reshape(world, squads[LAME], &ring)); break;
     case 100: OK(phx_squad_merge(world, squads[LAME], part)); break;
     case 140: OK(phx_squads_disband(world, &squads[LAME], 1)); break;

@@ -134,7 +134,7 @@ static PhxResult organise(Game *game) {
     const Selection them = draw_selection(game);
     PhxSquadHandle squad = draw_squad(game);
     switch (below(game, 8)) {
-    case 0: return phx_agents_join_squad(game->world, squad, them.agents, them.count, NULL);
+    case 0: return phx_agents_join_squad(game->world, them.agents, them.count, squad, NULL);
     case 1: return phx_agents_leave_squad(game->world, them.agents, them.count);
     case 2: return phx_squad_split(game->world, squad, them.agents, them.count, &squad);
     case 3: return phx_squad_merge(game->world, squad, draw_squad(game));

@@ -346,7 +346,7 @@ static void squads(void) {
     SWEEP_AFTER(form_two_squads(), phx_squads_attack(WORLD(), NEEDED(pair), SIZE(2), AGENT(PHX_ERROR_STALE)));
     SWEEP_AFTER(form_two_squads(), phx_squads_halt(WORLD(), NEEDED(pair), SIZE(2)));
     SWEEP_AFTER(form_two_squads(), phx_squad_reshape(WORLD(), SQUAD(0), DEF(shape, shape)));
-    SWEEP_AFTER(form_two_squads(), phx_agents_join_squad(WORLD(), SQUAD(0), AGENTS(), SIZE(2), NULLABLE(ranks)));
+    SWEEP_AFTER(form_two_squads(), phx_agents_join_squad(WORLD(), AGENTS(), SIZE(2), SQUAD(0), NULLABLE(ranks)));
     SWEEP_AFTER(form_two_squads(), phx_agents_leave_squad(WORLD(), AGENTS(), SIZE(2)));
     SWEEP_AFTER(form_two_squads(),
                 phx_squad_split(WORLD(), SQUAD(0), SOME_AGENTS(), SIZE(2),

@@ -8,7 +8,7 @@ enum { GARBAGE = 0xAB, AGENTS = 3 };
 
 typedef union Record {
     uint64_t aligned;
-    uint8_t bytes[2048];
+    uint8_t bytes[2 * sizeof(PhxAgentDef)];
 } Record;
 
 static const PhxVec3 goal = {900, 0, 0};

@@ -62,7 +62,7 @@ static void members_come_and_go(void) {
     INVALID(phx_squad_merge(world, squad, squad), "must not be the squad that it joins");
 
     OK(phx_squad_merge(world, squad, part));
-    OK(phx_agents_join_squad(world, squad, men, MEN, NULL));
+    OK(phx_agents_join_squad(world, men, MEN, squad, NULL));
     OK(phx_squad_list_members(world, squad, listed, MEN, &count));
     EXPECT(count == MEN);
     PhxFormationDef shape = default_formation();
@@ -101,7 +101,7 @@ static void a_stale_handle_is_refused(void) {
     EXPECT(agent_state(world, men[0]).activity == PHX_ACTIVITY_IDLE);
     FAILS(phx_squads_disband(world, &squad, 1), PHX_ERROR_STALE, "disbanded");
     FAILS(phx_squads_halt(world, &squad, 1), PHX_ERROR_STALE, "disbanded");
-    FAILS(phx_agents_join_squad(world, squad, men, 1, NULL), PHX_ERROR_STALE, "disbanded");
+    FAILS(phx_agents_join_squad(world, men, 1, squad, NULL), PHX_ERROR_STALE, "disbanded");
     FAILS(phx_squad_list_members(world, squad, men, MEN, &count), PHX_ERROR_STALE, "disbanded");
     GIVES(phx_squads_read(world, &squad, 1, &state, sizeof state), PHX_SOME_STALE);
     EXPECT(is_filled(&state, sizeof state, 0));

@@ -31,7 +31,7 @@ class Squad {
     }
 
     PhxResult add(const Agents &agents, uint8_t rank = 0) const {
-        return phx_agents_join_squad(world_, handle_, agents.data(), agents.size(), Bytes(agents.size(), rank).data());
+        return phx_agents_join_squad(world_, agents.data(), agents.size(), handle_, Bytes(agents.size(), rank).data());
     }
 
     PhxResult absorb(const Squad &other) const { return phx_squad_merge(world_, handle_, other.handle_); }

@@ -12,7 +12,7 @@ pub enum DebugKind {
     Route,
     /// The direction of a flow field in one cell.
     Field,
-    /// From an agent to a neighbour that it avoids.
+    /// From an agent to a neighbour that it touches, or nearly.
     Neighbour,
     /// The outline of a wall or an obstacle.
     Wall,

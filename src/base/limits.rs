@@ -42,7 +42,7 @@ pub const TARGET_KINDS: u8 = 16;
 pub const MAX_PATROL_WAYPOINTS: usize = 4096;
 /// Squads in one world.
 pub const MAX_SQUADS: usize = 65_536;
-/// Members of one squad.
+/// Members of one squad, and points of its shape.
 pub const MAX_SQUAD_MEMBERS: usize = 10_000;
 /// Waypoints that one squad has queued.
 pub const MAX_SQUAD_WAYPOINTS: usize = 4096;
@@ -84,5 +84,7 @@ pub const MIN_FOG_CELL: f32 = 50.0;
 pub const MAX_FOG_SIDE: u32 = 4096;
 /// Reveals that last at the same time.
 pub const MAX_REVEALS: usize = 4096;
+/// The sum of their squared radii, in fog cells. That is four of the largest, or the most with a radius of 128 cells.
+pub const MAX_REVEALED_SQUARES: u64 = 1 << 26;
 /// Narrow passages at which friends take turns at one time. A jam in one more waits until one of them is clear.
 pub const MAX_PASSAGES: usize = 1024;

@@ -1,6 +1,7 @@
 //! How long the passes of a step take. The times are for the host alone, and never reach the state.
 #![allow(clippy::disallowed_methods, reason = "these times are only reported, and never reach the state")]
 
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// The wall-clock time of one pass of a step.
@@ -14,13 +15,14 @@ pub struct PassTime {
 }
 
 /// Is told the name of each pass as it begins, and `None` when the last pass of a step has ended.
-pub type PassObserver = Box<dyn FnMut(Option<&'static str>) + Send + Sync>;
+pub type PassObserver = Box<dyn FnMut(Option<&'static str>) + Send>;
 
 pub struct Stopwatch {
     /// The pass that runs, and when it began.
     running: Option<(&'static str, Instant)>,
     laps: Vec<PassTime>,
-    pub observer: Option<PassObserver>,
+    /// The lock is never taken. It lets threads share a world whose observer they could not.
+    pub observer: Option<Mutex<PassObserver>>,
 }
 
 impl Default for Stopwatch {
@@ -50,7 +52,7 @@ impl Stopwatch {
             self.laps.push(PassTime { name, time: now - start });
         }
         if let Some(observer) = &mut self.observer {
-            observer(next);
+            observer.get_mut().unwrap_or_else(PoisonError::into_inner)(next);
         }
     }
 

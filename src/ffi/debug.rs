@@ -18,7 +18,7 @@ pub const PHX_DEBUG_GOAL: PhxDebugKinds = 1u32 << 0;
 pub const PHX_DEBUG_ROUTE: PhxDebugKinds = 1u32 << 1;
 /// The direction of an agent's flow field in one cell.
 pub const PHX_DEBUG_FIELD: PhxDebugKinds = 1u32 << 2;
-/// From an agent to a neighbour that it avoids.
+/// From an agent to a neighbour that it touches, or nearly.
 pub const PHX_DEBUG_NEIGHBOUR: PhxDebugKinds = 1u32 << 3;
 /// The outline of a wall or an obstacle.
 pub const PHX_DEBUG_WALL: PhxDebugKinds = 1u32 << 4;

@@ -10,6 +10,7 @@ use super::types::{self, PhxAgentId, PhxBool, PhxTeam, PhxVec2, boolean};
 use crate::{AgentId, Command, FogDef, Vec2, Visibility};
 
 /// One of the PHX_VISIBILITY_ constants: what a team knows of a place. The values suit a texture.
+/// Later releases may add values between these.
 pub type PhxVisibility = u8;
 /// It has never seen it.
 pub const PHX_VISIBILITY_HIDDEN: PhxVisibility = 0;
@@ -124,7 +125,8 @@ pub unsafe extern "C" fn phx_fog_share(world: *mut PhxWorld, from: PhxTeam, to: 
 }
 
 /// Lifts a team's fog from a circle of up to 4,096 cells in radius, at once and for up to 1e6 `seconds`, whatever
-/// stands there. With 0 seconds it is only explored. It needs fog.
+/// stands there. With 0 seconds it is only explored. It needs fog. Up to 4,096 last at once, and together they may
+/// cover as much as four of the largest.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_fog_reveal(
     world: *mut PhxWorld,

@@ -119,7 +119,7 @@ pub unsafe extern "C" fn phx_walker_def_init(def: *mut PhxWalkerDef, size: usize
 
 /// Builds the route graph for walkers like this one at once, so that their first far order need not wait for it.
 /// Call it while the game loads: on a large map it takes some tenths of a second. Setting a map does it for the default
-/// walker.
+/// walker. Beyond 16 classes of walker it does nothing, and routes build the graph as they come to it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_routes_prepare(world: *mut PhxWorld, walker: *const PhxWalkerDef) -> PhxResult {
     // SAFETY: the caller keeps the contract.

@@ -197,9 +197,9 @@ pub unsafe extern "C" fn phx_squad_reshape(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_agents_join_squad(
     world: *mut PhxWorld,
-    squad: PhxSquadHandle,
     agents: *const PhxAgentId,
     count: usize,
+    squad: PhxSquadHandle,
     ranks: *const u8,
 ) -> PhxResult {
     // SAFETY: the caller keeps the contract.

@@ -116,9 +116,10 @@ impl PhxObstacleDef {
         let Self { open_to, owner, see_through, .. } = self;
         let no_team =
             |_| Fault::invalid(format!("owner is {owner}, but must be a team from 0 to 255, or PHX_TEAM_ANY"));
+        let team = || u8::try_from(owner).map(|team| crate::Team(team.into())).map_err(no_team);
         Ok(ObstacleDef {
             open_to: movement_kinds("open_to", open_to)?,
-            owner: (owner != PHX_TEAM_ANY).then(|| owner.try_into().map_err(no_team)).transpose()?,
+            owner: (owner != PHX_TEAM_ANY).then(team).transpose()?,
             see_through: boolean("see_through", see_through)?,
         })
     }

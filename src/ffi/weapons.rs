@@ -67,7 +67,7 @@ pub struct PhxWeapon {
     /// Damage over time, which flat armour does not lessen, 0 to 1e9. Default 0.
     pub effect_damage_per_second: u32,
     /// Must be 0, the default.
-    pub reserved: [u32; 10],
+    pub reserved: [u32; 32],
 }
 
 /// The weapons of an agent. phx_agent_def_init gives all the items their defaults, so set `count` and what differs.

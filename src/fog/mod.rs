@@ -28,7 +28,7 @@ use self::occluders::Occluders;
 use self::tiles::Tiles;
 use crate::base::clock::Clock;
 use crate::base::error::{Error, ErrorKind, Result, check_point, check_range};
-use crate::base::limits::{MAX_FOG_SIDE, MAX_REVEALS};
+use crate::base::limits::{MAX_FOG_SIDE, MAX_REVEALED_SQUARES, MAX_REVEALS};
 use crate::base::memory::held;
 use crate::teams::Team;
 
@@ -39,6 +39,19 @@ struct Reveal {
     center: Vec2,
     radius: f32,
     until: u32,
+}
+
+/// Reveals that last are drawn again in every cycle, so both their number and their area are limited.
+fn check_lasting<'a>(reveals: impl Iterator<Item = &'a Reveal> + Clone, def: &FogDef) -> Result<()> {
+    let squares: u64 = reveals.clone().map(|reveal| ((reveal.radius / def.cell_size) as u64).pow(2)).sum();
+    let message = match reveals.count() {
+        count if count > MAX_REVEALS => format!("{count} reveals would last at once, but the limit is {MAX_REVEALS}"),
+        _ if squares > MAX_REVEALED_SQUARES => format!(
+            "the squared radii of the reveals that last would add up to {squares} cells, but the limit is {MAX_REVEALED_SQUARES}"
+        ),
+        _ => return Ok(()),
+    };
+    Err(Error::new(ErrorKind::Limit, message))
 }
 
 /// All that is simulated but the tiles and the observers.
@@ -107,13 +120,10 @@ impl Fog {
         check_range("seconds", seconds, 0.0, 1e6)?;
         let def = self.require_def()?;
         check_range("radius", radius, 0.0, MAX_FOG_SIDE as f32 * def.cell_size)?;
-        if seconds > 0.0 && self.rules.reveals.len() >= MAX_REVEALS {
-            return Err(Error::new(
-                ErrorKind::Limit,
-                format!("{MAX_REVEALS} reveals last already, which is the limit"),
-            ));
-        }
         let reveal = Reveal { team, center, radius, until: clock.tick.saturating_add(clock.ticks(seconds)) };
+        if seconds > 0.0 {
+            check_lasting(self.rules.reveals.iter().chain([&reveal]), &def)?;
+        }
         self.check_memory_for(&reveal, &def)?;
         self.draw_reveal(&reveal, &def, seconds > 0.0);
         if seconds > 0.0 {

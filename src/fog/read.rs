@@ -16,6 +16,7 @@ use crate::terrain::Terrain;
 
 /// What a team knows of a place. The values suit a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 #[repr(u8)]
 pub enum Visibility {
     /// It has never seen it.

@@ -9,7 +9,7 @@ use super::tiles::{Key, Tile};
 use super::{Fog, FogDef, Reveal, Rules};
 use crate::base::error::Result;
 use crate::base::hash::hash_seeded;
-use crate::base::limits::{MAX_COORDINATE, MAX_FOG_SIDE, MAX_REVEALS};
+use crate::base::limits::{MAX_COORDINATE, MAX_FOG_SIDE};
 use crate::base::math::are_within;
 use crate::serial::{Sections, Tag, Writer, damaged, digest_all, digest_long, record, require};
 use crate::teams::Team;
@@ -59,10 +59,8 @@ impl Fog {
         let def = fog.rules.def.ok_or_else(|| damaged("the fog has no settings"))?;
         def.validate()?;
         let Rules { reveals, ticks_left, .. } = &fog.rules;
-        require(
-            reveals.len() <= MAX_REVEALS && reveals.iter().all(|it| it.is_valid(&def)),
-            "a reveal is out of range",
-        )?;
+        require(reveals.iter().all(|it| it.is_valid(&def)), "a reveal is out of range")?;
+        super::check_lasting(reveals.iter(), &def)?;
         require(fog.pending.iter().all(|it| it.is_valid(&def)), "an observer of the fog is out of range")?;
         require(*ticks_left > 0 || fog.pending.is_empty(), "observers are left over from a cycle of the fog")?;
         for (key, words) in tiles {

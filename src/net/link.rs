@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::message::{Header, Message};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::MIN_MESSAGE_BYTES;
+use crate::base::memory::out_of_memory;
 use crate::serial::damaged;
 
 /// The most that a part takes beyond its body: 22 bytes of container, and 13 of epoch and header.
@@ -92,8 +93,9 @@ impl Link {
             return Ok(Some(Cow::Borrowed(bytes)));
         };
         self.check_part(offset as usize, message.body.len(), size as usize, limit)?;
+        self.incoming.try_reserve(message.body.len()).map_err(|_| out_of_memory("the parts of a message"))?;
         if offset == 0 {
-            self.take_incoming();
+            self.incoming.clear();
         }
         self.expected_bytes = size as usize;
         self.incoming.extend_from_slice(message.body);

@@ -40,16 +40,19 @@ impl<'a> Gaze<'a> {
         let def = &profile.def.sight;
         let search = Search { eye: body.position, cone: Cone::new(body.facing, profile.view, def.radius), teams };
         let has_walls = def.line_of_sight && !profile.def.flying && !env.terrain.is_open();
-        let lookout =
-            if has_walls { env.terrain.lookout(body.position, profile.def.hills_hide) } else { Lookout::OPEN };
+        let lookout = match has_walls {
+            false => Lookout::OPEN,
+            // It looks out from its whole outline, so nothing that is known of its position holds.
+            true if profile.is_building() => Lookout::UNSURE,
+            true => env.terrain.lookout(body.position, profile.def.hills_hide),
+        };
         Self { env, row, body, def, search, has_walls, lookout }
     }
 
-    /// That of the nearest obstacle. A building looks out from its whole outline, so none holds for it.
+    /// That of the nearest obstacle.
     #[inline(always)]
     pub fn shadow(&self) -> Shadow {
         let screen = self.env.terrain.screen_of(&self.lookout, self.search.eye);
-        let screen = screen.filter(|_| !self.env.agents.profile(self.row).is_building());
         screen.and_then(|(right, left)| Shadow::behind(right, left)).unwrap_or_default()
     }
 

@@ -9,6 +9,8 @@ use crate::base::math::max;
 
 /// How deep in a shadow a point must at least lie, in cm, for no rounding to bring it into view.
 const DEPTH: f32 = 2.0;
+/// And the line to it must pass the ends of the wall by this much, since an exact test may forgive one that only nicks it.
+const INSET: f32 = 0.5;
 
 /// It is bounded by its two edges and the wall. The default covers nothing.
 #[derive(Clone, Copy, Default)]
@@ -23,9 +25,12 @@ impl Shadow {
     /// That of the stretch from `right` to `left`, unless it is seen edge-on or from behind.
     #[inline(always)]
     pub fn behind(right: Vec2, left: Vec2) -> Option<Self> {
-        let normals = [-right.perp(), left.perp(), (left - right).perp()];
+        let inset = |end: Vec2| end.perp() * (INSET / max(end.x.abs(), end.y.abs()));
+        let (right_edge, left_edge) = (right + inset(right), left - inset(left));
+        let normals = [-right_edge.perp(), left_edge.perp(), (left - right).perp()];
         let [a, b, c] = normals.map(|normal| DEPTH * normal.abs().element_sum());
-        (right.perp_dot(left) > 0.0).then(|| Self { normals, limits: [-a, -b, normals[2].dot(right) - c] })
+        let is_facing = (right.perp_dot(left) > 0.0) & (right_edge.perp_dot(left_edge) > 0.0);
+        is_facing.then(|| Self { normals, limits: [-a, -b, normals[2].dot(right) - c] })
     }
 
     #[inline(always)]
@@ -71,5 +76,17 @@ impl<S: Simd> Shades<S> {
         support_each(a, low, high).simd_lt(limits[0])
             & support_each(b, low, high).simd_lt(limits[1])
             & support_each(c, low, high).simd_lt(limits[2])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_leaves_out_a_far_point_whose_line_only_nicks_the_wall() {
+        let shadow = Shadow::behind(Vec2::new(40.0, 0.0), Vec2::new(40.0, 100.0)).unwrap();
+        let covers = |y| shadow.covers(Vec2::new(8000.0, y), Vec2::new(8000.0, y));
+        assert_eq!([covers(-5.0), covers(5.0), covers(200.0)], [false, false, true]);
     }
 }

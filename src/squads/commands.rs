@@ -41,9 +41,15 @@ fn check_limit(what: &str, count: usize, limit: usize) -> Result<()> {
     Err(Error::new(ErrorKind::Limit, format!("there would be {count} {what}, but the limit is {limit}")))
 }
 
+/// A squad keeps its shape, and every split copies it.
+fn check_points_of(shape: &FormationDef) -> Result<()> {
+    check_limit("points in the squad's shape", shape.points.len(), MAX_SQUAD_MEMBERS)
+}
+
 impl Squads {
     /// Lays out a squad of a valid `shape` about the centroid of the `recruits`, who are distinct.
     pub fn draft(&self, shape: &FormationDef, recruits: &[Recruit], agents: &Agents) -> Result<NewSquad> {
+        check_points_of(shape)?;
         let positions = recruits.iter().map(|recruit| agents.body(recruit.row).position);
         self.draft_with(Pattern::new(shape, positions), shape.direction.normalize(), recruits, agents)
     }
@@ -134,6 +140,7 @@ impl Squads {
     /// Gives a squad a new valid `shape` about its present centre.
     pub fn reshape(&mut self, handle: SquadHandle, shape: &FormationDef, agents: &Agents) -> Result<()> {
         let index = self.require(handle)?;
+        check_points_of(shape)?;
         let mut squad = self.squads[index].clone();
         squad.members = self.present(index, agents).copied().collect();
         if squad.members.is_empty() {

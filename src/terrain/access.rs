@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Result, check_range};
+use crate::base::error::{Error, Result, check_range};
 use crate::base::limits::MOVEMENT_KINDS;
+use crate::teams::Team;
 
 /// What the walls need to know about a body, as Detour's query filter does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,23 +100,29 @@ impl SurfaceDef {
 pub struct ObstacleDef {
     /// The kinds of movement that pass it, one bit each.
     pub open_to: u16,
-    /// The team whose agents pass it, whatever their kind of movement.
-    pub owner: Option<u8>,
+    /// The team whose agents pass it, whatever their kind of movement: 0 to 255.
+    pub owner: Option<Team>,
     /// Whether it blocks feet only.
     pub see_through: bool,
 }
 
 impl ObstacleDef {
+    /// The number of its owner, which must be a real team.
+    pub(super) fn owner_number(&self) -> Result<Option<u8>> {
+        let refusal = |team| Error::invalid(format!("owner is {team}, but must be a team from 0 to 255"));
+        self.owner.map(|Team(team)| team.try_into().map_err(|_| refusal(team))).transpose()
+    }
+
     #[inline]
     pub(super) fn admits(&self, filter: MoveFilter) -> bool {
         filter.is_among(self.open_to)
-            || self.owner.is_some_and(|owner| u16::from(owner) == filter.team)
+            || self.owner.is_some_and(|owner| owner.0 == filter.team)
             || (self.see_through && filter.kind == MoveFilter::SIGHT.kind)
     }
 
     /// Zero for the default, so that plain obstacles have the digest that older snapshots name them by.
     pub(super) fn bits(&self) -> u32 {
-        let owner = self.owner.map_or(0, |team| u32::from(team) + 1);
+        let owner = self.owner.map_or(0, |team| u32::from(team.0) + 1);
         u32::from(self.open_to) | owner << 16 | u32::from(self.see_through) << 25
     }
 }

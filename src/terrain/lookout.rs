@@ -23,6 +23,8 @@ pub struct Lookout {
 impl Lookout {
     /// For an eye that nothing blinds.
     pub const OPEN: Self = Self { free_squared: f32::MAX, middle: Vec2::ZERO, half: Vec2::splat(-1e9), obstacle: None };
+    /// One that leaves every line to the exact test.
+    pub const UNSURE: Self = Self { free_squared: 0.0, ..Self::OPEN };
 
     /// If true, no wall lies on the line to `offset`. If false, one may.
     #[inline(always)]

@@ -61,7 +61,7 @@ pub struct Terrain {
     /// How many obstacles tell kinds of movement apart, and how many each team owns.
     open_to_some_kinds: usize,
     owned: BTreeMap<u8, usize>,
-    /// One for each layer of the map. None until there is a wall.
+    /// One for each layer of the map. None while there is no wall: they spare work, and budgets count work on every peer.
     distances: Vec<DistanceGrid>,
     free_space: FreeSpace,
 }
@@ -226,11 +226,11 @@ impl Terrain {
         if self.obstacles.contains_key(&id) {
             return Err(Error::invalid(format!("obstacle id is {id}, but must not be that of a present obstacle")));
         }
-        let corners = outline(polygon)?;
+        let (corners, owner) = (outline(polygon)?, def.owner_number()?);
         self.obstacles.insert(id, Obstacle { polygon: polygon.to_vec(), corners: corners.clone(), def });
         self.obstacle_digest ^= digest_obstacle(id, polygon, def);
         self.open_to_some_kinds += usize::from(def.open_to != 0);
-        if let Some(team) = def.owner {
+        if let Some(team) = owner {
             *self.owned.entry(team).or_default() += 1;
         }
         let area = self.shapes.insert_polygon(id, &corners, def);
@@ -245,7 +245,7 @@ impl Terrain {
         self.obstacle_digest ^= digest_obstacle(id, &polygon, def);
         self.open_to_some_kinds -= usize::from(def.open_to != 0);
         self.owned.retain(|&team, count| {
-            *count -= usize::from(def.owner == Some(team));
+            *count -= usize::from(def.owner.is_some_and(|owner| owner.0 == u16::from(team)));
             *count > 0
         });
         let area = bounds(&corners);
@@ -256,7 +256,9 @@ impl Terrain {
 
     fn forget_near(&mut self, area: Area) {
         self.edits.note(area);
-        if self.distances.is_empty() {
+        if self.is_open() {
+            self.distances.clear();
+        } else if self.distances.is_empty() {
             self.distances.push(DistanceGrid::new(None));
         }
         self.distances.iter_mut().for_each(|distances| distances.forget(area));
@@ -279,4 +281,23 @@ impl Terrain {
 pub fn digest_obstacle(id: u64, polygon: &[Vec2], def: ObstacleDef) -> u64 {
     let plain = hash_seeded(bytemuck::cast_slice(polygon), id);
     if def.bits() == 0 { plain } else { hash_seeded(&def.bits().to_le_bytes(), plain) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Budgets count that work, and a peer that joins later never sees the wall.
+    #[test]
+    fn a_line_takes_the_same_work_whatever_walls_there_once_were() {
+        let work = |terrain: &Terrain| {
+            let space = terrain.space();
+            assert!(space.is_clear(Vec2::ZERO, Vec2::X * 500.0, 40.0));
+            space.work.get()
+        };
+        let mut razed = Terrain::default();
+        razed.add_obstacle(1, &[Vec2::ZERO, Vec2::X * 100.0, Vec2::Y * 100.0], ObstacleDef::default()).unwrap();
+        razed.remove_obstacle(1).unwrap();
+        assert_eq!(work(&razed), work(&Terrain::default()));
+    }
 }

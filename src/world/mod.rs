@@ -226,7 +226,7 @@ impl World {
 
     /// Tells `observer` of each pass while a step runs, for a profiler's scopes. `None`, as at first, tells nobody.
     pub fn set_pass_observer(&mut self, observer: Option<PassObserver>) {
-        self.watch.observer = observer;
+        self.watch.observer = observer.map(Mutex::new);
     }
 
     /// Runs the parallel passes on the host's job system, or with `None` on the world's own threads again.

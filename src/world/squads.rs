@@ -1,5 +1,7 @@
 //! Commands and reads for squads.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
 use super::apply::check_count;
@@ -57,7 +59,9 @@ impl World {
     }
 
     pub(super) fn disband_squads(&mut self, squads: &[SquadHandle]) -> Result<()> {
-        let members: Vec<AgentId> = squads.iter().flat_map(|&squad| self.squad_members(squad)).flatten().collect();
+        let mut seen = BTreeSet::new();
+        let distinct = squads.iter().filter(|squad| seen.insert(squad.0));
+        let members: Vec<AgentId> = distinct.flat_map(|&squad| self.squad_members(squad)).flatten().collect();
         self.squads.disband(squads, self.clock.tick, &mut self.events)?;
         self.leave_squads(&members);
         Ok(())

@@ -326,7 +326,7 @@ impl Dice {
             13 | 26 => {
                 let polygon = vec![at, at + Vec2::new(500.0, 0.0), at + Vec2::new(100.0, 400.0)];
                 let gate = with(|def: &mut ObstacleDef| {
-                    def.owner = Some(self.team().0 as u8);
+                    def.owner = Some(Team(self.team().0 % 256));
                     def.open_to = 2 * self.below(2) as u16;
                     def.see_through = self.one_in(2);
                 });

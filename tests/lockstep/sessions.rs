@@ -357,6 +357,20 @@ fn parts_must_follow_on_and_a_snapshot_must_keep_to_its_size() {
 }
 
 #[test]
+fn a_message_past_the_limit_is_refused_at_its_first_part() {
+    let mut game = Match::of_two();
+    let Match { host, guests, .. } = &mut game;
+    guests[0].peer.send(spawn(1, 100));
+    let first = guests[0].peer.session.clone().take_message(HOST, limits::MIN_MESSAGE_BYTES).unwrap();
+    // The epoch, the variant, the count of fields and the offset take a byte each, and the size two.
+    let mut parts = Parts::of(&first);
+    parts.sections[0].1.splice(4..6, [0xff, 0xff, 0xff, 0x7f]);
+    host.refuses(1, &parts.sealed(), &format!("the limit is {}", limits::MAX_GUEST_BYTES));
+    game.play(10);
+    game.assert_in_step();
+}
+
+#[test]
 fn a_message_with_wrong_contents_is_refused_or_harmless() {
     let mut refusals = 0;
     for_cases(200, |case| {

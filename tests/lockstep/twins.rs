@@ -153,3 +153,25 @@ fn so_is_an_army_that_sleeps() {
     let script: Script = |world, _| if world.tick() == 0 { vec![listeners(300, 150.0)] } else { faint_noise(world) };
     for_cases(1, |seed| drop(play(seed, 100, script)));
 }
+
+/// Only so many at once use up the work that routes may take on a tick.
+#[test]
+fn so_is_a_rush_past_holders_where_a_wall_once_stood() {
+    let script: Script = |world, _| {
+        let (agents, wall) = (Vec::from_iter(world.agent_ids()), vec![Vec2::X * -900.0, Vec2::X * -800.0, -Vec2::ONE]);
+        let across = |&agent: &AgentId| Vec3::new(9000.0, 300.0, 0.0) + world.agent(agent).unwrap().position;
+        match world.tick() {
+            0 => vec![listeners(4000, 150.0), Command::AddObstacle { id: 1, polygon: wall }],
+            1 => vec![
+                Command::RemoveObstacle { id: 1 },
+                Command::Hold { agents: agents.into_iter().step_by(7).collect() },
+            ],
+            20 => {
+                let agents: Vec<AgentId> = agents.chunks(7).flat_map(|seven| &seven[1..]).copied().collect();
+                vec![Command::Move { goals: agents.iter().map(across).collect(), agents, def: MoveDef::default() }]
+            }
+            _ => Vec::new(),
+        }
+    };
+    for_cases(1, |seed| drop(play(seed, 50, script)));
+}

@@ -161,3 +161,15 @@ fn a_walkable_hill_hides_only_on_request() {
     let giant = field.spawn(&soldier(2, |def| def.half_height = 450.0), 1000.0, 500.0);
     assert!(field.sees(hero, giant));
 }
+
+#[test]
+fn a_building_looks_out_from_its_outline_wherever_its_position_is() {
+    let mut field = Field::new();
+    let far_off = rectangle(200.0, 200.0).iter().map(|&corner| corner + Vec2::X * 3000.0).collect();
+    let tower = field.spawn(&watcher(1, |def| def.footprint = far_off), 0.0, 0.0);
+    let foe = field.spawn(&plain(2), 300.0, 0.0);
+    field.wall(1, Vec2::new(1400.0, -3000.0), Vec2::new(1600.0, 3000.0));
+    assert!(!field.sees(tower, foe));
+    field.apply(Command::RemoveObstacle { id: 1 });
+    assert!(field.sees(tower, foe));
+}

@@ -257,3 +257,16 @@ fn a_far_chaser_and_a_shooter_learn_at_once_that_their_target_is_gone_or_a_frien
         assert_eq!(chasers.map(|chaser| field.target(chaser)), [AgentId::NULL; 2]);
     }
 }
+
+#[test]
+fn hundreds_who_lose_their_target_at_once_all_let_go_within_a_glance() {
+    let mut field = Field::new();
+    let archers = field.spawn_all(&soldier(1, |def| def.chase.range = 5000.0), block(20, 20, 100.0, -2000.0));
+    let foe = field.spawn(&plain(2), 0.0, 0.0);
+    field.apply(Command::Chase { agents: archers.clone(), targets: vec![foe] });
+    field.run(30);
+    field.apply(Command::Remove { agents: vec![foe] });
+    let mut ended = |ticks| field.run(ticks).iter().filter(|event| event.kind == ChaseEnded).count();
+    let (at_once, later) = (ended(1), ended(5));
+    assert!(at_once > 0 && later > 0 && at_once + later == archers.len(), "{at_once} and {later}");
+}

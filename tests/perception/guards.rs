@@ -1,7 +1,7 @@
 //! Guarding and following.
 
 use phalanx::EventKind::{ChaseEnded, ChaseStarted, InRange};
-use phalanx::{Activity, AgentId, Command, GuardDef, MoveDef, Stimulus, Vec3};
+use phalanx::{Activity, AgentId, Command, GuardDef, MoveDef, Stimulus, Vec2, Vec3};
 
 use crate::support::{Field, block, plain, soldier, story, watcher};
 
@@ -71,4 +71,17 @@ fn a_guard_is_not_lured_away() {
     field.send(lure, 2800.0);
     assert_eq!(story(&field.run(400), guard, &[ChaseStarted, ChaseEnded]), [(ChaseStarted, lure), (ChaseEnded, lure)]);
     assert!(field.distance(guard, ward) < 340.0);
+}
+
+#[test]
+fn every_one_of_a_thousand_guards_keeps_watch() {
+    for watchman in 0..6 {
+        let mut field = Field::new();
+        let post = |place: usize| Vec2::new((place % 32) as f32, (place / 32) as f32) * 10_000.0;
+        let guards = field.spawn_all(&watcher(1, |_| {}), (0..1024).map(post));
+        let wards = field.spawn_all(&plain(1), (0..1024).map(|place| post(place) + Vec2::Y * 200.0));
+        field.apply(Command::Guard { agents: guards.clone(), wards, def: GuardDef::default() });
+        let foe = field.spawn(&plain(2), post(watchman).x + 500.0, 0.0);
+        assert_eq!(story(&field.run(30), guards[watchman], &[ChaseStarted]), [(ChaseStarted, foe)]);
+    }
 }

@@ -66,7 +66,9 @@ fn a_gate_lets_only_its_owners_through_also_after_a_restore() {
     let mut sim = Sim::on(map([40, 20], |column, row| u8::from(column != 20 || (8..12).contains(&row)), flat));
     let ungated = sim.world.hash();
     let polygon = rectangle(at(2000, 800), at(2100, 1200));
-    sim.apply(Command::AddObstacleWith { id: 1, polygon, def: def!(ObstacleDef { owner: Some(1) }) });
+    let gate_of = |team| Command::add_obstacle(1, Vec::clone(&polygon), def!(ObstacleDef { owner: Some(team) }));
+    sim.refuses(gate_of(Team::UNAFFILIATED), "owner is 256");
+    sim.apply(gate_of(Team(1)));
     assert_ne!(sim.world.hash(), ungated);
     let [owners, strangers] = [(1, at(1500, 400)), (2, at(300, 1500))]
         .map(|(team, center)| sim.spawn(def!(AgentDef { team: Team(team) }), &block(center, [3, 3], 100.0)));
@@ -114,7 +116,7 @@ fn a_line_of_sight_agrees_with_agents_on_cliffs_and_hills() {
 
 #[test]
 fn sight_passes_water_and_fences_but_no_gate() {
-    let gate = def!(ObstacleDef { owner: Some(0) });
+    let gate = def!(ObstacleDef { owner: Some(Team(0)) });
     let fence = def!(ObstacleDef { see_through: true });
     for (obstacle, sees) in [(None, true), (Some(fence), true), (Some(gate), false)] {
         let mut sim = Sim::on(lake());

@@ -15,6 +15,7 @@ mod fog;
 mod formation_ground;
 mod formations;
 mod ground;
+mod limits;
 mod orders;
 mod passages;
 mod persist;

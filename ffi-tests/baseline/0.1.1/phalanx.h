@@ -214,7 +214,7 @@ typedef struct PhxWeapon {
     // Damage over time, which flat armour does not lessen, 0 to 1e9. Default 0.
     uint32_t effect_damage_per_second;
     // Must be 0, the default.
-    uint32_t reserved[10];
+    uint32_t reserved[32];
 } PhxWeapon;
 
 // The weapons of an agent. phx_agent_def_init gives all the items their defaults, so set `count` and what differs.
@@ -762,6 +762,7 @@ typedef struct PhxFogDef {
 } PhxFogDef;
 
 // One of the PHX_VISIBILITY_ constants: what a team knows of a place. The values suit a texture.
+// Later releases may add values between these.
 typedef uint8_t PhxVisibility;
 
 // A grid of ground. Its edge is a wall.
@@ -1696,7 +1697,7 @@ typedef void (*PhxParallelFor)(void *user, uint32_t count, PhxTask task, void *c
 // The direction of an agent's flow field in one cell.
 #define PHX_DEBUG_FIELD (1u << 2)
 
-// From an agent to a neighbour that it avoids.
+// From an agent to a neighbour that it touches, or nearly.
 #define PHX_DEBUG_NEIGHBOUR (1u << 3)
 
 // The outline of a wall or an obstacle.
@@ -2209,7 +2210,8 @@ PhxResult phx_fog_clear(struct PhxWorld *world);
 PhxResult phx_fog_share(struct PhxWorld *world, PhxTeam from, PhxTeam to, PhxBool shared);
 
 // Lifts a team's fog from a circle of up to 4,096 cells in radius, at once and for up to 1e6 `seconds`, whatever
-// stands there. With 0 seconds it is only explored. It needs fog.
+// stands there. With 0 seconds it is only explored. It needs fog. Up to 4,096 last at once, and together they may
+// cover as much as four of the largest.
 PhxResult phx_fog_reveal(struct PhxWorld *world, PhxTeam team, struct PhxVec2 center, float radius, float seconds);
 
 // Gives a team's fog for a rectangle of 1 to 4,096 `columns` and `rows` of cells, row by row. `corner` is any point in
@@ -2317,7 +2319,7 @@ PhxResult phx_walker_def_init(struct PhxWalkerDef *def, size_t size);
 
 // Builds the route graph for walkers like this one at once, so that their first far order need not wait for it.
 // Call it while the game loads: on a large map it takes some tenths of a second. Setting a map does it for the default
-// walker.
+// walker. Beyond 16 classes of walker it does nothing, and routes build the graph as they come to it.
 PhxResult phx_routes_prepare(struct PhxWorld *world, const struct PhxWalkerDef *walker);
 
 // Gives the path from each of `count` points of `from` to that of `to`, and changes nothing. Agents do not count.
@@ -2465,9 +2467,9 @@ PhxResult phx_squad_reshape(struct PhxWorld *world, PhxSquadHandle squad, const 
 
 // Adds members to a squad, on the terms of phx_squad_form. `ranks` holds one for each agent, or is null for rank 0.
 PhxResult phx_agents_join_squad(struct PhxWorld *world,
-                                PhxSquadHandle squad,
                                 const PhxAgentId *agents,
                                 size_t count,
+                                PhxSquadHandle squad,
                                 const uint8_t *ranks);
 
 // Takes agents out of their squads, and leaves them idle. Any order to a member takes it out too.

@@ -227,7 +227,7 @@ static PhxSquadHandle muster(const PhxAgentId *men) {
     PhxAgentId members[MEN];
     OK(phx_formation_def_init(&shape, sizeof shape));
     OK(phx_squad_form(world, &shape, men, MEN - 2, &squad));
-    OK(phx_agents_join_squad(world, squad, &men[MEN - 2], 2, NULL));
+    OK(phx_agents_join_squad(world, &men[MEN - 2], 2, squad, NULL));
     OK(phx_agents_leave_squad(world, men, 1));
     OK(phx_squad_split(world, squad, &men[1], 2, &part));
     OK(phx_agents_read_squads(world, &men[1], 1, &place, sizeof place));

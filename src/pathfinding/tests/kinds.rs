@@ -14,7 +14,7 @@ fn each_filter_finds_what_a_world_of_only_its_walls_would() {
         map.surface_types =
             [0b111, 0b011, 0b110, 0b101].map(|open_to| SurfaceDef { open_to, ..Default::default() }).into();
         let mut gate = |_| {
-            let owner = [None, Some(0), Some(1)][dice.below(3) as usize];
+            let owner = [None, Some(0), Some(1)][dice.below(3) as usize].map(crate::teams::Team);
             (dice.polygon(3000.0), ObstacleDef { open_to: dice.below(4) as u16, owner, see_through: false })
         };
         let gates: Vec<_> = (0..40).map(&mut gate).collect();
@@ -26,7 +26,9 @@ fn each_filter_finds_what_a_world_of_only_its_walls_would() {
             let open = map.surfaces.iter().map(|&surface| is_open(map.surface_types[usize::from(surface)].open_to));
             let costs = map.costs.iter().zip(open).map(|(&cost, is_open)| cost * u8::from(is_open)).collect();
             let plain = MapDef { costs, surfaces: vec![], surface_types: vec![], ..map.clone() };
-            let walls = gates.iter().filter(|(_, def)| !is_open(def.open_to) && def.owner != filter.team());
+            let walls = gates
+                .iter()
+                .filter(|(_, def)| !is_open(def.open_to) && def.owner.map(|team| team.0 as u8) != filter.team());
             let mut own = Ghosts::new(Some(&plain), &walls.map(|gate| gate.0.clone()).collect::<Vec<_>>()).navigation;
             for _ in 0..20 {
                 let from = own.terrain().space().nearest_free(dice.point(3000.0), 40.0).unwrap();

@@ -86,7 +86,7 @@ fn map() -> MapDef {
 
 pub fn ground() -> [Command; 2] {
     let def = with(|gate: &mut ObstacleDef| {
-        gate.owner = Some(200);
+        gate.owner = Some(Team(200));
         gate.open_to = 1 << BOAT;
         gate.see_through = true;
     });

@@ -1,7 +1,7 @@
 //! The commands that ask about the ground, and the keys that say who may pass where.
 
 use phalanx::limits::{MAX_COORDINATE, MAX_RADIUS, MIN_RADIUS, MOVEMENT_KINDS};
-use phalanx::{ObstacleDef, SightLineDef, SurfaceDef, Vec2, WalkerDef};
+use phalanx::{ObstacleDef, SightLineDef, SurfaceDef, Team, Vec2, WalkerDef};
 
 use super::Action;
 use super::convert::FromValue;
@@ -78,7 +78,7 @@ fn sight_line(table: &mut Table<'_>) -> Result<SightLineDef> {
 pub fn obstacle_def(table: &mut Table<'_>) -> Result<ObstacleDef> {
     let mut def = ObstacleDef::default();
     def.open_to = open_to(table)?.unwrap_or(def.open_to);
-    def.owner = table.get("owner")?;
+    def.owner = table.get::<u8>("owner")?.map(|team| Team(team.into()));
     table.set("see_through", &mut def.see_through)?;
     Ok(def)
 }

@@ -95,7 +95,7 @@ bool UPhalanxSquadLibrary::ReshapeSquad(const UObject* WorldContextObject, FPhal
 bool UPhalanxSquadLibrary::JoinSquad(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FPhalanxSquad Squad, uint8 Rank)
 {
 	const phx::Bytes Ranks(Agents.Num(), Rank);
-	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_agents_join_squad(Sim.Get(), Phalanx::ToHandle(Squad), Phalanx::ToIds(Agents).data(), Agents.Num(), Ranks.data()); });
+	return FPhalanxSimulation::Change(WorldContextObject, [&](FPhalanxSimulation& Sim) { return phx_agents_join_squad(Sim.Get(), Phalanx::ToIds(Agents).data(), Agents.Num(), Phalanx::ToHandle(Squad), Ranks.data()); });
 }
 
 bool UPhalanxSquadLibrary::LeaveSquad(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents)
