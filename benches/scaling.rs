@@ -13,7 +13,7 @@ const TICKS: u32 = 60;
 type Build = fn(&mut World, usize) -> Result<()>;
 
 /// With the usual size. Weapons and corners go up to their limits.
-const ROWS: [(&str, [usize; 2], Build); 15] = [
+const ROWS: [(&str, [usize; 2], Build); 16] = [
     ("Weapons of each of 1,000 agents", [1, limits::MAX_WEAPONS], weapons),
     ("Archers, with homing projectiles at one target", [1000, 10_000], projectiles),
     ("Archers, with splashes and effects", [1000, 10_000], splashes),
@@ -26,6 +26,7 @@ const ROWS: [(&str, [usize; 2], Build); 15] = [
     ("Reveals that last", [400, 4000], reveals),
     ("Corners of each of 100 besieged buildings", [3, limits::MAX_FOOTPRINT_CORNERS], |world, n| sieges(world, 100, n)),
     ("Besieged buildings", [100, 1000], |world, count| sieges(world, count, 4)),
+    ("Walls in one ring, with ten attackers each", [300, 3000], ring_wall),
     ("Guards of one ward", [500, 5000], |world, count| guards(world, 1, count)),
     ("Wards of five guards each", [200, 2000], |world, count| guards(world, count, 5)),
     ("Gates, each with five who pass", [100, 1000], gates),
@@ -182,6 +183,22 @@ fn sieges(world: &mut World, count: usize, corners: usize) -> Result<()> {
         send(world, agents, center)?;
     }
     Ok(())
+}
+
+fn ring_wall(world: &mut World, count: usize) -> Result<()> {
+    let radius = 300.0 * count as f32 / TAU;
+    let wall = with(|def: &mut AgentDef| {
+        (def.team, def.health, def.breach_cost) = (Team(1), 100_000, 1000.0);
+        def.footprint = outline(4, 300.0);
+    });
+    let around = |radius: f32| (0..count).map(move |at| Vec2::from_angle(TAU * at as f32 / count as f32) * radius);
+    let positions = around(radius).map(|at| at.extend(0.0)).collect();
+    world.apply(&Command::Spawn { def: wall, positions, users: Vec::new() })?;
+    let (attacker, mut army) = (soldier(0, vec![WeaponDef::default()]), Vec::new());
+    for center in around(radius + 2000.0).step_by(3) {
+        army.extend(spawn(world, &attacker, center, 30)?);
+    }
+    send(world, army, Vec2::ZERO)
 }
 
 fn guards(world: &mut World, wards: usize, each: usize) -> Result<()> {

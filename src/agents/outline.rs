@@ -25,6 +25,12 @@ impl Profile {
         !self.footprint.is_empty()
     }
 
+    /// Whether it is a building that is attacked only on an order, or when it is in the way.
+    #[inline(always)]
+    pub fn is_wall(&self) -> bool {
+        self.is_building() && self.def.breach_cost > 0.0
+    }
+
     /// The radius of the circle round its outline.
     pub fn outer_radius(&self) -> f32 {
         let farthest = self.footprint.iter().map(|corner| length(corner.at)).reduce(max);

@@ -151,24 +151,29 @@ struct Summary {
     digest: u64,
     /// How many rank targets.
     ranked: usize,
-    /// How many have each bounding radius, by its bits, which have its order.
-    radii: BTreeMap<u32, usize>,
+    /// How many have each bounding radius, by its bits, which have its order. The second is for buildings.
+    radii: [BTreeMap<u32, usize>; 2],
 }
 
 impl Summary {
     fn add(&mut self, index: u32, profile: &Profile) {
         self.digest ^= entry_digest(index, profile.key);
         self.ranked += usize::from(profile.def.targeting.has_ranks());
-        *self.radii.entry(profile.bounding_radius().to_bits()).or_default() += 1;
+        *self.radii[usize::from(profile.is_building())].entry(profile.bounding_radius().to_bits()).or_default() += 1;
     }
 
     fn remove(&mut self, index: u32, profile: &Profile) {
         self.digest ^= entry_digest(index, profile.key);
         self.ranked -= usize::from(profile.def.targeting.has_ranks());
-        let radius = profile.bounding_radius().to_bits();
-        if let Some(count @ 2..) = self.radii.remove(&radius) {
-            self.radii.insert(radius, count - 1);
+        let (radii, radius) =
+            (&mut self.radii[usize::from(profile.is_building())], profile.bounding_radius().to_bits());
+        if let Some(count @ 2..) = radii.remove(&radius) {
+            radii.insert(radius, count - 1);
         }
+    }
+
+    fn largest_radius(&self, of_buildings: bool) -> f32 {
+        self.radii[usize::from(of_buildings)].last_key_value().map_or(0.0, |(&bits, _)| f32::from_bits(bits))
     }
 }
 
@@ -219,7 +224,12 @@ impl Profiles {
 
     /// The greatest [bounding radius](Profile::bounding_radius) of any agent. A search by centres must reach this much farther.
     pub fn largest_radius(&self) -> f32 {
-        self.summary.radii.last_key_value().map_or(0.0, |(&bits, _)| f32::from_bits(bits))
+        max(self.largest_unit_radius(), self.summary.largest_radius(true))
+    }
+
+    /// The same without the buildings, for a search that asks the terrain for those. One keep would widen it many times.
+    pub fn largest_unit_radius(&self) -> f32 {
+        self.summary.largest_radius(false)
     }
 
     /// More than any index.

@@ -19,7 +19,7 @@ impl Situation<'_> {
         let rules_out = |Intelligence { combat, fog }| {
             combat.spares(agents, row, other) || !fog.allows_target(row, other, agents, self.terrain)
         };
-        (theirs.is_building() && theirs.def.breach_cost > 0.0) || self.intelligence.is_some_and(rules_out)
+        theirs.is_wall() || self.intelligence.is_some_and(rules_out)
     }
 
     /// The row of the hostile that the agent's team shows it.

@@ -31,7 +31,7 @@ const AHEAD: f32 = 0.3;
 struct Flight {
     agent: AgentId,
     velocity: Vec2,
-    /// Its goal when it was hit, to which it returns if it has no order.
+    /// To where it returns if it has no order when it lands.
     post: Vec2,
 }
 
@@ -105,8 +105,17 @@ impl Charges {
         let aside = way.perp() * if way.perp_dot(line) < 0.0 { -ASIDE } else { ASIDE };
         let speed = min(length(body.velocity) * kept * movers.profile(charger).def.charge.knockback, MAX_SPEED);
         let velocity = (line + aside).normalize_or_zero() * speed;
+        // The goal of an order is no post, since the order may end in flight.
+        let post = if other.activity == Activity::Idle { movers.walk(victim).goal } else { other.position };
         if let Err(index) = self.flight_of(other.id) {
-            self.flights.insert(index, Flight { agent: other.id, velocity, post: movers.walk(victim).goal });
+            self.flights.insert(index, Flight { agent: other.id, velocity, post });
+        }
+    }
+
+    /// Ends any flight of an agent where it is.
+    pub fn ground(&mut self, agent: AgentId) {
+        if let Ok(index) = self.flight_of(agent) {
+            self.flights.remove(index);
         }
     }
 

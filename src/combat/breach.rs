@@ -8,6 +8,7 @@ use glam::{IVec2, Vec2};
 use super::Battlefield;
 use super::gates::{Door, Gates};
 use super::reach::can_engage;
+use super::walls::Walls;
 use crate::agents::{Activity, Agents};
 use crate::base::math::{length, max, min};
 use crate::exec::Executor;
@@ -34,18 +35,10 @@ const MOST_WALLS: usize = 8;
 /// Lines begin and end this many cm outside a wall.
 const OUTSIDE: f32 = 5.0;
 
-/// A building that can be broken.
-struct Wall {
-    row: usize,
-    center: Vec2,
-    /// Its cost, less the most by which a way through it can be shorter than one by its centre.
-    least_cost: f32,
-}
-
 /// Scratch space, which nothing outlives a step in.
 #[derive(Default)]
 pub struct Breaches {
-    walls: Vec<Wall>,
+    walls: Walls,
     /// For each chunk.
     found: Vec<Findings>,
     gates: Gates,
@@ -79,7 +72,7 @@ impl Breaches {
         is_attack_move: impl Fn(usize) -> bool + Sync,
         exec: &Executor,
     ) {
-        self.list_walls(field);
+        self.walls.list(field.agents, field.terrain);
         if self.walls.is_empty() {
             return;
         }
@@ -128,8 +121,7 @@ impl Breaches {
                 let may_break = |wall| may_break(agents, attitudes, row, wall);
                 let gate =
                     known_gates.iter().rfind(|known| known.0 == search).map(|known| known.1).unwrap_or_else(|| {
-                        let walls =
-                            most_promising::<GATE_CANDIDATES>(walls, [body.position, goal], f32::MAX, may_break);
+                        let walls = walls.most_promising::<GATE_CANDIDATES>([body.position, goal], f32::MAX, may_break);
                         let gate = gates.find(row, goal, walls, agents, navigation);
                         known_gates.push((search, gate));
                         gate
@@ -151,17 +143,6 @@ impl Breaches {
     pub fn pop(&mut self) -> Option<(usize, usize)> {
         self.found.iter_mut().find_map(|found| found.breaches.pop())
     }
-
-    fn list_walls(&mut self, Battlefield { agents, terrain, .. }: Battlefield) {
-        self.walls.clear();
-        for row in terrain.buildings.iter().filter_map(|(id, _)| agents.living_row(id)) {
-            let profile = agents.profile(row);
-            if profile.def.breach_cost > 0.0 && profile.def.health > 0 {
-                let least_cost = profile.def.breach_cost - 2.0 * profile.outer_radius();
-                self.walls.push(Wall { row, center: agents.body(row).position, least_cost });
-            }
-        }
-    }
 }
 
 fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
@@ -172,26 +153,7 @@ fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) ->
         && can_engage(agents, row, wall)
 }
 
-/// The rows of the `N` walls that promise most, the best first, by the least that a way through each could cost.
-fn most_promising<const N: usize>(
-    walls: &[Wall],
-    [from, goal]: [Vec2; 2],
-    limit: f32,
-    may_break: impl Fn(usize) -> bool,
-) -> impl Iterator<Item = usize> {
-    let mut best = [(limit, 0); N];
-    for wall in walls {
-        let least = length(wall.center - from) + wall.least_cost + length(goal - wall.center);
-        if least < best[N - 1].0 && may_break(wall.row) {
-            let place = best.partition_point(|known| known.0 <= least);
-            best[place..].rotate_right(1);
-            best[place] = (least, wall.row);
-        }
-    }
-    best.into_iter().filter(move |known| known.0 < limit).map(|(_, wall)| wall)
-}
-
-fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &[Wall], row: usize) -> Option<usize> {
+fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &Walls, row: usize) -> Option<usize> {
     let (agents, course) = (field.agents, locomotion.course(row));
     let from = agents.body(row).position;
     let cheaper_than = |route: f32, goal: Vec2| {
@@ -199,7 +161,7 @@ fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &[Wall], 
         if route <= length(goal - from) + agents.profile(row).def.radius {
             return None;
         }
-        let candidates = most_promising::<CANDIDATES>(walls, [from, goal], route, |wall| way.may_break(wall));
+        let candidates = walls.most_promising::<CANDIDATES>([from, goal], route, |wall| way.may_break(wall));
         let priced = candidates.filter_map(|wall| Some((way.through(wall)?, wall)));
         priced.filter(|&(price, _)| price < route).min_by_key(|&(price, _)| price.to_bits()).map(|(_, wall)| wall)
     };

@@ -45,9 +45,24 @@ impl Impact {
         height_gap(field.agents, row, [self.point.z + rise; 2]) <= radius
     }
 
-    fn each_near(&self, field: Battlefield, tree: &Tree, radius: f32, found: impl FnMut(usize)) {
-        let (center, margin) = (self.point.truncate(), radius + field.agents.profiles().largest_radius() + 1.0);
-        tree.each_in_box(center - margin, center + margin, mask::EVERYBODY, found);
+    /// Calls `found` once with each agent that may be within `radius`, in no fixed order.
+    fn each_near(
+        &self,
+        Battlefield { agents, terrain, .. }: Battlefield,
+        tree: &Tree,
+        radius: f32,
+        mut found: impl FnMut(usize),
+    ) {
+        let (center, reach) = (self.point.truncate(), radius + 1.0);
+        terrain
+            .buildings
+            .each_in((center - reach, center + reach), |id| agents.row(id).into_iter().for_each(&mut found));
+        let margin = reach + agents.profiles().largest_unit_radius();
+        tree.each_in_box(center - margin, center + margin, mask::EVERYBODY, |row| {
+            if !agents.profile(row).is_building() {
+                found(row);
+            }
+        });
     }
 
     /// Whom a projectile of this `radius` hits in place of its target.

@@ -17,6 +17,7 @@ mod projectiles;
 mod reach;
 mod saved;
 mod spotting;
+mod walls;
 
 pub use breach::Breaches;
 pub use damage::Consequences;

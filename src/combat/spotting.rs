@@ -45,6 +45,7 @@ fn search(field: Battlefield, tree: &Tree, level: Level, row: usize, may_see: im
         other != row
             && attitudes.of_agent(body.party(), agents.body(other).party()) == Attitude::Hostile
             && agents.body(other).is_living()
+            && !agents.profile(other).is_wall()
             && !profile.def.targeting.ignores(&agents.profile(other).def.targeting)
             && can_engage(agents, row, other)
             && agents.gap(row, other).width <= chase_range(agents, row, other)

@@ -93,9 +93,10 @@ impl Occluders {
     pub fn prepare(&mut self, windows: impl Iterator<Item = Window>, def: &FogDef, terrain: &Terrain, exec: &Executor) {
         for tile in windows.flat_map(Window::pieces).map(|piece| piece.tile) {
             let is_current = self.patches.get_mut(&tile).is_some_and(|patch| patch.catch_up(tile, def, terrain));
-            if !is_current && self.stale.iter().all(|known| known.0 != tile) {
+            let place_among_stale = || self.stale.binary_search_by_key(&tile, |known| known.0);
+            if !is_current && let Err(place) = place_among_stale() {
                 let blank = || Box::new(Patch { shut: [[0; SIDE as usize]; 2], heights: Vec::new(), edits: 0 });
-                self.stale.push((tile, self.patches.remove(&tile).unwrap_or_else(blank)));
+                self.stale.insert(place, (tile, self.patches.remove(&tile).unwrap_or_else(blank)));
             }
         }
         if !self.stale.is_empty() {

@@ -109,7 +109,7 @@ impl Walk {
     /// The same, but for the stop latch.
     #[inline(always)]
     pub(super) fn is_free_to_walk(&self) -> bool {
-        self.is_walking & (self.speed_change > -1000) & (self.pause != Pause::Waiting)
+        self.is_walking & !self.is_rooted() & (self.pause != Pause::Waiting)
     }
 
     #[inline(always)]
@@ -119,7 +119,19 @@ impl Walk {
 
     #[inline(always)]
     pub(super) fn speed_from(&self, usual: f32) -> f32 {
-        min(usual * self.pace * (f32::from(self.speed_change) * 0.001 + 1.0), MAX_SPEED)
+        min(usual * self.pace * self.haste(), MAX_SPEED)
+    }
+
+    /// The factor that timed effects put on its speed.
+    #[inline(always)]
+    pub fn haste(&self) -> f32 {
+        f32::from(self.speed_change) * 0.001 + 1.0
+    }
+
+    /// Whether timed effects keep it from walking.
+    #[inline(always)]
+    pub fn is_rooted(&self) -> bool {
+        self.speed_change <= -1000
     }
 
     #[inline(always)]

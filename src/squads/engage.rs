@@ -143,7 +143,7 @@ impl Squad {
         let size = max(outline.front, outline.rear) + outline.half_width + outline.radius;
         let (centre, farthest) = (self.status.frame.centre, size + longest + look);
         let is_near_enemy = |row: usize| search.is_enemy(row) && agents.gap_from(centre, row).width <= farthest;
-        let reach = farthest + agents.profiles().largest_radius() + 1.0;
+        let reach = farthest + agents.profiles().largest_unit_radius() + 1.0;
         let mut has_enemy = tree.any_in_box(centre - reach, centre + reach, teams, is_near_enemy);
         search.each_building(centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
         has_enemy.then_some(search)
@@ -180,9 +180,8 @@ impl Search<'_> {
     fn would_take(&self, row: usize, other: usize) -> bool {
         let Situation { agents, terrain, fog, .. } = *self.situation;
         let [own, theirs] = [row, other].map(|row| agents.profile(row));
-        let is_wall = theirs.is_building() && theirs.def.breach_cost > 0.0;
         !own.def.targeting.ignores(&theirs.def.targeting)
-            && (self.is_shut_out || !is_wall)
+            && (self.is_shut_out || !theirs.is_wall())
             && fog.allows_target(row, other, agents, terrain)
     }
 
@@ -220,7 +219,7 @@ impl Search<'_> {
             return Some(present);
         }
         let farthest = longest_range(row, agents) + self.look;
-        let reach = radius + farthest + agents.profiles().largest_radius() + 1.0;
+        let reach = radius + farthest + agents.profiles().largest_unit_radius() + 1.0;
         let mut nearest: Option<Enemy> = None;
         let mut consider = |other: usize| {
             let enemy = describe(other);
@@ -245,6 +244,11 @@ impl Squads {
     pub(super) fn track_foe(&mut self, index: u32, agents: &Agents, terrain: &Terrain, tick: u32, events: &mut Events) {
         let status = self.squads[index].status;
         let (Some(mut foe), Some(mut leg)) = (status.foe, status.leg) else { return };
+        if self.index(foe.squad).is_none() {
+            // Members know their squad only by its index, which the next to be formed takes over.
+            foe.squad = SquadHandle::NULL;
+            self.squads[index].status.foe = Some(foe);
+        }
         if !status.needs.route && !status.is_engaged && self.squads[index].way_left() == 0.0 {
             // It has come alongside, and found nobody there.
             foe.aside = Vec2::ZERO;

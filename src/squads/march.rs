@@ -151,8 +151,8 @@ impl Squad {
     }
 
     fn note_progress(&mut self, old: &Frame, clock: Clock) {
-        let status = &mut self.status;
-        let is_moving = length(status.frame.velocity) > 0.1 * status.members.speed || status.frame.facing != old.facing;
+        let (crawl, status) = (0.1 * self.top_speed(), &mut self.status);
+        let is_moving = length(status.frame.velocity) > crawl || status.frame.facing != old.facing;
         let lag = status.members.mean_lag + 0.1 * status.members.worst_lag;
         let is_forming = lag < status.best_lag - 0.05 * status.outline.pitch;
         let is_keeping_up = status.members.mean_lag < 0.9 * MEAN_LAG[1] * status.outline.pitch;

@@ -36,7 +36,7 @@ impl Squads {
         let mut spent = self.overdraft;
         let count = self.squads.entries().len() as u32;
         let first = self.cursor.min(count);
-        let terrain = navigation.terrain().digest();
+        let terrain = navigation.terrain().digest_with_buildings();
         let waiting = self.squads.iter().filter(|(_, squad)| squad.has_needs()).map(|(_, squad)| squad.members.len());
         let is_rush = waiting.sum::<usize>() > (RUSH_TICKS * budget) as usize;
         // Routes that are only out of date get what the rest leaves over.
@@ -122,7 +122,7 @@ impl Squad {
         if let Some(walls) = walls.filter(|_| path.work > 0) {
             self.route.gaps = survey::find_gaps(&self.route, &full, &walls);
         }
-        let terrain = navigation.terrain().digest();
+        let terrain = navigation.terrain().digest_with_buildings();
         self.route.origin = Origin { tick: clock.tick, terrain, is_unreachable: path.is_unreachable, is_sidestep };
         let frame = &mut self.status.frame;
         frame.way = behind;

@@ -10,7 +10,7 @@ use super::row_of_member;
 use super::squad::{Member, Squad, Turnout};
 use crate::agents::Activity;
 use crate::base::clock::Clock;
-use crate::base::limits::MAX_COORDINATE;
+use crate::base::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::base::math::{length, max, min, within_limits};
 use crate::locomotion::Mover;
 
@@ -72,6 +72,9 @@ struct Place {
 struct Tally {
     turnout: Turnout,
     counted: u32,
+    /// The sum of the [haste](crate::locomotion::Walk::haste) of those counted.
+    haste: f32,
+    has_rooted: bool,
     has_given_up: bool,
 }
 
@@ -88,7 +91,7 @@ impl Squad {
         let reach = self.status.outline.reach() + HURRY * LEAD_TIME * self.status.members.speed;
         let walls = walls.filter(|walls| !walls.are_far(old.centre, reach + length(old.shift)));
         let turnout = Turnout { speed: f32::MAX, is_formed: true, ..Turnout::default() };
-        let mut tally = Tally { turnout, counted: 0, has_given_up: false };
+        let mut tally = Tally { turnout, counted: 0, haste: 0.0, has_rooted: false, has_given_up: false };
         self.steering.reserve_exact(self.members.len());
         for index in 0..self.members.len() {
             let Some(row) = row_of_member(self.members[index].id, self.handle.index(), memberships, agents) else {
@@ -118,6 +121,10 @@ impl Squad {
             self.steering.push(steering);
         }
         self.status.members = tally.turnout();
+        if tally.has_rooted {
+            // To wait for a stun to end is not to be stuck.
+            self.status.progress_tick = clock.tick;
+        }
         self.retry_if_due(tally.has_given_up, clock);
     }
 
@@ -160,14 +167,14 @@ impl Squad {
 }
 
 #[inline]
-fn follow(row: usize, place: &Place, Situation { agents, .. }: &Situation) -> Steering {
-    let (position, def) = (agents.body(row).position, &agents.profile(row).def);
+fn follow(row: usize, place: &Place, Situation { agents, locomotion, .. }: &Situation) -> Steering {
+    let (position, speed) = (agents.body(row).position, agents.profile(row).def.speed * locomotion.walk(row).haste());
     let offset = place.at - position;
     // One whose place is still coming up from behind waits for it.
     if offset.dot(place.velocity) < 0.0 && offset.dot(place.facing) < 0.0 {
         return Steering::Stand(place.facing);
     }
-    Steering::Follow { goal: place.at, pace: min(length(offset) / (LEAD_TIME * def.speed), HURRY) }
+    Steering::Follow { goal: place.at, pace: min(length(offset) / max(LEAD_TIME * speed, f32::MIN_POSITIVE), HURRY) }
 }
 
 /// One who has a target in range turns to that, and moves only if it has been pushed well off its place.
@@ -227,7 +234,10 @@ impl Tally {
         if lag > most_lag && situation.locomotion.course(row).is_unreachable() {
             return;
         }
+        let walk = situation.locomotion.walk(row);
         self.counted += 1;
+        self.haste += max(walk.haste(), 0.0);
+        self.has_rooted |= walk.is_rooted();
         self.turnout.mean_lag += min(lag, most_lag);
         self.turnout.worst_lag = max(self.turnout.worst_lag, if is_walking { lag } else { 0.0 });
         self.turnout.is_formed &= !is_walking;
@@ -236,7 +246,12 @@ impl Tally {
     fn turnout(&self) -> Turnout {
         match self.counted {
             0 => Turnout { speed: 0.0, ..self.turnout },
-            count => Turnout { mean_lag: self.turnout.mean_lag / count as f32, ..self.turnout },
+            // By the mean, a spell on all changes the pace of the march, and an arrow in one does not.
+            count => Turnout {
+                speed: min(self.turnout.speed * (self.haste / count as f32), MAX_SPEED),
+                mean_lag: self.turnout.mean_lag / count as f32,
+                ..self.turnout
+            },
         }
     }
 }

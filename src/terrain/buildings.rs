@@ -15,8 +15,8 @@ use crate::base::id::AgentId;
 pub struct Buildings {
     outlines: BTreeMap<AgentId, Vec<Corner>>,
     boxes: BoxTree<AgentId>,
-    /// A hash of the outlines, for caches.
-    pub digest: u64,
+    /// A hash of the outlines.
+    pub(super) digest: u64,
 }
 
 impl Buildings {

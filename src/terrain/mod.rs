@@ -142,6 +142,11 @@ impl Terrain {
         self.grid.as_ref().map_or(0, |grid| grid.digest) ^ self.obstacle_digest
     }
 
+    /// A hash of all that a route must go round.
+    pub fn digest_with_buildings(&self) -> u64 {
+        self.digest() ^ self.buildings.digest
+    }
+
     pub fn debug_line(&self, from: Vec2, to: Vec2, kind: DebugKind) -> DebugLine {
         DebugLine { from: from.extend(self.height(from)), to: to.extend(self.height(to)), kind }
     }

@@ -29,6 +29,7 @@ impl World {
         let movers = movers!(self);
         for &(row, to) in &landings {
             let body = movers.body(row);
+            self.charges.ground(body.id);
             if body.activity.is_led_by_ai() {
                 self.ai.carry_post(row, to.truncate() - body.position, movers);
             } else if body.activity != Activity::Moving {

@@ -142,3 +142,35 @@ fn the_heavy_and_the_immovable_stop_a_charge() {
         assert!(farthest(&sim.positions(&foot), &posts) < 30.0);
     }
 }
+
+#[test]
+fn one_whose_move_is_stopped_in_flight_or_who_is_teleported_stays_where_he_is() {
+    for is_teleported in [false, true] {
+        let mut sim = Sim::new();
+        let foot = charge(&mut sim, def!(AgentDef { team: Team(2), speed: 20.0 }));
+        if !is_teleported {
+            sim.advance(&foot, at(0, 9000));
+        }
+        sim.until(10, |sim| !sim.ticks(EventKind::Impact).is_empty());
+        let victim = sim.events.iter().find(|event| event.kind == EventKind::Impact).unwrap().other;
+        match is_teleported {
+            true => sim.teleport(victim, at(0, -9000)),
+            false => drop(sim.apply(Command::Stop { agents: foot })),
+        }
+        let place = sim.position(victim);
+        sim.run(3 * SECOND);
+        assert!(sim.goal(victim).distance(place) < 200.0, "he heads for {}", sim.goal(victim));
+    }
+}
+
+#[test]
+fn a_new_squad_does_not_inherit_the_attack_on_one_that_was_disbanded() {
+    let mut sim = Sim::new();
+    let ours = sim.troop_of(soldier(1, 50.0, 1000), Vec2::ZERO, Vec2::X);
+    let rebels = sim.troop_of(soldier(1, 50.0, 1000), at(20_000, 0), -Vec2::X);
+    attack(&mut sim, &ours, rebels.men[0]);
+    sim.apply(Command::DisbandSquads { squads: vec![rebels.squad] });
+    sim.troop_of(soldier(1, 50.0, 1000), at(700, 0), Vec2::X);
+    sim.run(10 * SECOND);
+    assert_eq!(sim.ticks(EventKind::Attacked), [0; 0]);
+}

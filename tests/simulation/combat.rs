@@ -317,3 +317,15 @@ fn a_rank_among_targets_that_is_gone_leaves_no_trace_in_a_fight() {
     restored.run(8 * SECOND);
     assert_eq!(sim.world.hash(), restored.world.hash());
 }
+
+#[test]
+fn a_splash_hits_a_building_once_wherever_it_meets_the_outline() {
+    let mut sim = Sim::new();
+    let footprint = rectangle(at(-3000, -3000), at(3000, 3000));
+    let keep = sim.spawn_one(def!(AgentDef { team: Team(2), health: 100, footprint }), at(0, 0));
+    for (center, left) in [(at(3090, 2000), 90), (at(3110, 2000), 90), (at(0, 0), 80)] {
+        sim.apply(Command::HitArea { center, radius: 100.0, amount: 10, def: HitDef::default() });
+        sim.step();
+        assert_eq!(health(&sim, keep), left);
+    }
+}

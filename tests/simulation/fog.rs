@@ -115,3 +115,16 @@ fn artillery_fires_at_what_a_scout_sees_and_the_fog_stays_other_hands() {
     let has_shot = |agent| sim.events.iter().any(|event| event.kind == EventKind::Attacked && event.agent == agent);
     assert!(has_shot(gun) && has_shot(archer));
 }
+
+#[test]
+fn artillery_fires_over_a_wall_that_is_nearer_than_the_defenders() {
+    let mut sim = Sim::new();
+    let mut gun = soldier(bow(def!(ProjectileDef { lobbed: true })));
+    (gun.sight.enable, gun.uses_spotters) = (false, true);
+    sim.spawn_one(gun, at(0, 0));
+    let footprint = rectangle(at(-50, -500), at(50, 500));
+    sim.spawn_one(def!(AgentDef { team: Team(2), health: 1000, breach_cost: 500.0, footprint }), at(1000, 0));
+    let defender = sim.spawn_one(dummy(1000), at(2000, 0));
+    sim.run(3 * SECOND);
+    assert!(sim.events.iter().any(|event| event.kind == EventKind::Attacked && event.other == defender));
+}

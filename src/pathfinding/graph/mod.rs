@@ -70,7 +70,7 @@ impl Ground {
 
     /// Equal for two grounds that have the same tiles and fields.
     pub fn digest(&self) -> u64 {
-        self.terrain.digest() ^ self.terrain.buildings.digest ^ self.blocker_digest
+        self.terrain.digest_with_buildings() ^ self.blocker_digest
     }
 
     /// An empty record of damage, for a change of the walls that is about to be made.
