@@ -2685,7 +2685,8 @@ PhxResult phx_session_destroy(struct PhxSession *session);
 PhxResult phx_session_host(struct PhxSession *session, struct PhxWorld *world, uint32_t input_delay);
 
 // On the host: sends a new guest a compressed snapshot, and gives the guest's number. `host` is the game's own section
-// of it. The match goes on meanwhile: ticks only wait for the guest once it has caught up.
+// of it. The match goes on meanwhile: ticks only wait for the guest once it has caught up. Within a logic frame it gives
+// PHX_ERROR_WRONG_STATE, as does phx_session_resync.
 PhxResult phx_session_admit(struct PhxSession *session,
                             struct PhxWorld *world,
                             const void *host,

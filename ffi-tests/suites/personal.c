@@ -75,6 +75,30 @@ static void answers_without_their_solver_cannot_be_invalidated(void) {
     close_world(world);
 }
 
+static PhxAttitude be_neutral(void *user, PhxTeam from, PhxTeam to) {
+    (void)user, (void)from, (void)to;
+    return PHX_ATTITUDE_NEUTRAL;
+}
+
+static void giving_solvers_back_after_a_restore_changes_nothing(void) {
+    PhxWorld *world = open_world();
+    PhxAgentDef def = default_agent();
+    def.sight_enable = 1;
+    PhxAgentId agents[2];
+    spawn_row(world, &def, COUNT(agents), agents);
+    Plot plot = {agents[0], PHX_ATTITUDE_FRIENDLY, 0};
+    OK(phx_world_set_attitude_solver(world, be_neutral, NULL));
+    OK(phx_agents_set_attitude_solver(world, agents, 1, solve, &plot));
+    run_steps(world, 10);
+
+    PhxWorld *restored = open_copy(world);
+    OK(phx_world_set_attitude_solver(restored, be_neutral, NULL));
+    OK(phx_agents_set_attitude_solver(restored, agents, 1, solve, &plot));
+    EXPECT(hash_of(restored) == hash_of(world));
+    close_world(restored);
+    close_world(world);
+}
+
 static void a_grudge_outranks_the_solver_which_outranks_an_entry(void) {
     PhxWorld *world = open_world();
     const PhxAgentDef def = default_agent();
@@ -118,6 +142,7 @@ static void an_agents_solver_may_not_use_its_world(void) {
 void test_personal(void) {
     an_agents_solver_is_asked_only_when_set_or_invalidated();
     answers_without_their_solver_cannot_be_invalidated();
+    giving_solvers_back_after_a_restore_changes_nothing();
     a_grudge_outranks_the_solver_which_outranks_an_entry();
     an_agents_solver_may_not_use_its_world();
 }

@@ -133,7 +133,8 @@ pub unsafe extern "C" fn phx_session_host(
 }
 
 /// On the host: sends a new guest a compressed snapshot, and gives the guest's number. `host` is the game's own section
-/// of it. The match goes on meanwhile: ticks only wait for the guest once it has caught up.
+/// of it. The match goes on meanwhile: ticks only wait for the guest once it has caught up. Within a logic frame it gives
+/// PHX_ERROR_WRONG_STATE, as does phx_session_resync.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_session_admit(
     session: *mut PhxSession,

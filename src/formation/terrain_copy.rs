@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
-use crate::terrain::shape::{Area, bounds, overlap};
+use crate::terrain::shape::{Area, bounds, outline, overlap};
 use crate::terrain::{MapDef, ObstacleDef, Terrain};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -20,10 +20,14 @@ pub struct TerrainCopy {
 impl TerrainCopy {
     pub fn of(terrain: &Terrain, area: Area) -> Self {
         let near = terrain.obstacles.values().filter(|obstacle| overlap(area, bounds(&obstacle.corners)));
+        let buildings = terrain.buildings.iter().filter(|(_, corners)| overlap(area, bounds(corners)));
+        let polygons = buildings.map(|(_, corners)| corners.iter().map(|corner| corner.at).collect::<Vec<_>>());
+        // One that juts out of the world would be no valid obstacle.
+        let buildings = polygons.filter(|polygon| outline(polygon).is_ok()).map(|it| (it, ObstacleDef::default()));
         Self {
             area,
             map: terrain.grid.as_ref().map(|grid| cropped(&grid.map, area)),
-            obstacles: near.map(|obstacle| (obstacle.polygon.clone(), obstacle.def)).collect(),
+            obstacles: near.map(|obstacle| (obstacle.polygon.clone(), obstacle.def)).chain(buildings).collect(),
         }
     }
 

@@ -4,7 +4,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use serde::{Deserialize, Serialize};
 
-use super::Session;
+use super::{Session, wrong_state};
 use crate::SIMULATION_VERSION;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::{MAX_INPUT_DELAY, MAX_JOIN_SNAPSHOT_BYTES};
@@ -35,6 +35,11 @@ pub struct Welcome {
 impl Welcome {
     /// Saves the world. Gives a welcome for a guest that has not played before, and the compressed snapshot.
     pub fn pack(world: &World, host_data: &[u8], peer: u32, input_delay: u32) -> Result<(Self, Vec<u8>)> {
+        if world.is_in_logic_frame() {
+            return Err(wrong_state(
+                "the tick has begun, and a guest would lack the rest of its logic frame; step first",
+            ));
+        }
         let snapshot = world.save(host_data)?;
         check_size(snapshot.len())?;
         check_available("the compressed snapshot", GROWTH * snapshot.len())?;

@@ -221,7 +221,10 @@ impl Navigation {
             self.cache.clear();
             return Ok(true);
         };
-        added.iter().try_for_each(|(_, polygon, _)| outline(polygon).map(drop)).map_err(damaged)?;
+        added
+            .iter()
+            .try_for_each(|(_, polygon, def)| outline(polygon).and(def.owner_number()).map(drop))
+            .map_err(damaged)?;
 
         // None of these can fail now.
         patches.iter().try_for_each(|patch| self.patch_cells(patch).map(drop))?;

@@ -42,11 +42,6 @@ impl AgentAttitudes {
         Self { tables: vec![Vec::new()], agents: agents.iter().map(|&agent| (agent, 0)).collect() }
     }
 
-    /// The agents that it has answers for.
-    pub(crate) fn agents(&self) -> impl Iterator<Item = AgentId> + '_ {
-        self.agents.iter().map(|&(agent, _)| agent)
-    }
-
     fn validate(&self) -> Result<()> {
         let count = self.tables.len();
         if let Some(table) = self.tables.iter().find(|table| table.len() > usize::from(Team::UNAFFILIATED.0)) {
@@ -152,15 +147,18 @@ impl Personal {
         self.mark(from);
     }
 
-    /// Installs the answers for those agents that exist.
-    pub fn set_solvers(&mut self, given: &AgentAttitudes, exists: impl Fn(AgentId) -> bool) -> Result<()> {
+    /// Installs the answers for those agents that exist. Gives those whose answers have changed.
+    pub fn set_solvers(&mut self, given: &AgentAttitudes, exists: impl Fn(AgentId) -> bool) -> Result<Vec<AgentId>> {
         given.validate()?;
         let solvers: Vec<_> = given.tables.iter().map(|answers| self.intern(answers)).collect();
+        let mut changed = Vec::new();
         for &(agent, table) in given.agents.iter().filter(|&&(agent, _)| exists(agent)) {
+            let before = self.digest;
             self.put_solver(agent, solvers[table as usize].clone());
+            changed.extend((self.digest != before).then_some(agent));
         }
         solvers.into_iter().flatten().for_each(|solver| self.release(solver));
-        Ok(())
+        Ok(changed)
     }
 
     /// Drops all that concerns an agent that is about to be removed.

@@ -108,7 +108,7 @@ pub struct ObstacleDef {
 
 impl ObstacleDef {
     /// The number of its owner, which must be a real team.
-    pub(super) fn owner_number(&self) -> Result<Option<u8>> {
+    pub(crate) fn owner_number(&self) -> Result<Option<u8>> {
         let refusal = |team| Error::invalid(format!("owner is {team}, but must be a team from 0 to 255"));
         self.owner.map(|Team(team)| team.try_into().map_err(|_| refusal(team))).transpose()
     }

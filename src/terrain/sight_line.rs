@@ -76,16 +76,18 @@ impl Relief<'_> {
             let within = start[axis] - (start[axis] as i32) as f32;
             stride[axis] * if span[axis] < 0.0 { within } else { 1.0 - within }
         };
-        let mut borders = Vec2::new(first_border(0), first_border(1));
-        let mut done = 0.0;
+        let first_borders = Vec2::new(first_border(0), first_border(1));
+        let (mut done, mut crossed) = (0.0, Vec2::ZERO);
         while done < 1.0 {
+            // A running sum would drift off a long line.
+            let borders = first_borders + crossed * stride;
             let axis = usize::from(borders.y < borders.x);
             let until = min(borders[axis], 1.0);
             if self.stops(from + (to - from) * done, from + (to - from) * until) {
                 return true;
             }
             done = until;
-            borders[axis] += stride[axis];
+            crossed[axis] += 1.0;
         }
         false
     }

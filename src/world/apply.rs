@@ -33,10 +33,7 @@ impl World {
                 self.attitudes.set_entry(*from, *to, *attitude)?;
                 self.perception.alert_all();
             }
-            Command::SetAttitudeSolver(table) => {
-                self.attitudes.set_solver(table)?;
-                self.perception.alert_all();
-            }
+            Command::SetAttitudeSolver(table) => self.set_attitude_solver(table)?,
             Command::RequestFormation(job) => {
                 job.validate()?;
                 return self.formations.submit(job.clone(), self.clock.tick).map(Applied::Formation);

@@ -33,7 +33,9 @@ impl World {
         let body = self.agents.body(row);
         // A damaged snapshot may hold any place, and a facing of any length.
         let is_sound = body.position == within_limits(body.position) && body.facing.is_normalized();
-        let corners = |body: &Body| self.agents.profile(row).corners(body).collect();
+        // Equal outlines must have equal digests, and adding zero takes the sign off a zero.
+        let plain = |Corner { at, normal }| Corner { at: at + 0.0, normal: normal + 0.0 };
+        let corners = |body: &Body| self.agents.profile(row).corners(body).map(plain).collect();
         if body.is_living() && is_sound { corners(body) } else { Vec::new() }
     }
 }

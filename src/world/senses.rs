@@ -8,7 +8,7 @@ use crate::base::id::AgentId;
 use crate::exec::FloatMode;
 use crate::perception::{Memory, Stimulus};
 use crate::settings::SenseSet;
-use crate::teams::{AgentAttitudes, Attitude};
+use crate::teams::{AgentAttitudes, Attitude, AttitudeTable};
 
 impl World {
     /// What an agent senses and remembers: the current first, nearest first, and then the past, latest first.
@@ -40,9 +40,20 @@ impl World {
         Ok(())
     }
 
+    /// Equal answers change nothing, so that a peer can be given its solvers again after a restore.
+    pub(super) fn set_attitude_solver(&mut self, table: &AttitudeTable) -> Result<()> {
+        let before = self.attitudes.digest();
+        self.attitudes.set_solver(table)?;
+        if self.attitudes.digest() != before {
+            self.perception.alert_all();
+        }
+        Ok(())
+    }
+
+    /// Likewise.
     pub(super) fn set_agent_solvers(&mut self, answers: &AgentAttitudes) -> Result<()> {
-        self.attitudes.personal.set_solvers(answers, |id| self.agents.row(id).is_some())?;
-        self.for_each(&answers.agents().collect::<Vec<_>>(), |world, row, _| world.reconsider(row));
+        let changed = self.attitudes.personal.set_solvers(answers, |id| self.agents.row(id).is_some())?;
+        self.for_each(&changed, |world, row, _| world.reconsider(row));
         Ok(())
     }
 

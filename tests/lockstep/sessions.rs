@@ -357,6 +357,19 @@ fn parts_must_follow_on_and_a_snapshot_must_keep_to_its_size() {
 }
 
 #[test]
+fn no_guest_gets_a_snapshot_from_within_a_logic_frame() {
+    let mut game = Match::of_two();
+    let Peer { world, session } = &mut game.host;
+    session.close_turns(world).unwrap();
+    assert_eq!(world.begin_tick(), Ok(Step::Done));
+    assert!(session.admit(world, &[]).unwrap_err().to_string().contains("logic frame"));
+    assert!(session.resync(world, 1, &[]).unwrap_err().to_string().contains("logic frame"));
+    assert_eq!(world.step(), Ok(Step::Done));
+    game.play(10);
+    game.assert_in_step();
+}
+
+#[test]
 fn a_message_past_the_limit_is_refused_at_its_first_part() {
     let mut game = Match::of_two();
     let Match { host, guests, .. } = &mut game;

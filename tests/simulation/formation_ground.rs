@@ -144,3 +144,14 @@ fn a_failure_in_the_background_comes_on_its_tick_and_is_saved() {
     sim.world.restore(&snapshot).unwrap();
     assert_eq!(sim.world.poll_formation(handle), Err(failure));
 }
+
+#[test]
+fn no_slot_lies_under_an_agent_s_footprint() {
+    let mut sim = Sim::new();
+    sim.spawn_one(def!(AgentDef { footprint: rectangle(at(-200, -200), at(200, 200)) }), at(200, 200));
+    let army = sim.soldiers(&block(at(-3000, 0), [8, 8], 120.0));
+    for def in every_kind(at(-100, -100)) {
+        let goals = goals(&mut sim, &def, &army);
+        assert!(goals.iter().all(|&goal| sim.world.is_free(goal, 39.0).unwrap()), "{def:?}");
+    }
+}
