@@ -5,7 +5,7 @@
 //! that do the same.
 
 use super::chases::{Brief, ChaseChunk, news};
-use super::{Chase, Situation, Stance};
+use super::{Chase, Motive, Situation, Stance};
 use crate::agents::Body;
 use crate::base::math::has_bit;
 use crate::base::short_list::ShortList;
@@ -226,7 +226,8 @@ impl Situation<'_> {
     #[inline(always)]
     fn can_let_be(&self, chase: &Chase, body: &Body) -> bool {
         let Some(other) = self.agents.living_row(chase.target).map(|row| self.agents.body(row)) else { return false };
-        let is_wanted = chase.is_ordered | (self.attitudes.of_agent(body.party(), other.party()) == Attitude::Hostile);
+        let is_wanted = (chase.motive == Motive::Order)
+            | (self.attitudes.of_agent(body.party(), other.party()) == Attitude::Hostile);
         let [own, theirs] = [body, other].map(|body| &self.agents.profiles()[body.profile]);
         let reach = own.ranges[0] + own.def.radius + theirs.def.radius;
         let stands = |body: &Body| (body.velocity.x == 0.0) & (body.velocity.y == 0.0);

@@ -65,7 +65,7 @@ impl Chaser<'_> {
             excess <= self.margin() && (!is_due || has_shot())
         } else {
             // An order does not wait for the agent's turn, or its row would decide who strikes first.
-            let is_due = thought != Thought::None || self.mover.walk().is_walking || self.chase.is_ordered;
+            let is_due = thought != Thought::None || self.mover.walk().is_walking || self.chase.is_ordered();
             excess <= 0.0 && is_due && has_shot()
         };
         if in_range != self.chase.in_range {
@@ -122,7 +122,7 @@ impl Chaser<'_> {
     #[inline]
     fn can_keep_aim(&self, quarry: Quarry) -> bool {
         let speed = length(self.situation.agents.body(quarry.row).velocity);
-        !self.chase.is_ordered && speed * GLANCE_TIME < STEADY_ANGLE * quarry.gap.width
+        !self.chase.is_ordered() && speed * GLANCE_TIME < STEADY_ANGLE * quarry.gap.width
     }
 
     /// Walks on into its range, since a friend behind it wants in too.
@@ -209,11 +209,12 @@ impl Chaser<'_> {
     fn flank(&mut self, quarry: Quarry) {
         let (position, radius) = (self.mover.body.position, self.mover.profile.def.radius);
         let is_at_bend = length(self.mover.walk().goal - position) < radius;
-        let is_left_behind = self.escape_speed(quarry.row, quarry.gap.toward) > 2.0 * FLEEING && self.chase.is_ordered;
+        let is_left_behind =
+            self.escape_speed(quarry.row, quarry.gap.toward) > 2.0 * FLEEING && self.chase.is_ordered();
         if length(self.chase.place - position) < radius || is_left_behind || !self.mover.walk().is_walking {
             self.chase.take(Stance::Closing, 0);
             self.mover.restart_progress();
-            if !self.chase.is_ordered {
+            if !self.chase.is_ordered() {
                 self.choose_target(Some(quarry.row));
             }
         } else if self.is_held_up() {
@@ -258,7 +259,7 @@ impl Chaser<'_> {
     #[inline]
     pub fn is_held_up_for(&self, patience: f32) -> bool {
         let (walk, def, clock) = (self.mover.walk(), &self.mover.profile.def, self.situation.clock);
-        let half_a_radius = min(0.5 * def.radius / max(def.speed * walk.pace, 1.0), 15.0 * clock.dt);
+        let half_a_radius = min(0.5 * def.radius / max(def.speed * walk.pace * walk.haste(), 1.0), 15.0 * clock.dt);
         walk.is_walking && clock.since(walk.progress_tick) as f32 * clock.dt > patience + half_a_radius
     }
 

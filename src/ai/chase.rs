@@ -44,6 +44,18 @@ pub enum Stance {
     Steady,
 }
 
+/// Why an agent is after its target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, CheckedBitPattern, Serialize)]
+#[repr(u8)]
+pub enum Motive {
+    #[default]
+    OwnChoice,
+    /// The host named it, so it is followed whether it is sensed and hostile or not.
+    Order,
+    /// It is a wall in the way of its attack-move, and is kept for as long as it may be broken.
+    Breach,
+}
+
 /// It has no padding, so its bytes can be hashed as they lie.
 #[derive(Clone, Copy, Debug, Default, NoUninit, Serialize)]
 #[repr(C)]
@@ -62,8 +74,7 @@ pub struct Chase {
     /// What it takes up afterwards: a move, a patrol, an escort, or being idle.
     pub resume: Activity,
     pub in_range: bool,
-    /// The host named the target, so it is followed whether it is sensed and hostile or not.
-    pub is_ordered: bool,
+    pub motive: Motive,
     /// It was ordered to chase the nearest hostile, which holds until its next order.
     pub hunts: bool,
     pub stance: Stance,
@@ -84,6 +95,12 @@ impl Chase {
     #[inline(always)]
     pub fn has_target(&self) -> bool {
         self.target != AgentId::NULL
+    }
+
+    /// Whether it was given its target, and so looks for no better one.
+    #[inline(always)]
+    pub fn is_ordered(&self) -> bool {
+        self.motive != Motive::OwnChoice
     }
 
     /// Whether it stands out of range, for want of a place.

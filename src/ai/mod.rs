@@ -24,7 +24,7 @@ mod think;
 mod transitions;
 
 use chase::Stance;
-pub use chase::{Chase, Target};
+pub use chase::{Chase, Motive, Target};
 use chases::Chases;
 use guard::Guard;
 pub use guard_def::GuardDef;

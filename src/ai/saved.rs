@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::patrol::{Member, Patrol};
-use super::{Ai, Chase, Guard, Patrols, Stance};
+use super::{Ai, Chase, Guard, Motive, Patrols, Stance};
 use crate::agents::{Activity, Agents, Column};
 use crate::base::error::Result;
 use crate::base::hash::hash;
@@ -32,7 +32,7 @@ record!(Chase {
     ignore_until,
     resume,
     in_range,
-    is_ordered,
+    motive,
     hunts,
     stance,
     searches,
@@ -42,6 +42,7 @@ record!(Chase {
     ahead,
     wary_until
 });
+record!(enum Motive);
 record!(enum Stance);
 record!(Guard { ward, distance, leash, attacks; padding });
 record!(Member { patrol, stage, pause_until, offset });

@@ -103,7 +103,7 @@ impl Situation<'_> {
     pub fn gap_in_queue(&self, row: usize, chase: &Chase) -> f32 {
         let profile = self.agents.profile(row);
         let is_in_reserve =
-            chase.stance == Stance::Queuing && !chase.is_ordered && !self.is_ranged(row, profile.ranges[1]);
+            chase.stance == Stance::Queuing && !chase.is_ordered() && !self.is_ranged(row, profile.ranges[1]);
         profile.def.radius * if is_in_reserve { RESERVES_GAP } else { QUEUE_GAP }
     }
 

@@ -4,10 +4,11 @@ use glam::Vec2;
 
 use super::agenda::{GLANCE_TIME, Thought};
 use super::situation::LEAST_RANGE;
-use super::{Chase, Chaser, Decision, Stance};
+use super::{Chase, Chaser, Decision, Motive, Stance};
 use crate::agents::Activity;
 use crate::base::id::AgentId;
 use crate::base::math::{length, max};
+use crate::combat::may_break;
 use crate::events::EventKind;
 use crate::perception::Memory;
 use crate::settings::{Sense, SenseSet};
@@ -50,8 +51,13 @@ impl Chaser<'_> {
             return;
         }
         let target = self.situation.agents.living_row(self.chase.target);
-        match target.filter(|&other| self.chase.is_ordered || self.situation.is_hostile(self.row, other)) {
-            Some(other) if self.chase.is_ordered || thought != Thought::Review => self.close_in(other, thought),
+        let is_still_wanted = |&other: &usize| match self.chase.motive {
+            Motive::OwnChoice => self.situation.is_hostile(self.row, other),
+            Motive::Order => true,
+            Motive::Breach => may_break(self.situation.agents, self.situation.attitudes, self.row, other),
+        };
+        match target.filter(is_still_wanted) {
+            Some(other) if self.chase.is_ordered() || thought != Thought::Review => self.close_in(other, thought),
             present => {
                 if let Some(other) = self.choose_target(present) {
                     self.close_in(other, Thought::Review);
@@ -71,7 +77,7 @@ impl Chaser<'_> {
 
     /// Takes the best hostile, if there is one and the agent is free to. `present` is its target so far.
     pub fn choose_target(&mut self, present: Option<usize>) -> Option<usize> {
-        self.chase.is_ordered = false;
+        self.chase.motive = Motive::OwnChoice;
         let best = self.is_aggressive().then(|| self.best_target(present)).flatten();
         match best {
             Some(other) => self.set_target(other),
@@ -162,7 +168,8 @@ impl Chaser<'_> {
                 Activity::Moving => attacks(),
                 Activity::Patrolling => self.situation.patrols.attacks(self.row),
                 Activity::Guarding => {
-                    self.situation.guards[self.row].attacks && self.may_go_to(self.mover.body.position)
+                    let attacks = self.situation.guards[self.row].attacks && self.ward().is_some();
+                    attacks && self.may_go_to(self.mover.body.position)
                 }
                 _ => self.mover.profile.def.chase.enable || attacks(),
             }
@@ -336,13 +343,13 @@ impl Chaser<'_> {
     #[inline(always)]
     pub fn leash(&self) -> f32 {
         let guard = &self.situation.guards[self.row];
-        if guard.has_ward() && !self.chase.is_ordered { guard.leash } else { self.mover.profile.def.chase.leash }
+        if guard.has_ward() && !self.chase.is_ordered() { guard.leash } else { self.mover.profile.def.chase.leash }
     }
 
     /// What the leash is tied to, or would be if a chase began now.
     fn anchor(&self) -> Vec2 {
         let (agents, position) = (self.situation.agents, self.mover.body.position);
-        if let Some(ward) = self.ward().filter(|_| !self.chase.is_ordered) {
+        if let Some(ward) = self.ward().filter(|_| !self.chase.is_ordered()) {
             return agents.aim_point(ward, position);
         }
         match self.mover.body.activity {

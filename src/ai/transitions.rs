@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::patrol::is_walk_over;
-use super::{Ai, Chase};
+use super::{Ai, Chase, Motive};
 use crate::agents::Activity;
 use crate::base::math::within_limits;
 use crate::events::{EventKind, Events};
@@ -35,19 +35,24 @@ impl Ai {
     ) {
         self.with_chaser(row, movers, orders, perception, attitudes, events, |chaser| {
             if let Some(other) = target {
-                let is_repeat = chaser.chase.is_ordered && chaser.chase.target == chaser.situation.agents.id(other);
+                let is_repeat = chaser.chase.is_ordered() && chaser.chase.target == chaser.situation.agents.id(other);
                 chaser.set_target(other);
                 if !is_repeat {
                     chaser.chase.anchor = chaser.mover.body.position;
                     chaser.chase.start_afresh();
                 }
             }
-            chaser.chase.is_ordered = target.is_some();
+            chaser.chase.motive = if target.is_some() { Motive::Order } else { Motive::OwnChoice };
             chaser.chase.hunts = target.is_none();
         });
     }
 
-    /// Comes before a move order. That ends a chase which the host ordered, and queues behind a suspended move.
+    /// Says that the chase which the agent was just ordered on is only to clear the way for its move.
+    pub fn note_breach(&mut self, row: usize) {
+        self.chases.update(row, |chase| chase.motive = Motive::Breach);
+    }
+
+    /// Comes before a move order, which ends a chase that the host ordered even if it is a repeat.
     pub fn expect_move(
         &mut self,
         row: usize,
@@ -59,8 +64,14 @@ impl Ai {
         if def.attack {
             self.admit(row);
         }
-        let gives_way = self.chases[row].is_ordered || (def.queue && orders.is_suspended(row));
-        if gives_way && movers.body(row).activity == Activity::Chasing {
+        if self.chases[row].motive == Motive::Order && movers.body(row).activity == Activity::Chasing {
+            self.end_chase(row, 0, movers, orders, events);
+        }
+    }
+
+    /// Takes up any move that a chase has suspended, so that another can queue behind it.
+    pub fn resume_move(&mut self, row: usize, movers: &mut Movers, orders: &mut Orders, events: &mut Events) {
+        if orders.is_suspended(row) {
             self.end_chase(row, 0, movers, orders, events);
         }
     }

@@ -128,7 +128,7 @@ impl Charges {
         let dt = movers.clock.dt;
         self.flights.retain_mut(|flight| {
             let Some(row) = movers.agents.row(flight.agent) else { return false };
-            if movers.body(row).activity == Activity::Holding {
+            if movers.body(row).activity == Activity::Holding || !movers.profile(row).takes_orders() {
                 return false;
             }
             movers.displace(row, flight.velocity * dt);

@@ -46,6 +46,8 @@ pub struct Breaches {
     known_gates: Vec<(GateSearch, Option<Door>)>,
     /// The rows of agents that must first walk round to a gate, each with the place before that.
     pub detours: Vec<(usize, Vec2)>,
+    /// The rows of diverted agents who need no gate to get to their goals.
+    pub unhindered: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -111,7 +113,7 @@ impl Breaches {
         locomotion: &Locomotion,
         navigation: &mut Navigation,
     ) {
-        let Self { walls, found, gates, known_gates, detours } = self;
+        let Self { walls, found, gates, known_gates, detours, unhindered } = self;
         known_gates.clear();
         for Findings { breaches, shut_out } in found {
             for row in shut_out.drain(..) {
@@ -126,10 +128,16 @@ impl Breaches {
                         known_gates.push((search, gate));
                         gate
                     });
-                let Some(door) = gate.filter(|door| may_break(door.wall)) else { continue };
+                let (radius, filter) = (agents.profile(row).def.radius, agents.move_filter(row));
+                let Some(door) = gate.filter(|door| may_break(door.wall)) else {
+                    let is_diverted = locomotion.walk(row).pause == Pause::Diverted;
+                    if is_diverted && navigation.reachable(body.position, goal, radius, filter) {
+                        unhindered.push(row);
+                    }
+                    continue;
+                };
                 // A chase makes for the nearest side of a building, which from behind is the one within.
-                let (space, radius) =
-                    (navigation.terrain().space_for(agents.move_filter(row)), agents.profile(row).def.radius);
+                let space = navigation.terrain().space_for(filter);
                 let is_before_it = (body.position - door.at).dot(door.normal) > -radius;
                 if is_before_it && space.is_clear(body.position, door.at, 0.0) {
                     breaches.push((row, door.wall));
@@ -145,10 +153,11 @@ impl Breaches {
     }
 }
 
-fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
-    let def = &agents.profile(wall).def;
-    def.breach_cost > 0.0
-        && def.health > 0
+/// Whether the agent in `row` can break the one in `wall` to get through, and is willing to.
+pub fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
+    agents.profile(wall).is_wall()
+        && agents.profile(wall).def.health > 0
+        && !agents.profile(row).def.weapons.is_empty()
         && attitudes.of_agent(agents.body(row).party(), agents.body(wall).party()) == Attitude::Hostile
         && can_engage(agents, row, wall)
 }
@@ -166,6 +175,10 @@ fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &Walls, r
         priced.filter(|&(price, _)| price < route).min_by_key(|&(price, _)| price.to_bits()).map(|(_, wall)| wall)
     };
     let to_goal = course.is_unreachable().then(|| cheaper_than(f32::MAX, locomotion.walk(row).goal)).flatten();
+    if locomotion.walk(row).pause == Pause::Diverted {
+        // Its route does not lead to its goal, so there is nothing to save on that.
+        return to_goal;
+    }
     // Where the goal is in a building, the way to price is that to its door.
     to_goal.or_else(|| cheaper_than(length(course.target() - from) + course.beyond(), course.end()))
 }

@@ -105,9 +105,10 @@ impl Effects {
             self.stun_until = self.stun_until.max(until);
         }
         if damage_per_second > 0 && (damage_per_second, until) > (self.damage_per_second, self.damage_until) {
-            if self.damage_until == 0 {
-                self.dealt_until = clock.tick;
-            }
+            // What the old rate has yet to deal counts as a shorter time at the new one.
+            let ticks = if self.damage_until == 0 { 0 } else { clock.since(self.dealt_until) };
+            let ticks = u64::from(ticks) * u64::from(self.damage_per_second) / u64::from(damage_per_second);
+            self.dealt_until = clock.tick - ticks as u32;
             self.source = hit.source;
             self.damage_per_second = damage_per_second;
             self.damage_type = hit.damage_type.into();

@@ -100,6 +100,13 @@ fn longest_usable(agents: &Agents, row: usize, other: usize) -> Option<f32> {
     usable.map(WeaponDef::reach).reduce(max)
 }
 
+/// The same from any distance.
+#[cold]
+fn longest_suited(agents: &Agents, row: usize, other: usize) -> Option<f32> {
+    let suited = agents.profile(row).def.weapons.iter().filter(|weapon| suits(weapon, agents, row, other));
+    suited.map(WeaponDef::reach).reduce(max)
+}
+
 /// The range at which the agent fights `other`, if that follows from their settings alone.
 #[inline(always)]
 fn plain_range(agents: &Agents, row: usize, other: usize) -> Option<f32> {
@@ -107,10 +114,12 @@ fn plain_range(agents: &Agents, row: usize, other: usize) -> Option<f32> {
     own.ground_range.filter(|_| own.def.weapons.is_empty() || !agents.profile(other).is_aloft)
 }
 
-/// The gap to which a chase of `other` closes from here: the longest range among the weapons that could hit it.
+/// The gap to which a chase of `other` closes from here: the longest range among the weapons that could hit it. If it is
+/// only too near for them, to go nearer would not help.
 #[inline(always)]
 pub fn chase_range(agents: &Agents, row: usize, other: usize) -> f32 {
-    let of_weapons = || longest_usable(agents, row, other).unwrap_or(agents.profile(row).def.chase.range);
+    let longest = || longest_usable(agents, row, other).or_else(|| longest_suited(agents, row, other));
+    let of_weapons = || longest().unwrap_or(agents.profile(row).def.chase.range);
     plain_range(agents, row, other).unwrap_or_else(of_weapons)
 }
 

@@ -143,6 +143,11 @@ impl Movers<'_> {
         self.profile(row).takes_orders() && self.body(row).activity != Activity::Dying
     }
 
+    /// Whether the stop latch or a stun keeps the agent from walking, which is not being stuck.
+    pub fn is_held(&self, row: usize) -> bool {
+        self.profile(row).def.stopped || self.walk(row).is_rooted()
+    }
+
     /// What an agent does decides how it gives way, so its neighbours must meet it anew.
     pub fn set_activity(&mut self, row: usize, activity: Activity) {
         self.agents.set_activity(row, activity);

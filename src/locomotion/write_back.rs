@@ -1,5 +1,7 @@
 //! Takes the crowd's result into each agent's records, and reports who needs a decision.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
 use super::active::Active;
@@ -11,7 +13,7 @@ use super::walk::is_fixed;
 use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Wake, Walk, altitude};
 use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
 use crate::base::clock::Clock;
-use crate::base::math::{length, min, set_bits};
+use crate::base::math::{length, max, min, set_bits};
 use crate::base::short_list::ShortList;
 use crate::crowd::{Crowd, Outcome};
 use crate::exec::{Executor, prefetch, prefetch_whole, staggered};
@@ -24,6 +26,8 @@ const WORDS: usize = CHUNK / 64;
 const AHEAD: usize = 32;
 /// The longest setback, in seconds of walking, that an agent has to make up before it counts as getting on again.
 const SHORT_SETBACK: f32 = 2.5;
+/// However slowly a vehicle turns, a whole circle counts as no more than so many seconds without progress.
+const COUNTED_CIRCLE: f32 = 4.0;
 
 /// A chaser that stands ignores a push of less than this part of its radius, so that a shove dies away within a few ranks.
 const FIGHTERS_STICTION: f32 = 0.05;
@@ -208,9 +212,12 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         let aim = walk.is_under_way(profile).then(|| Aim::new(profile, walk, &self.courses[*row], self.terrain));
         let outcome = Vehicle::new(body, profile, walk, self.terrain, self.clock).constrain(outcome, aim.as_ref());
         let Some(aim) = aim else { return self.stand(agent, &outcome) };
-        // Turning round takes long and gains no way, so the time counts a quarter toward being stuck.
+        // Turning round takes long and gains no way, so at most a quarter of the time counts toward being stuck.
         let is_turning = outcome.facing.dot(aim.target - body.position) < 0.7 * length(aim.target - body.position);
-        if is_turning && outcome.facing != body.facing && !self.clock.tick.is_multiple_of(4) {
+        let speed = max(walk.speed(profile) * self.terrain.speed(body.position), 1.0);
+        let circle_time = TAU * profile.def.steering.turn_radius / speed;
+        let is_counted = self.clock.tick.is_multiple_of(max(circle_time / COUNTED_CIRCLE, 4.0) as u32);
+        if is_turning && outcome.facing != body.facing && !is_counted {
             walk.progress_tick = walk.progress_tick.saturating_add(1).min(self.clock.tick);
         }
         self.walk(agent, &outcome)

@@ -34,10 +34,15 @@ pub struct NewMove {
 }
 
 impl NewMove {
+    /// The rows for which it is no repeat.
+    pub fn takers(&self) -> impl Iterator<Item = usize> {
+        self.takers.iter().map(|&(row, _)| row)
+    }
+
     /// The rows whose present activity it replaces.
     pub fn replaces(&self, agents: &Agents) -> impl Iterator<Item = usize> {
         let is_replaced = |&row: &usize| !(self.is_queued && agents.body(row).activity == Activity::Moving);
-        self.takers.iter().map(|&(row, _)| row).filter(is_replaced)
+        self.takers().filter(is_replaced)
     }
 }
 
@@ -108,6 +113,7 @@ impl Orders {
         let order = self.orders.get(index)?;
         let has_arrived = assignment.aftermath.is_in_pack() || assignment.aftermath == Aftermath::Settling;
         let is_current = body.activity == Activity::Moving
+            || assignment.is_suspended
             || (has_arrived && order.walking > 0)
             || movers.clock.since(order.given_tick) <= movers.clock.rate;
         (is_current && asked == goal && order.def == plan.def).then_some(index)

@@ -39,7 +39,7 @@ impl Orders {
         let is_ally_walking = |&other: &usize| {
             matches!(movers.body(other).activity, Activity::Moving | Activity::Patrolling)
                 && movers.walk(other).is_walking
-                && !movers.profile(other).def.stopped
+                && !movers.is_held(other)
                 && !self.is_shut_out(other)
                 && !attitudes.agents_block(movers.body(row).party(), movers.body(other).party())
         };
@@ -82,8 +82,9 @@ impl Orders {
                 && movers.body(other).activity == Activity::Idle
                 && matches!(self.assignments[other].aftermath, Aftermath::None | Aftermath::Halting)
         };
-        let speed = movers.profile(row).def.speed * movers.walk(row).pace;
-        body.velocity.dot(heading(row, movers)) < HELD_UP * speed && movers.locomotion.contacts(row).any(has_given_up)
+        let speed = movers.profile(row).def.speed * movers.walk(row).pace * movers.walk(row).haste();
+        let is_held_up = body.velocity.dot(heading(row, movers)) < HELD_UP * speed && !movers.is_held(row);
+        is_held_up && movers.locomotion.contacts(row).any(has_given_up)
     }
 
     /// Moves the blockages that somebody has got past, and forgets those at which nobody gives up any more.

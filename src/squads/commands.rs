@@ -16,6 +16,7 @@ use crate::base::math::{HUGE, centroid, max, min};
 use crate::events::{EventKind, Events};
 use crate::formation::FormationDef;
 use crate::locomotion::Movers;
+use crate::settings::AgentDef;
 use crate::teams::{Attitude, Attitudes};
 
 /// An agent that is about to join a squad.
@@ -219,7 +220,7 @@ impl Squads {
                 tick,
             );
             squad.status.foe = Some(Foe { agent: body.id, squad: own_squad, is_hostile, aside });
-            self.track_foe(index, agents, movers.terrain, tick, events);
+            self.track_foe(index, agents, attitudes, movers.terrain, tick, events);
         }
         Ok(())
     }
@@ -244,17 +245,31 @@ impl Squads {
 
     /// Carries the squads along most of whose members are among `rows`, which have just been teleported.
     pub fn follow_teleport(&mut self, rows: impl Iterator<Item = usize>, agents: &Agents) {
-        let squad_of = |row| self.listing(row, agents).map(|(squad, _)| squad.handle.index());
-        let mut indices: Vec<u32> = rows.filter_map(squad_of).collect();
-        indices.sort_unstable();
-        for run in indices.chunk_by(|a, b| a == b) {
-            self.call_roll(run[0], agents);
-            let squad = &mut self.squads[run[0]];
+        let with_squad = |row| self.listing(row, agents).map(|(squad, _)| (squad.handle.index(), agents.id(row)));
+        let mut moved: Vec<(u32, AgentId)> = rows.filter_map(with_squad).collect();
+        moved.sort_unstable();
+        moved.dedup();
+        for run in moved.chunk_by(|a, b| a.0 == b.0) {
+            let index = run[0].0;
+            self.call_roll(index, agents);
+            let squad = &mut self.squads[index];
             if 2 * run.len() > squad.members.len() {
-                squad.regroup(agents);
+                squad.regroup_about(|id| run.binary_search(&(index, id)).is_ok(), agents);
                 squad.status.needs.route = squad.status.leg.is_some();
             }
         }
+    }
+
+    /// Lets any squad of the agent in `row` follow a change of its settings, from the `old` ones.
+    pub fn follow_change(&mut self, row: usize, old: &AgentDef, agents: &Agents) {
+        let Some(index) = self.listing(row, agents).map(|(squad, _)| squad.handle.index()) else { return };
+        let (squad, new) = (&mut self.squads[index], &agents.profile(row).def);
+        let is_resized = (old.radius, old.avoidance) != (new.radius, new.avoidance);
+        if is_resized {
+            squad.status.needs.layout = squad.status.needs.layout.or(Some(squad.column_width()));
+        }
+        let meets_other_walls = old.flying != new.flying || old.move_filter(old.team) != agents.move_filter(row);
+        squad.status.needs.route |= squad.status.leg.is_some() && (is_resized || meets_other_walls);
     }
 
     /// Drops the members who have left, and closes the ranks.

@@ -21,7 +21,7 @@ use crate::combat::{can_engage, can_lob_at, chase_range};
 use crate::events::{EventKind, Events};
 use crate::locomotion::is_charging;
 use crate::spatial::{Tree, mask};
-use crate::teams::{Attitude, Team};
+use crate::teams::{Attitude, Attitudes, Team};
 use crate::terrain::Terrain;
 
 /// A member steps out of its place by at most this part of the pitch.
@@ -240,8 +240,16 @@ fn longest_range(row: usize, agents: &Agents) -> f32 {
 }
 
 impl Squads {
-    /// Keeps the goal of the squad with this `index` on its foe, and ends its attack when that is gone.
-    pub(super) fn track_foe(&mut self, index: u32, agents: &Agents, terrain: &Terrain, tick: u32, events: &mut Events) {
+    /// Keeps the goal of the squad with this `index` on its foe, and ends its attack when that is gone, or is an enemy no more.
+    pub(super) fn track_foe(
+        &mut self,
+        index: u32,
+        agents: &Agents,
+        attitudes: &Attitudes,
+        terrain: &Terrain,
+        tick: u32,
+        events: &mut Events,
+    ) {
         let status = self.squads[index].status;
         let (Some(mut foe), Some(mut leg)) = (status.foe, status.leg) else { return };
         if self.index(foe.squad).is_none() {
@@ -256,7 +264,10 @@ impl Squads {
             let status = &mut self.squads[index].status;
             (status.foe, status.leg) = (Some(foe), Some(leg));
         }
-        let Some(goal) = self.locate(foe, status.frame.centre, status.outline.reach(), agents) else {
+        let is_hostile = |team| attitudes.between(self.squads[index].team(agents), team) == Attitude::Hostile;
+        let is_at_peace = foe.is_hostile && self.team_of(foe, agents).is_some_and(|team| !is_hostile(team));
+        let goal = self.locate(foe, status.frame.centre, status.outline.reach(), agents);
+        let Some(goal) = goal.filter(|_| !is_at_peace) else {
             let squad = &mut self.squads[index];
             return match squad.queue.pop_front() {
                 Some(next) => squad.start_leg(next, tick),
@@ -284,7 +295,9 @@ impl Squads {
             length(other.status.frame.centre - start.centre) < reach
         };
         let others = self.squads.iter().filter(|&(other, squad)| other != index && is_near(squad));
-        let friends = others.map(|(_, other)| Footprint::of(other, agents)).filter(|other| other.team == start.team);
+        let friends = others
+            .map(|(_, other)| Footprint::of(other, agents))
+            .filter(|other| other.team == start.team && start.collides_with(other, agents));
         let (friends, mut own): (Vec<Footprint>, _) = (friends.collect(), start);
         for _ in 0..MOST_STEPS_APART {
             let Some(friend) = friends.iter().find(|friend| own.overlap(friend) > BRUSH * pitch) else { break };
@@ -301,6 +314,12 @@ impl Squads {
             (squad.status.frame, squad.route) = (Frame::at_rest(end, facing), Route::default());
             squad.rouse();
         }
+    }
+
+    /// That of the agent that was named for as long as it lives, and then that of its squad.
+    fn team_of(&self, foe: Foe, agents: &Agents) -> Option<Team> {
+        let first_member = || agents.row(self.present(self.index(foe.squad)?, agents).next()?.id);
+        agents.living_row(foe.agent).or_else(first_member).map(|row| agents.body(row).team)
     }
 
     /// Where to march to meet a foe: its centre, or once that is within `reach` of `from`, its nearest member.

@@ -24,6 +24,8 @@ pub enum Posture {
 pub struct Footprint {
     pub index: u32,
     pub team: Team,
+    /// That of the member who stands for all: the first that walks, or else the first.
+    pub profile: Option<u32>,
     pub posture: Posture,
     pub centre: Vec2,
     pub facing: Vec2,
@@ -46,6 +48,7 @@ impl Footprint {
         Self {
             index: squad.handle.index(),
             team: squad.team(agents),
+            profile: squad.first_walker(agents).or(squad.rows(agents).next()).map(|row| agents.body(row).profile),
             posture,
             centre: frame.centre + frame.facing * (0.5 * (outline.front - outline.rear)),
             facing: frame.facing,
@@ -54,6 +57,12 @@ impl Footprint {
             speed: max(squad.top_speed(), 1.0),
             way_left: if squad.queue.is_empty() { squad.way_left() } else { f32::MAX },
         }
+    }
+
+    /// Whether the two cannot pass through each other, as flyers and foot can.
+    pub fn collides_with(&self, other: &Self, agents: &Agents) -> bool {
+        let profiles = agents.profiles();
+        self.profile.zip(other.profile).is_some_and(|(own, theirs)| profiles[own].collides_with(&profiles[theirs]))
     }
 
     /// How far it reaches from its centre along a unit `axis`.

@@ -24,7 +24,7 @@ pub struct Footing {
 
 impl Footing {
     pub fn of(squad: &Squad, agents: &Agents) -> Self {
-        let walker = squad.rows(agents).find(|&row| !agents.profile(row).def.flying);
+        let walker = squad.first_walker(agents);
         Self { radius: squad.status.outline.radius, filter: walker.map(|row| agents.move_filter(row)) }
     }
 

@@ -146,7 +146,8 @@ impl Squad {
         } else if is_at_end && may_end && self.top_speed() * self.pace_for_stragglers() > 0.0 {
             self.finish(leg, stalled_for >= PATIENCE * clock.rate);
         } else if leg.def.stuck_time > 0.0 && stalled_for >= clock.ticks(leg.def.stuck_time) {
-            self.outcome = Some(EventKind::SquadStuck);
+            let is_shut_out = self.route.origin.is_unreachable && self.way_left() == 0.0;
+            self.outcome = Some(if is_shut_out { EventKind::SquadUnreachable } else { EventKind::SquadStuck });
         }
     }
 

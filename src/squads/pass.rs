@@ -14,6 +14,7 @@ use super::{Membership, Squads};
 use crate::agents::{Agents, Column};
 use crate::ai::Ai;
 use crate::base::clock::Clock;
+use crate::base::id::AgentId;
 use crate::base::math::centroid;
 use crate::events::{EventKind, Events};
 use crate::exec::Executor;
@@ -58,14 +59,21 @@ impl Squads {
     }
 
     /// The first part: drops members who have left, and does the work that squads wait for.
-    pub fn prepare(&mut self, agents: &Agents, navigation: &mut Navigation, clock: Clock, events: &mut Events) {
+    pub fn prepare(
+        &mut self,
+        agents: &Agents,
+        attitudes: &Attitudes,
+        navigation: &mut Navigation,
+        clock: Clock,
+        events: &mut Events,
+    ) {
         for index in 0..self.squads.entries().len() as u32 {
             if self.squads.get(index).is_some_and(|squad| squad.status.needs.roll_call) {
                 self.call_roll(index, agents);
                 self.disband_if_empty(index, clock.tick, events);
             }
             if self.squads.get(index).is_some_and(|squad| squad.status.foe.is_some() && squad.is_due(clock)) {
-                self.track_foe(index, agents, navigation.terrain(), clock.tick, events);
+                self.track_foe(index, agents, attitudes, navigation.terrain(), clock.tick, events);
             }
         }
         self.plan(agents, navigation, clock);
@@ -211,9 +219,16 @@ impl Squad {
 
     /// Makes the squad stand where its members are.
     pub(super) fn regroup(&mut self, agents: &Agents) {
-        let mean = centroid(self.members.iter().map(|member| member.place));
+        self.regroup_about(|_| true, agents);
+    }
+
+    /// The same for those of them, who `count`. The rest then walk there.
+    pub(super) fn regroup_about(&mut self, counts: impl Fn(AgentId) -> bool, agents: &Agents) {
+        let members = self.members.iter().filter(|member| counts(member.id));
+        let mean = centroid(members.clone().map(|member| member.place));
+        let middle = centroid(members.filter_map(|member| agents.row(member.id)).map(|row| agents.body(row).position));
         let facing = self.status.frame.facing;
-        self.status.frame = Frame::at_rest(self.centroid(agents) - facing.rotate(mean), facing);
+        self.status.frame = Frame::at_rest(middle - facing.rotate(mean), facing);
         self.route = Route::default();
         self.status.needs.deal = true;
         self.status.members.is_formed = false;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::ground::Footing;
+use super::ground::{Footing, Walls};
 use super::route::{Origin, Route};
 use super::squad::{Leg, Needs, Squad};
 use super::survey::Path;
@@ -99,7 +99,11 @@ impl Squad {
 
     /// Gives the work that it took.
     fn find_route(&mut self, leg: &Leg, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
-        let (footing, full, from) = (Footing::of(self, agents), self.full_outline(), self.status.frame.centre);
+        let (footing, full) = (Footing::of(self, agents), self.full_outline());
+        if let Some(walls) = footing.walls(navigation.terrain()) {
+            self.leave_wall(leg.goal, &walls);
+        }
+        let from = self.status.frame.centre;
         let mut path = survey::find_path(from, leg.goal, &full, footing, navigation);
         if let Some(side) = self.open_side_of_foe(&path, footing, agents, navigation) {
             path = Path { work: 2 * path.work, ..survey::find_path(from, side, &full, footing, navigation) };
@@ -130,6 +134,16 @@ impl Squad {
         frame.bend = if self.route.is_empty() { 0.0 } else { frame.bend };
         self.rouse();
         path.work
+    }
+
+    /// Moves a centre that is within a wall, as under a new building, to where there is room on the side of the `goal`.
+    fn leave_wall(&mut self, goal: Vec2, walls: &Walls) {
+        let (full, frame) = (self.full_outline(), &mut self.status.frame);
+        if !walls.space.is_free(frame.centre, 1.0)
+            && let Some(free) = walls.space.nearest_free_facing(frame.centre, walls.radius, goal)
+        {
+            frame.centre = survey::make_room(free, frame.facing, &full, walls);
+        }
     }
 
     /// Where it can get at a building that it is to attack, if its `path` falls short of that, as it does behind a gate.

@@ -14,7 +14,6 @@ use super::steering::Steering;
 use super::{MarchDef, SquadActivity, SquadHandle, SquadState};
 use crate::agents::Agents;
 use crate::base::id::AgentId;
-use crate::base::math::centroid;
 use crate::base::memory::held;
 use crate::events::{EventKind, Events};
 use crate::teams::Team;
@@ -143,14 +142,13 @@ impl Squad {
         self.members.iter().filter_map(|member| agents.row(member.id))
     }
 
+    pub fn first_walker(&self, agents: &Agents) -> Option<usize> {
+        self.rows(agents).find(|&row| !agents.profile(row).def.flying)
+    }
+
     /// That of its first member.
     pub fn team(&self, agents: &Agents) -> Team {
         self.rows(agents).next().map_or(Team::UNAFFILIATED, |row| agents.body(row).team)
-    }
-
-    /// Where its members stand, on average.
-    pub fn centroid(&self, agents: &Agents) -> Vec2 {
-        centroid(self.rows(agents).map(|row| agents.body(row).position))
     }
 
     /// Makes `leg` the present one. The squad keeps to its old route until it has a new one.

@@ -72,8 +72,8 @@ struct Place {
 struct Tally {
     turnout: Turnout,
     counted: u32,
-    /// The sum of the [haste](crate::locomotion::Walk::haste) of those counted.
-    haste: f32,
+    /// The sum of the [going] of those counted.
+    going: f32,
     has_rooted: bool,
     has_given_up: bool,
 }
@@ -91,7 +91,7 @@ impl Squad {
         let reach = self.status.outline.reach() + HURRY * LEAD_TIME * self.status.members.speed;
         let walls = walls.filter(|walls| !walls.are_far(old.centre, reach + length(old.shift)));
         let turnout = Turnout { speed: f32::MAX, is_formed: true, ..Turnout::default() };
-        let mut tally = Tally { turnout, counted: 0, haste: 0.0, has_rooted: false, has_given_up: false };
+        let mut tally = Tally { turnout, counted: 0, going: 0.0, has_rooted: false, has_given_up: false };
         self.steering.reserve_exact(self.members.len());
         for index in 0..self.members.len() {
             let Some(row) = row_of_member(self.members[index].id, self.handle.index(), memberships, agents) else {
@@ -166,9 +166,17 @@ impl Squad {
     }
 }
 
+/// The factor that timed effects and the ground put on a member's speed.
 #[inline]
-fn follow(row: usize, place: &Place, Situation { agents, locomotion, .. }: &Situation) -> Steering {
-    let (position, speed) = (agents.body(row).position, agents.profile(row).def.speed * locomotion.walk(row).haste());
+fn going(row: usize, &Situation { agents, locomotion, terrain, .. }: &Situation) -> f32 {
+    let ground = if agents.profile(row).def.flying { 1.0 } else { terrain.speed(agents.body(row).position) };
+    max(locomotion.walk(row).haste(), 0.0) * ground
+}
+
+#[inline]
+fn follow(row: usize, place: &Place, situation: &Situation) -> Steering {
+    let position = situation.agents.body(row).position;
+    let speed = situation.agents.profile(row).def.speed * going(row, situation);
     let offset = place.at - position;
     // One whose place is still coming up from behind waits for it.
     if offset.dot(place.velocity) < 0.0 && offset.dot(place.facing) < 0.0 {
@@ -234,10 +242,9 @@ impl Tally {
         if lag > most_lag && situation.locomotion.course(row).is_unreachable() {
             return;
         }
-        let walk = situation.locomotion.walk(row);
         self.counted += 1;
-        self.haste += max(walk.haste(), 0.0);
-        self.has_rooted |= walk.is_rooted();
+        self.going += going(row, situation);
+        self.has_rooted |= situation.locomotion.walk(row).is_rooted();
         self.turnout.mean_lag += min(lag, most_lag);
         self.turnout.worst_lag = max(self.turnout.worst_lag, if is_walking { lag } else { 0.0 });
         self.turnout.is_formed &= !is_walking;
@@ -248,7 +255,7 @@ impl Tally {
             0 => Turnout { speed: 0.0, ..self.turnout },
             // By the mean, a spell on all changes the pace of the march, and an arrow in one does not.
             count => Turnout {
-                speed: min(self.turnout.speed * (self.haste / count as f32), MAX_SPEED),
+                speed: min(self.turnout.speed * (self.going / count as f32), MAX_SPEED),
                 mean_lag: self.turnout.mean_lag / count as f32,
                 ..self.turnout
             },

@@ -37,13 +37,20 @@ pub struct Path {
 pub fn find_path(from: Vec2, to: Vec2, outline: &Outline, footing: Footing, navigation: &mut Navigation) -> Path {
     let straight = Path { points: vec![from, to], is_unreachable: false, work: 0 };
     let wide = outline.half_width + outline.radius;
-    match footing.walls(navigation.terrain()) {
-        Some(walls) if !walls.space.is_plain(from, to, wide) => {}
-        _ => return straight,
+    // A goal in a wall or off the map has been reached when the squad stands against that.
+    let is_far_short = |end: Vec2| length(end - to) > outline.pitch + outline.half_width;
+    let Some(walls) = footing.walls(navigation.terrain()) else {
+        let end = navigation.terrain().space().keep_on_map(to, wide);
+        let is_unreachable = is_far_short(navigation.terrain().space().keep_on_map(to, 0.0));
+        return Path { points: vec![from, end], is_unreachable, work: 0 };
+    };
+    if walls.space.is_plain(from, to, wide) {
+        return straight;
     }
+    let is_goal_free = walls.space.is_free(to, outline.radius);
     let mut path = Path { points: footing.find_path(from, to, outline.radius, navigation), ..straight };
     let end = path.points.last().copied().unwrap_or(from);
-    path.is_unreachable = length(end - to) > outline.pitch + outline.half_width;
+    path.is_unreachable = is_far_short(end) || (is_goal_free && length(end - to) > outline.radius);
     path.work = if path.points.len() > 2 || end != to { SEARCH_WORK } else { 0 };
     path.points.insert(0, from);
     let shortest = Route::through(path.points.iter().copied()).length();

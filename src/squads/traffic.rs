@@ -99,7 +99,8 @@ impl Traffic {
             is_goal_taken: false,
         };
         outlook.take_turns(&self.claims);
-        self.near(&own).filter(|other| Some(other.index) != foe).for_each(|other| outlook.mind(other, &self.claims));
+        let is_in_the_way = |other: &&Footprint| Some(other.index) != foe && own.collides_with(other, situation.agents);
+        self.near(&own).filter(is_in_the_way).for_each(|other| outlook.mind(other, &self.claims));
         bystanders.iter().flat_map(|it| it.throngs(&own)).for_each(|throng| _ = outlook.obstacles.add(&throng));
 
         let Outlook { obstacles, pace, is_held, is_goal_taken, .. } = outlook;

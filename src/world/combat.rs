@@ -77,8 +77,13 @@ impl World {
         while let Some((row, door)) = self.breaches.detours.pop() {
             movers!(self).mover(row).divert(door);
         }
+        // One who waits its turn at a passage is diverted for another reason.
+        for row in self.breaches.unhindered.drain(..).filter(|&row| !self.orders.takes_turns(row)) {
+            movers!(self).mover(row).go_on();
+        }
         while let Some((row, wall)) = self.breaches.pop() {
             self.chase(row, Some(wall));
+            self.ai.note_breach(row);
         }
     }
 

@@ -243,7 +243,7 @@ impl Agent {
             ignore_until: if has_target { 0 } else { until },
             resume,
             in_range,
-            is_ordered,
+            motive: if is_ordered { crate::ai::Motive::Order } else { crate::ai::Motive::OwnChoice },
             hunts,
             ..Chase::default()
         }

@@ -116,6 +116,7 @@ impl World {
             self.navigation.set_building(self.agents.id(row), &[]);
         }
         self.refit(row, &old, def);
+        self.squads.follow_change(row, &old, &self.agents);
         if def.is_building() {
             self.rebuild([row]);
         }

@@ -49,6 +49,9 @@ impl World {
             }
         }
         let plan = self.orders.plan_move(ids, goals, def, movers);
+        if def.queue {
+            plan.takers().for_each(|row| self.ai.resume_move(row, movers, &mut self.orders, events));
+        }
         plan.replaces(movers.agents).for_each(|row| self.ai.cancel(row, movers, events));
         self.orders.give_move(&plan, movers, events);
         Ok(())

@@ -40,7 +40,7 @@ impl World {
         if self.squads.is_unused() {
             return;
         }
-        self.squads.prepare(&self.agents, &mut self.navigation, self.clock, &mut self.events);
+        self.squads.prepare(&self.agents, &self.attitudes, &mut self.navigation, self.clock, &mut self.events);
         self.squads.advance(movers!(self), &self.ai, &self.attitudes, &self.fog, unlocked(&mut self.index), &self.exec);
         let mut targets = std::mem::take(&mut self.squads.new_targets);
         self.squads.conclude(&self.agents, self.clock.tick, &mut self.events, &mut targets);

@@ -85,3 +85,15 @@ fn every_one_of_a_thousand_guards_keeps_watch() {
         assert_eq!(story(&field.run(30), guards[watchman], &[ChaseStarted]), [(ChaseStarted, foe)]);
     }
 }
+
+#[test]
+fn a_guard_leaves_its_fight_when_its_ward_dies() {
+    let mut field = Field::new();
+    let (ward, guard) = (field.spawn(&plain(1), 0.0, 0.0), field.spawn(&watcher(1, |_| {}), 200.0, 0.0));
+    let foe = field.spawn(&plain(2), 600.0, 0.0);
+    field.guard(&[guard], ward, true);
+    assert_eq!(story(&field.run(60), guard, &[InRange]), [(InRange, foe)]);
+    field.apply(Command::Remove { agents: vec![ward] });
+    field.run(40);
+    assert_eq!(field.world.agent(guard).unwrap().activity, Activity::Idle);
+}

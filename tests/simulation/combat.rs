@@ -329,3 +329,14 @@ fn a_splash_hits_a_building_once_wherever_it_meets_the_outline() {
         assert_eq!(health(&sim, keep), left);
     }
 }
+
+#[test]
+fn artillery_stays_where_it_is_when_its_target_is_too_near() {
+    let mut sim = Sim::new();
+    let mut weapon = bow(ProjectileDef::default());
+    weapon.min_range = 1000.0;
+    let (gun, target) = (sim.spawn_one(soldier(weapon), at(0, 0)), sim.spawn_one(dummy(100), at(900, 0)));
+    sim.apply(chase(gun, target));
+    sim.run(3 * SECOND);
+    assert_eq!((sim.position(gun), health(&sim, target)), (Vec2::ZERO, 100));
+}

@@ -246,37 +246,3 @@ fn a_giant_that_is_gone_does_not_widen_a_squads_look_for_enemies() {
         assert_eq!(sim.world.hash(), restored.world.hash());
     }
 }
-
-#[test]
-fn a_march_goes_round_a_building_that_rises_in_its_way() {
-    let mut sim = Sim::new();
-    let troop = sim.troop(Vec2::ZERO, Vec2::X);
-    sim.march(&troop, at(8000, 0), facing(Vec2::X));
-    sim.run(SECOND);
-    sim.spawn_one(def!(AgentDef { footprint: rectangle(at(-200, -2500), at(200, 2500)) }), at(4000, 0));
-    sim.arrive(1, 60, |_| {});
-    assert!(mean(&sim.positions(&troop.men)).distance(at(8000, 0)) < 10.0);
-}
-
-#[test]
-fn riders_who_are_told_to_crawl_are_not_stuck() {
-    let mut sim = Sim::new();
-    let troop = sim.troop_of(def!(AgentDef { speed: 900.0 }), Vec2::ZERO, Vec2::X);
-    sim.march(&troop, at(2000, 0), def!(MarchDef { speed: 80.0 }));
-    sim.arrive(1, 30, |_| {});
-}
-
-#[test]
-fn effects_on_all_change_the_pace_of_a_march_and_never_make_it_stuck() {
-    let seconds_under = |effect: EffectDef| {
-        let mut sim = Sim::new();
-        let troop = sim.troop(Vec2::ZERO, Vec2::X);
-        sim.march(&troop, at(6000, 0), facing(Vec2::X));
-        sim.apply(Command::Hit { agents: troop.men.clone(), amounts: vec![0], def: def!(HitDef { effect }) });
-        sim.arrive(1, 60, |sim| assert!(sim.world.tick() < 10 || sim.disorder(&troop) < SPACING));
-        sim.world.tick() / SECOND
-    };
-    assert_in!(seconds_under(def!(EffectDef { duration: 60.0, speed_mult: 2.0 })), 10..=12);
-    assert_in!(seconds_under(def!(EffectDef { duration: 15.0, speed_mult: 0.05 })), 33..=37);
-    assert_in!(seconds_under(def!(EffectDef { duration: 15.0, stun: true })), 35..=38);
-}

@@ -87,3 +87,11 @@ fn those_that_follow_each_other_to_one_goal_all_arrive() {
         sim.all_ended(&carts, EventKind::Arrived);
     }
 }
+
+#[test]
+fn a_slow_one_is_not_stuck_while_it_turns_round() {
+    let mut sim = Sim::new();
+    let steering = def!(SteeringDef { turn_radius: 600.0, reverse: 0.0 });
+    let cart = sim.spawn_one(def!(AgentDef { radius: 120.0, speed: 90.0, steering }), Vec2::ZERO);
+    drive(&mut sim, cart, at(-1500, 0));
+}

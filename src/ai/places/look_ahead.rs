@@ -100,7 +100,7 @@ impl Adviser<'_> {
     pub(super) fn is_queue(&self, request: &Request, other: usize) -> bool {
         let (own, chase) = (&self.chases[request.row], &self.chases[other]);
         let is_out_of_range = chase.has_target() && !chase.in_range;
-        let has_like_goal = chase.target == own.target || !(own.is_ordered || chase.is_ordered);
+        let has_like_goal = chase.target == own.target || !(own.is_ordered() || chase.is_ordered());
         let (situation, range) = (self.situation, self.situation.range(request.row, request.target));
         is_out_of_range
             && has_like_goal

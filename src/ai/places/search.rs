@@ -46,7 +46,7 @@ impl Adviser<'_> {
         match tries {
             0 if self.needs_wider_view(request) => Scope::Near,
             0 => Scope::Close,
-            _ if chase.is_ordered => match tries % 16 {
+            _ if chase.is_ordered() => match tries % 16 {
                 1 | 6 | 11 => Scope::Wide,
                 3 => Scope::Far,
                 _ => Scope::Near,
@@ -63,7 +63,7 @@ impl Adviser<'_> {
 
     /// Whether the way to a place may be long, because only those round one target will do.
     fn needs_wider_view(&self, request: &Request) -> bool {
-        self.chases[request.row].is_ordered || self.has_large_target(request)
+        self.chases[request.row].is_ordered() || self.has_large_target(request)
     }
 
     /// For one who has queued for a while. A large target has room for many at once, so it need not wait its turn.

@@ -227,7 +227,7 @@ impl<'a> Sketch<'a> {
         let theirs = &situation.agents.profiles()[badge.profile()].def;
         let target = &situation.agents.profile(self.request.target).def;
         // A shooter's own target gives it all the places that are worth the painting.
-        let takes_others = !self.adviser.chases[row].is_ordered && !situation.is_ranged(row, self.range);
+        let takes_others = !self.adviser.chases[row].is_ordered() && !situation.is_ranged(row, self.range);
         takes_others
             && !badge.is_dying()
             && self.is_hostile_to(badge)

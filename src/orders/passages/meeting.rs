@@ -90,7 +90,7 @@ fn opposition(row: usize, own: Vec2, other: usize, movers: &Movers, attitudes: &
         return (body.activity == Activity::Moving && own.dot(offset) > 0.0).then_some(-own);
     }
     let is_pressing_on = is_traveller(other, movers) && movers.walk(other).pause == Pause::None;
-    if !is_pressing_on || def.stopped || def.flying || movers.aim(other).is_pending {
+    if !is_pressing_on || movers.is_held(other) || def.flying || movers.aim(other).is_pending {
         return None;
     }
     let others = next_leg(other, movers).direction;

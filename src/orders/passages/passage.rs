@@ -90,7 +90,7 @@ impl Passage {
         let (body, def) = (movers.body(row), &movers.profile(row).def);
         is_traveller(row, movers)
             && (body.activity == Activity::Moving || !self.is_blocked(movers.clock))
-            && !(def.flying || def.stopped)
+            && !(def.flying || movers.is_held(row))
             && def.mask & self.layers != 0
             && !attitudes.block(body.team, Team(self.team))
     }
