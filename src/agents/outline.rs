@@ -1,6 +1,6 @@
 //! The outlines of agents, which are circles or the footprints of buildings, and the gaps and lines between them.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Agents, Body, Profile};
 use crate::base::math::{length, max, min};
@@ -125,7 +125,7 @@ impl Agents {
     pub fn has_clear_shot_from(&self, terrain: &Terrain, from: Vec2, row: usize, other: usize) -> bool {
         let (profile, end) = (self.profile(row), self.aim_point(other, from));
         let eye = from.extend(terrain.height(from) + 2.0 * profile.half_height);
-        self.either_flies(row, other) || !terrain.hides(eye, end.extend(self.top(other)), profile.def.hills_hide)
+        self.either_flies(row, other) || !terrain.hides(eye, self.top_at(terrain, other, end), profile.def.hills_hide)
     }
 
     /// As [`has_clear_shot`](Self::has_clear_shot), but any corner of a building, or the middle of any side, will do.
@@ -148,9 +148,21 @@ impl Agents {
 
     #[inline]
     fn has_line_to(&self, terrain: &Terrain, row: usize, other: usize, end: Vec2) -> bool {
-        let eye = self.aim_point(row, end).extend(self.top(row));
-        self.either_flies(row, other)
-            || !terrain.hides(eye, end.extend(self.top(other)), self.profile(row).def.hills_hide)
+        let (eye, end) = (self.top_at(terrain, row, self.aim_point(row, end)), self.top_at(terrain, other, end));
+        self.either_flies(row, other) || !terrain.hides(eye, end, self.profile(row).def.hills_hide)
+    }
+
+    /// How much higher than under its position the ground is at a `point` of a building's outline. For others it is 0.
+    #[inline]
+    pub fn rise_at(&self, terrain: &Terrain, row: usize, point: Vec2) -> f32 {
+        let is_on_slope = terrain.has_heights() && self.profile(row).is_building();
+        if is_on_slope { terrain.height(point) - terrain.height(self.body(row).position) } else { 0.0 }
+    }
+
+    /// Its top above a `point` of its outline. A building on a slope does not sink into the hill behind it.
+    #[inline]
+    pub fn top_at(&self, terrain: &Terrain, row: usize, point: Vec2) -> Vec3 {
+        point.extend(self.top(row) + max(self.rise_at(terrain, row, point), 0.0))
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! What weapons and the fog add to the choice of targets, and take from it.
+//! What weapons, the fog and chance add to the choice of targets, and take from it.
 
 use super::Situation;
 use crate::base::id::AgentId;
@@ -9,6 +9,8 @@ use crate::fog::Fog;
 pub struct Intelligence<'a> {
     pub combat: &'a Combat,
     pub fog: &'a Fog,
+    /// The world's.
+    pub seed: u64,
 }
 
 impl Situation<'_> {
@@ -16,7 +18,7 @@ impl Situation<'_> {
     #[inline(always)]
     pub fn is_ruled_out(&self, row: usize, other: usize) -> bool {
         let (agents, theirs) = (self.agents, self.agents.profile(other));
-        let rules_out = |Intelligence { combat, fog }| {
+        let rules_out = |Intelligence { combat, fog, .. }| {
             combat.spares(agents, row, other) || !fog.allows_target(row, other, agents, self.terrain)
         };
         theirs.is_wall() || self.intelligence.is_some_and(rules_out)

@@ -8,7 +8,7 @@ use super::{Chase, Chaser, Decision, Motive, Stance};
 use crate::agents::Activity;
 use crate::base::id::AgentId;
 use crate::base::math::{length, max};
-use crate::combat::may_break;
+use crate::combat::would_break;
 use crate::events::EventKind;
 use crate::perception::Memory;
 use crate::settings::{Sense, SenseSet};
@@ -35,11 +35,13 @@ struct Drawbacks {
     row: usize,
 }
 
-/// A number from 0 up to 1 that stays the same for two agents.
+/// A number from 0 up to 1 that stays the same for two agents. Without the `seed`, their ids alone would favour one side
+/// in every match.
 #[inline]
-fn taste(agent: AgentId, other: AgentId) -> f32 {
+fn taste(agent: AgentId, other: AgentId, seed: u64) -> f32 {
     const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = (agent.0.wrapping_mul(MIXER).rotate_left(32) ^ other.0).wrapping_mul(MIXER);
+    let mixed =
+        ((agent.0 ^ seed.wrapping_mul(MIXER)).wrapping_mul(MIXER).rotate_left(32) ^ other.0).wrapping_mul(MIXER);
     ((mixed ^ mixed >> 32).wrapping_mul(MIXER) >> 40) as f32 / (1 << 24) as f32
 }
 
@@ -54,7 +56,7 @@ impl Chaser<'_> {
         let is_still_wanted = |&other: &usize| match self.chase.motive {
             Motive::OwnChoice => self.situation.is_hostile(self.row, other),
             Motive::Order => true,
-            Motive::Breach => may_break(self.situation.agents, self.situation.attitudes, self.row, other),
+            Motive::Breach => would_break(self.situation.agents, self.situation.attitudes, self.row, other),
         };
         match target.filter(is_still_wanted) {
             Some(other) if self.chase.is_ordered() || thought != Thought::Review => self.close_in(other, thought),
@@ -288,7 +290,8 @@ impl Chaser<'_> {
         let (gap, range) = (max(agents.gap(self.row, other).width, 0.0), situation.range(self.row, other));
         let is_engaged = is_present && self.chase.in_range;
         let is_near = is_engaged || gap <= range;
-        let spread = self.mover.profile.def.targeting.spread * taste(self.mover.body.id, agents.id(other));
+        let seed = situation.intelligence.map_or(0, |intelligence| intelligence.seed);
+        let spread = self.mover.profile.def.targeting.spread * taste(self.mover.body.id, agents.id(other), seed);
         let distance = match is_present {
             true if is_engaged => 0.0,
             true => gap * (1.0 + spread) * if self.chase.is_waiting() { WAITERS_LOYALTY } else { WALKERS_LOYALTY },

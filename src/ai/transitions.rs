@@ -64,8 +64,12 @@ impl Ai {
         if def.attack {
             self.admit(row);
         }
-        if self.chases[row].motive == Motive::Order && movers.body(row).activity == Activity::Chasing {
+        let ends_hunt = self.chases[row].hunts && !def.queue;
+        if (ends_hunt || self.chases[row].motive == Motive::Order) && movers.body(row).activity == Activity::Chasing {
             self.end_chase(row, 0, movers, orders, events);
+        }
+        if ends_hunt {
+            self.chases.update(row, |chase| chase.hunts = false);
         }
     }
 

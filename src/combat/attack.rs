@@ -207,7 +207,7 @@ impl Combat {
             source: agents.body(row).party(),
             target: agents.id(other),
             origin,
-            point: aim_point(agents, origin, other),
+            point: aim_point(agents, field.terrain, origin, other),
             is_at_any_height: false,
             payload: Payload::of_weapon(weapon, clock),
         };

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2};
 
 use super::Battlefield;
 use super::gates::{Door, Gates};
-use super::reach::can_engage;
+use super::reach::{can_engage, longest_suited};
 use super::walls::Walls;
 use crate::agents::{Activity, Agents};
 use crate::base::math::{length, max, min};
@@ -153,13 +153,17 @@ impl Breaches {
     }
 }
 
-/// Whether the agent in `row` can break the one in `wall` to get through, and is willing to.
-pub fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
+/// Whether the agent in `row` is willing to break the one in `wall` to get through, and could from some distance.
+pub fn would_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
     agents.profile(wall).is_wall()
         && agents.profile(wall).def.health > 0
-        && !agents.profile(row).def.weapons.is_empty()
         && attitudes.of_agent(agents.body(row).party(), agents.body(wall).party()) == Attitude::Hostile
-        && can_engage(agents, row, wall)
+        && longest_suited(agents, row, wall).is_some()
+}
+
+/// The same, and it is not too near for that.
+fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
+    would_break(agents, attitudes, row, wall) && can_engage(agents, row, wall)
 }
 
 fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &Walls, row: usize) -> Option<usize> {

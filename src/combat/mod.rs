@@ -19,7 +19,7 @@ mod saved;
 mod spotting;
 mod walls;
 
-pub use breach::{Breaches, may_break};
+pub use breach::{Breaches, would_break};
 pub use damage::Consequences;
 pub use damage_table::DamageTable;
 pub use fighter::{Action, CombatState};

@@ -18,6 +18,7 @@ use crate::exec::{Executor, staggered};
 use crate::settings::{ProjectileDef, WeaponDef};
 use crate::spatial::Index;
 use crate::teams::{Party, Team};
+use crate::terrain::Terrain;
 
 /// The top of a lob, as a share of its length. That is a launch at 45 degrees.
 const LOB_HEIGHT: f32 = 0.25;
@@ -153,7 +154,7 @@ impl Projectile {
         let (body, theirs) = (agents.body(row), agents.body(other));
         let weapon = &agents.profile(row).def.weapons[usize::from(index)];
         let def = &weapon.projectile;
-        let point = aim_point(agents, body.position, other);
+        let point = aim_point(agents, terrain, body.position, other);
         let mut aim = point.truncate();
         if def.lead && !def.homing {
             let is_driven = agents.profile(other).def.host_driven;
@@ -181,13 +182,13 @@ impl Projectile {
         }
     }
 
-    fn destination(&self, agents: &Agents) -> Vec3 {
+    fn destination(&self, agents: &Agents, terrain: &Terrain) -> Vec3 {
         let followed = agents.row(self.target).filter(|_| self.flags & Self::HOMING != 0);
-        followed.map_or(self.to, |other| aim_point(agents, self.from.truncate(), other))
+        followed.map_or(self.to, |other| aim_point(agents, terrain, self.from.truncate(), other))
     }
 
-    fn state(&self, agents: &Agents, clock: Clock) -> ProjectileState {
-        let destination = self.destination(agents);
+    fn state(&self, agents: &Agents, terrain: &Terrain, clock: Clock) -> ProjectileState {
+        let destination = self.destination(agents, terrain);
         let lob = if self.flags & Self::LOBBED != 0 { LOB_HEIGHT } else { 0.0 };
         let top = lob * length((destination - self.from).truncate());
         let after = |ticks: u32| {
@@ -224,9 +225,10 @@ impl Combat {
     pub fn projectiles<'a>(
         &'a self,
         agents: &'a Agents,
+        terrain: &'a Terrain,
         clock: Clock,
     ) -> impl ExactSizeIterator<Item = ProjectileState> + 'a {
-        self.projectiles.flying.iter().map(move |projectile| projectile.state(agents, clock))
+        self.projectiles.flying.iter().map(move |projectile| projectile.state(agents, terrain, clock))
     }
 
     /// Whether the weapon holds its fire, because what is in the air will kill the agent in `other`.
@@ -275,7 +277,7 @@ impl Combat {
             source: Party { id: projectile.source, team: projectile.team },
             target: projectile.target,
             origin: projectile.from.truncate(),
-            point: projectile.destination(agents),
+            point: projectile.destination(agents, field.terrain),
             is_at_any_height: false,
             payload: projectile.payload,
         };

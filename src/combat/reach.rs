@@ -6,6 +6,7 @@ use super::Battlefield;
 use crate::agents::Agents;
 use crate::base::math::{direction, length, max};
 use crate::settings::WeaponDef;
+use crate::terrain::Terrain;
 
 /// The cosine by which an arc is wider than it says, since a chaser faces its target only nearly.
 const ARC_SLACK: f32 = 0.001;
@@ -37,8 +38,9 @@ pub fn middle(agents: &Agents, row: usize) -> Vec3 {
 
 /// The point of `other` at which an attack from `origin` is aimed.
 #[inline]
-pub fn aim_point(agents: &Agents, origin: Vec2, other: usize) -> Vec3 {
-    agents.aim_point(other, origin).extend(middle(agents, other).z)
+pub fn aim_point(agents: &Agents, terrain: &Terrain, origin: Vec2, other: usize) -> Vec3 {
+    let point = agents.aim_point(other, origin);
+    point.extend(middle(agents, other).z + agents.rise_at(terrain, other, point))
 }
 
 /// Whether the weapon can hit `other` at all, from near enough.
@@ -66,7 +68,7 @@ fn has_line(weapon: &WeaponDef, field: Battlefield, row: usize, other: usize) ->
 
 fn is_in_arc(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> bool {
     let body = agents.body(row);
-    let offset = aim_point(agents, body.position, other).truncate() - body.position;
+    let offset = agents.aim_point(other, body.position) - body.position;
     let (ahead, distance) = (body.facing.dot(offset), length(offset));
     // A building cannot turn, and shoots all round. Most others face their targets, which spares the cosine.
     agents.profile(row).is_building()
@@ -101,8 +103,8 @@ fn longest_usable(agents: &Agents, row: usize, other: usize) -> Option<f32> {
 }
 
 /// The same from any distance.
-#[cold]
-fn longest_suited(agents: &Agents, row: usize, other: usize) -> Option<f32> {
+#[inline(never)]
+pub fn longest_suited(agents: &Agents, row: usize, other: usize) -> Option<f32> {
     let suited = agents.profile(row).def.weapons.iter().filter(|weapon| suits(weapon, agents, row, other));
     suited.map(WeaponDef::reach).reduce(max)
 }

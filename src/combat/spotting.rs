@@ -37,8 +37,8 @@ impl<S: Simd, F: Fn(usize) -> bool> Seeker<S> for Nearest<F> {
     }
 }
 
-/// The nearest hostile in the range of the agent in `row` that `may_see` allows, or null.
-fn search(field: Battlefield, tree: &Tree, level: Level, row: usize, may_see: impl Fn(usize) -> bool) -> AgentId {
+/// The nearest hostile in the range of the agent in `row` that `is_allowed`, or null.
+fn search(field: Battlefield, tree: &Tree, level: Level, row: usize, is_allowed: impl Fn(usize) -> bool) -> AgentId {
     let Battlefield { agents, attitudes, .. } = field;
     let (body, profile) = (agents.body(row), agents.profile(row));
     let is_wanted = |other: usize| {
@@ -49,7 +49,7 @@ fn search(field: Battlefield, tree: &Tree, level: Level, row: usize, may_see: im
             && !profile.def.targeting.ignores(&agents.profile(other).def.targeting)
             && can_engage(agents, row, other)
             && agents.gap(row, other).width <= chase_range(agents, row, other)
-            && may_see(other)
+            && is_allowed(other)
     };
     let range = profile.def.weapons.iter().map(WeaponDef::reach).fold(profile.def.chase.range, max);
     let reach = range + profile.outer_radius() + agents.profiles().largest_radius() + 1.0;
@@ -83,14 +83,17 @@ impl Combat {
             return;
         }
         let tree = index.current(agents, exec);
-        let chunks = self.spotted.records_mut().chunks_mut(CHUNK).enumerate();
-        exec.parallel_for(chunks, |(chunk, spotted)| {
+        let mut spotted = std::mem::take(&mut self.spotted);
+        exec.parallel_for(spotted.records_mut().chunks_mut(CHUNK).enumerate(), |(chunk, spotted)| {
             for (row, spotted) in (chunk * CHUNK..).zip(spotted) {
                 let body = agents.body(row);
                 if body.is_living() && agents.profile(row).def.uses_spotters {
-                    *spotted = search(field, tree, level, row, |other| is_seen_by(body.team, other));
+                    *spotted = search(field, tree, level, row, |other| {
+                        !self.spares(agents, row, other) && is_seen_by(body.team, other)
+                    });
                 }
             }
         });
+        self.spotted = spotted;
     }
 }

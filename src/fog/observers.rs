@@ -100,13 +100,13 @@ pub fn gather(agents: &Agents, rows: std::ops::Range<usize>, def: &FogDef, terra
         let (body, profile) = (agents.body(row), agents.profile(row));
         let observer = Observer {
             radius: profile.def.vision / def.cell_size,
-            eye: body.z + 2.0 * profile.half_height,
             team: body.team,
             flies: profile.def.flying,
             ..Observer::default()
         };
         each_cell_of(agents, row, def, terrain, |cell| {
-            let observer = Observer { cell_bits: cell.to_array().map(i32::cast_unsigned), ..observer };
+            let eye = agents.top_at(terrain, row, def.center_of(cell)).z;
+            let observer = Observer { cell_bits: cell.to_array().map(i32::cast_unsigned), eye, ..observer };
             let latest = &mut latest[cell.y as usize % 32][cell.x as usize % 32];
             if out.get(*latest as usize) != Some(&observer) {
                 *latest = out.len() as u32;

@@ -59,10 +59,15 @@ impl Fog {
         let Some(def) = self.def() else { return true };
         let flies = agents.profile(row).def.flying;
         let mut is_seen = self.sources(team).any(|source| source == agents.body(row).team);
-        each_cell_of(agents, row, def, terrain, |cell| {
+        let mut look_at = |cell| {
             is_seen =
                 is_seen || self.is_set(team, cell, |tile| if flies { &tile.shown.air } else { &tile.shown.ground });
-        });
+        };
+        each_cell_of(agents, row, def, terrain, &mut look_at);
+        if agents.profile(row).is_building() {
+            // A reveal may lie wholly within its outline.
+            look_at(def.cell_at(agents.body(row).position));
+        }
         is_seen
     }
 

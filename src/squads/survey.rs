@@ -40,8 +40,9 @@ pub fn find_path(from: Vec2, to: Vec2, outline: &Outline, footing: Footing, navi
     // A goal in a wall or off the map has been reached when the squad stands against that.
     let is_far_short = |end: Vec2| length(end - to) > outline.pitch + outline.half_width;
     let Some(walls) = footing.walls(navigation.terrain()) else {
-        let end = navigation.terrain().space().keep_on_map(to, wide);
-        let is_unreachable = is_far_short(navigation.terrain().space().keep_on_map(to, 0.0));
+        let space = navigation.terrain().space();
+        let end = if space.is_on_map(to) { to } else { space.keep_on_map(to, wide) };
+        let is_unreachable = is_far_short(space.keep_on_map(to, 0.0));
         return Path { points: vec![from, end], is_unreachable, work: 0 };
     };
     if walls.space.is_plain(from, to, wide) {

@@ -56,7 +56,7 @@ impl World {
     /// The projectiles in flight, in an order that is the same on all peers.
     pub fn projectiles(&self) -> Vec<ProjectileState> {
         let _mode = FloatMode::enter();
-        self.combat.projectiles(&self.agents, self.clock).collect()
+        self.combat.projectiles(&self.agents, self.navigation.terrain(), self.clock).collect()
     }
 
     /// Combat's part of a step.

@@ -137,7 +137,7 @@ impl World {
             &mut self.orders,
             &self.perception,
             &self.attitudes,
-            Intelligence { combat: &self.combat, fog: &self.fog },
+            Intelligence { combat: &self.combat, fog: &self.fog, seed: self.seed },
             index,
             events,
             &self.exec,

@@ -66,3 +66,27 @@ fn one_on_his_way_round_to_a_gate_takes_a_way_that_opens() {
     sim.until(6, |sim| !sim.endings(man).is_empty());
     assert_eq!((sim.endings(man), sim.ticks(Attacked).len()), (vec![Arrived], 0));
 }
+
+#[test]
+fn siege_engines_that_are_pushed_too_near_keep_their_order() {
+    let mut sim = Sim::new();
+    let gate = yard(&mut sim, 1000);
+    sim.change(gate, def!(AgentChange { health: Some(1_000_000) }));
+    let engines =
+        sim.spawn(soldier(def!(WeaponDef { range: 600.0, min_range: 400.0 })), &block(at(2500, 0), [4, 5], 100.0));
+    sim.order(&engines, &[Vec2::ZERO], def!(MoveDef { attack: true }));
+    sim.run(20 * SECOND);
+    assert!(!sim.ticks(Damaged).is_empty() && sim.ticks(Unreachable).is_empty());
+}
+
+#[test]
+fn the_same_move_again_ends_a_hunt() {
+    let mut sim = Sim::new();
+    let man = sim.spawn_one(soldier(WeaponDef::default()), at(0, 0));
+    sim.spawn_one(dummy(1000), at(0, 900));
+    sim.send(&[man], at(3000, 0));
+    sim.apply(Command::Chase { agents: vec![man], targets: Vec::new() });
+    sim.run(3 * SECOND);
+    sim.send(&[man], at(3000, 0));
+    sim.until(10, |sim| sim.endings(man) == [Arrived]);
+}

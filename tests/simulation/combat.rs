@@ -340,3 +340,33 @@ fn artillery_stays_where_it_is_when_its_target_is_too_near() {
     sim.run(3 * SECOND);
     assert_eq!((sim.position(gun), health(&sim, target)), (Vec2::ZERO, 100));
 }
+
+#[test]
+fn a_tower_on_a_slope_and_an_archer_above_or_below_it_hit_each_other() {
+    for x in [900, 4100] {
+        let mut sim = Sim::on(map([50, 20], |_, _| 1, |column, _| 30.0 * column as f32));
+        let mut tower = soldier(bow(ProjectileDef::default()));
+        (tower.team, tower.hills_hide, tower.footprint) = (Team(2), true, rectangle(at(-600, -600), at(600, 600)));
+        let tower = sim.spawn_one(tower, at(2500, 1000));
+        let archer = sim.spawn_one(soldier(bow(ProjectileDef::default())), at(x, 1000));
+        sim.run(3 * SECOND);
+        assert!(health(&sim, tower) < 100 && health(&sim, archer) < 100, "from {x}");
+    }
+}
+
+#[test]
+fn the_seed_decides_a_mirrored_melee() {
+    let lead_of_the_first = |seed| {
+        let mut sim = Sim::of(def!(WorldDef { thread_count: 1, seed }));
+        for (team, side) in [(1, -1), (2, 1)] {
+            let mut def = soldier(WeaponDef::default());
+            (def.team, def.health, def.facing) = (Team(team), 50, at(-side, 0));
+            let mirrored: Vec<Vec2> = block(at(1100, 0), [4, 5], 120.0).iter().map(|&it| it * at(side, 1)).collect();
+            let army = sim.spawn(def, &mirrored);
+            sim.order(&army, &[at(-900 * side, 0)], def!(MoveDef { attack: true }));
+        }
+        sim.run(30 * SECOND);
+        sim.states().map(|state| if state.team == Team(1) { 1 } else { -1 }).sum::<i32>().signum()
+    };
+    assert_in!((0..40).map(lead_of_the_first).sum::<i32>(), -20..=20);
+}

@@ -128,3 +128,24 @@ fn artillery_fires_over_a_wall_that_is_nearer_than_the_defenders() {
     sim.run(3 * SECOND);
     assert!(sim.events.iter().any(|event| event.kind == EventKind::Attacked && event.other == defender));
 }
+
+#[test]
+fn a_thrifty_battery_goes_on_to_the_next_while_its_shells_fly() {
+    let mut sim = Sim::new();
+    let mut gun = soldier(bow(def!(ProjectileDef { lobbed: true, avoid_overkill: true, speed: 500.0 })));
+    (gun.sight.enable, gun.uses_spotters) = (false, true);
+    sim.spawn(gun, &block(at(0, 0), [1, 10], 100.0));
+    sim.spawn(dummy(10), &block(at(2000, 0), [1, 3], 100.0));
+    sim.run(7 * SECOND);
+    assert_eq!(sim.ticks(EventKind::Died).len(), 3);
+}
+
+#[test]
+fn a_reveal_within_a_building_shows_it() {
+    let mut sim = Sim::new();
+    sim.apply(Command::SetFog(Some(FogDef::default())));
+    let keep =
+        sim.spawn_one(def!(AgentDef { team: Team(2), footprint: rectangle(at(-900, -900), at(900, 900)) }), at(0, 0));
+    sim.apply(Command::Reveal { team: Team(1), center: at(0, 0), radius: 500.0, seconds: 5.0 });
+    assert_eq!(sim.world.sees_agents(Team(1), &[keep]), Ok(vec![true]));
+}
