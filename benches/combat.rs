@@ -26,7 +26,7 @@ fn soldier(team: u16, side: f32, is_archer: bool) -> AgentDef {
     def
 }
 
-fn add_fight(world: &mut World, id: u64, center: Vec2) -> Result<()> {
+fn add_fight(world: &mut World, id: u64, center: Vec2, is_armed: bool) -> Result<()> {
     let corners = [[-200.0, -200.0], [200.0, -200.0], [200.0, 200.0], [-200.0, 200.0]];
     world.apply(&Command::AddObstacle { id, polygon: corners.map(|corner| center + Vec2::from(corner)).to_vec() })?;
     let mut attack = MoveDef::default();
@@ -35,7 +35,10 @@ fn add_fight(world: &mut World, id: u64, center: Vec2) -> Result<()> {
         for rank in 0..RANKS {
             let ahead = side * (1000.0 + 130.0 * rank as f32);
             let place = |file| (center + Vec2::new(ahead, 130.0 * file as f32 - 1560.0)).extend(0.0);
-            let def = soldier(team, side, rank >= RANKS - ARCHER_RANKS);
+            let mut def = soldier(team, side, rank >= RANKS - ARCHER_RANKS);
+            if !is_armed {
+                (def.health, def.weapons) = (0, Vec::new());
+            }
             let spawn = Command::Spawn { def, positions: (0..FILES).map(place).collect(), users: Vec::new() };
             let Applied::Spawned(agents) = world.apply(&spawn)? else { unreachable!("a spawn gives its agents") };
             let goals = vec![(center - Vec2::X * (side * 3500.0)).extend(0.0)];
@@ -45,15 +48,33 @@ fn add_fight(world: &mut World, id: u64, center: Vec2) -> Result<()> {
     Ok(())
 }
 
-fn main() -> Result<()> {
-    let count: u64 = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(100_000);
+fn battle(count: u64, is_armed: bool) -> Result<World> {
     let mut settings = WorldDef::default();
     settings.thread_count = 1;
     let mut world = World::new(&settings)?;
-    world.apply(&Command::SetFog(Some(FogDef::default())))?;
     for fight in 0..count.div_ceil((2 * RANKS * FILES) as u64) {
-        add_fight(&mut world, fight, 11_000.0 * Vec2::new((fight % 10) as f32, (fight / 10) as f32))?;
+        add_fight(&mut world, fight, 11_000.0 * Vec2::new((fight % 10) as f32, (fight / 10) as f32), is_armed)?;
     }
+    Ok(world)
+}
+
+/// The bytes for each agent that began the battle, after its first three seconds.
+fn bytes_each(count: u64, is_armed: bool) -> Result<f64> {
+    let mut world = battle(count, is_armed)?;
+    let agents = world.agent_count();
+    world.set_events_enabled(phalanx::EventKind::all(), false);
+    for _ in 0..TICKS / 5 {
+        assert_eq!(world.step()?, Step::Done);
+    }
+    Ok(world.memory() as f64 / agents as f64)
+}
+
+fn main() -> Result<()> {
+    let count: u64 = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(100_000);
+    let (armed, unarmed) = (bytes_each(count, true)?, bytes_each(count, false)?);
+    println!("{armed:.0} bytes an agent with weapons, and {unarmed:.0} without");
+    let mut world = battle(count, true)?;
+    world.apply(&Command::SetFog(Some(FogDef::default())))?;
     let agents = world.agent_count();
     let [mut combat, mut fog, mut rest] = [Duration::ZERO; 3];
     for _ in 0..TICKS {
