@@ -189,6 +189,15 @@ impl Mover<'_> {
         *self.wake = Wake::Awake;
     }
 
+    /// Lets a new walk take over the `course` of the last, if that led to nearly the same goal. An army whose order shifts
+    /// on every tick would otherwise ask for routes faster than it can get them.
+    pub fn inherit(&mut self, course: &Course) {
+        if course.serves(self.body.position, self.walk.goal) {
+            *self.course = *course;
+            self.course.retarget(self.walk.goal);
+        }
+    }
+
     /// [`walk_to`](Self::walk_to) for a goal that moves. It keeps its route while that is still good, and any pause.
     #[inline]
     pub fn follow(&mut self, goal: Vec2, pace: f32, run_out: f32) {

@@ -92,9 +92,11 @@ impl Orders {
             match &shape {
                 Some(shape) if movers.body(row).activity == Activity::Moving => self.queue_leg(row, leg, shape, movers),
                 _ => {
+                    let course = *movers.locomotion.course(row);
                     self.interrupt(row, movers, events);
                     movers.set_activity(row, Activity::Moving);
                     self.start_leg(row, leg, movers);
+                    movers.mover(row).inherit(&course);
                 }
             }
         }

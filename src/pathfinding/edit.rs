@@ -20,6 +20,7 @@ impl Navigation {
         let mut terrain = std::mem::take(&mut self.ground.terrain);
         terrain.set_map(map.cloned().map(Arc::new));
         self.ground = Ground::new(terrain, std::mem::take(&mut self.ground.blockers));
+        self.table.restart_searches();
         self.forget_all();
         Ok((Vec2::splat(-MAX_COORDINATE), Vec2::splat(MAX_COORDINATE)))
     }

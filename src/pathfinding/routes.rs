@@ -191,9 +191,14 @@ impl RouteTable {
     pub fn forget_all(&mut self) {
         self.forget_tiles();
         for (route, corridors) in self.routes.iter_mut().zip(&mut self.corridors) {
-            route.search = Search { is_probe: route.search.is_probe, ..Search::default() };
+            route.search.interrupt();
             corridors.note_blockage();
         }
+    }
+
+    /// For another map, on which no step that was paid for means anything.
+    pub fn restart_searches(&mut self) {
+        self.routes.iter_mut().for_each(|it| it.search = Search { is_probe: it.search.is_probe, ..Search::default() });
     }
 
     fn forget_tiles(&mut self) {

@@ -152,8 +152,9 @@ impl Grid {
         way.length > 6.0 * pitch && [-4.0, -2.0, -1.0, 1.0, 2.0, 4.0].into_iter().any(is_cheaper)
     }
 
-    /// Calls `found` with the centre of one cheap cell beside dearer ground in each 2 by 2 block of `cells`.
-    pub fn each_cost_edge(&self, walls: &WallCells, (first, last): Cells, mut found: impl FnMut(Vec2)) {
+    /// Calls `found` with the centre of one cheap cell beside dearer ground in each block of `cells`. A block is 2 by 2
+    /// cells, or as many as fit into `spacing` cm.
+    pub fn each_cost_edge(&self, walls: &WallCells, (first, last): Cells, spacing: f32, mut found: impl FnMut(Vec2)) {
         if !self.costs.vary {
             return;
         }
@@ -161,8 +162,10 @@ impl Grid {
             let cost = self.cost(cell);
             each_cell((cell - 1, cell + 1)).filter(|&other| self.cost(other) > cost).count()
         };
-        for block in each_cell((self.frame.clamped(first) / 2, self.frame.clamped(last) / 2)) {
-            let open = each_cell((block * 2, block * 2 + 1)).filter(|&cell| !walls.is_wall(cell));
+        let side = ((spacing / self.map.cell_size) as i32).max(2);
+        for block in each_cell((self.frame.clamped(first) / side, self.frame.clamped(last) / side)) {
+            let cells = (block * side, self.frame.clamped(block * side + side - 1));
+            let open = each_cell(cells).filter(|&cell| !walls.is_wall(cell));
             // The cell with the fewest dear neighbours is the one off the corner of a patch.
             let edges = open.map(|cell| (self.cost(cell), dearer_neighbours(cell), cell)).filter(|edge| edge.1 > 0);
             if let Some((.., cell)) = edges.min_by_key(|edge| (edge.0, edge.1)) {

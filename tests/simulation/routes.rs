@@ -121,3 +121,16 @@ fn repeating_an_order_on_every_tick_does_not_disturb_the_walk() {
         assert_eq!(walk(true), walk(false));
     }
 }
+
+#[test]
+fn an_army_gets_round_a_wall_while_its_goal_shifts_on_every_tick() {
+    let is_bay = |x, y| (x == 40 && (35..=65).contains(&y)) || ((y == 35 || y == 65) && (30..=40).contains(&x));
+    let is_rock = |x: u32, y: u32| (50..180).contains(&x) && (x * 31 + y * y * 17).is_multiple_of(47);
+    let mut sim = Sim::on(map([200, 100], |x, y| u8::from(!is_bay(x, y) && !is_rock(x, y)), flat));
+    let army = sim.spawn(def!(AgentDef { layers: 0, mask: 0 }), &block(at(2750, 5000), [50, 40], 25.0));
+    for tick in 0..300 {
+        sim.send(&army, at(19_000, 4800 + tick));
+        sim.step();
+    }
+    assert_eq!(sim.positions(&army).iter().filter(|position| position.x < 4100.0).count(), 0);
+}

@@ -108,7 +108,7 @@ impl Ground {
         let Some(grid) = &self.terrain.grid else { return };
         for walls in grid.walkers_walls() {
             walls.each_corner(cells, |at, _| self.quadtree.note(change, at, sign));
-            grid.each_cost_edge(walls, cells, |at| self.quadtree.note(change, at, COST_EDGE_DETAIL * sign));
+            grid.each_cost_edge(walls, cells, 0.0, |at| self.quadtree.note(change, at, COST_EDGE_DETAIL * sign));
         }
     }
 

@@ -176,7 +176,8 @@ impl Builder<'_> {
                 let from = (away - away.perp()) * 0.5;
                 arcs.push(Arc { centre, radius: self.radius, from, to: from.perp() });
             });
-            grid.each_cost_edge(walls, cells, |at| self.add_cost_bend(at));
+            // A wide body's tile is never small, and its links grow with the square of its nodes.
+            grid.each_cost_edge(walls, cells, self.radius, |at| self.add_cost_bend(at));
         }
         self.space.each_shape_in(reach, |shape| self.arcs_of(shape, &mut arcs));
         arcs.into_iter().for_each(|arc| self.add_arc(arc, HALVINGS));

@@ -179,7 +179,9 @@ impl Planner<'_> {
                 continue;
             }
             let way = max(direct, min(route.search.bound - length(walker.at - route.focus), 8.0 * direct));
-            if squared.sqrt() <= self.tolerance * way {
+            // A wall or a blocker that has come to stand on the root leaves the field empty, whatever way there is.
+            let has_root = || self.spaces.get(class.minds_blockers()).is_free(route.root, class.radius());
+            if squared.sqrt() <= self.tolerance * way && has_root() {
                 nearest[1] = (squared, index);
                 if squared < nearest[0].0 {
                     nearest.swap(0, 1);

@@ -106,3 +106,23 @@ fn a_full_cache_drops_only_its_excess() {
     let route = world.navigation.table.routes[0];
     assert!(world.navigation.cache.fields.peek(route.id, route.field_key()).is_some());
 }
+
+#[test]
+fn a_search_ends_while_the_least_cost_keeps_changing() {
+    let mut dice = Dice::new(7);
+    let mut map = field(9600.0, 100.0);
+    map.costs.iter_mut().for_each(|cost| *cost = 2 * u8::from(dice.below(10) > 0));
+    let [from, to] = [-9000.0, 9000.0].map(Vec2::splat);
+    [from, to].into_iter().for_each(|place| paint(&mut map, place - 300.0, place + 300.0, 2));
+    let ticks = |edit: fn(&mut Ghosts)| {
+        let mut world = Ghosts::new(Some(&map), &[]);
+        world.send(from, to, 40.0);
+        ticks_to_route(&mut world, edit)
+    };
+    let toggle_road = |world: &mut Ghosts| {
+        let patch = CellPatch { size: [1, 1], costs: vec![1 + (world.tick % 2) as u8], ..CellPatch::default() };
+        world.navigation.patch_cells(&patch).unwrap();
+    };
+    let (calm, busy) = (ticks(|_| {}), ticks(toggle_road));
+    assert!(calm > 2 && busy <= 3 * calm, "{busy} ticks against {calm}");
+}

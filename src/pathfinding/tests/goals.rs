@@ -52,3 +52,23 @@ fn those_who_wait_at_a_wall_notice_a_breach() {
     world.finish(30.0);
     assert!(world.ghosts.iter().all(|ghost| ghost.arrived == Some(true)));
 }
+
+#[test]
+fn a_blocker_on_the_goal_of_an_old_route_does_not_hide_the_way_round_the_others() {
+    let (from, goal) = (vec2(-1500.0, 0.0), vec2(1500.0, 0.0));
+    let wall = (-10..=10).map(|step| vec2(0.0, step as f32 * 80.0));
+    let wings = (1..=5).flat_map(|step| [-800.0, 800.0].map(|y| vec2(step as f32 * -80.0, y)));
+    let mut blockers: Vec<_> = wall.chain(wings).map(|at| (at, 40.0)).collect();
+    let mut world = Ghosts::new(None, &[]);
+    world.navigation.set_blockers(&blockers);
+    world.run(10);
+    world.send(from, goal, 40.0);
+    world.finish(20.0);
+    blockers.push((goal, 40.0));
+    world.navigation.set_blockers(&blockers);
+    world.run(10);
+    world.send(from, goal + vec2(0.0, 70.0), 40.0);
+    world.send(from, goal, 40.0);
+    world.finish(20.0);
+    assert!(world.ghosts.iter().all(|ghost| ghost.walked > 3300.0), "{:?}", world.ghosts);
+}

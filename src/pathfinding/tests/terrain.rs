@@ -188,3 +188,16 @@ fn distances_follow_every_edit() {
         }
     }
 }
+
+#[test]
+fn the_tiles_of_a_wide_body_have_few_nodes_however_the_costs_vary() {
+    let (mut dice, mut map) = (Dice::new(1), field(5600.0, 100.0));
+    map.costs.iter_mut().for_each(|cost| *cost = 1 + dice.below(2) as u8);
+    let Navigation { ground, cache, .. } = &mut Ghosts::new(Some(&map), &[]).navigation;
+    for radius in [405.0, 810.0, 1610.0] {
+        let class = ground.class(radius, MoveFilter::default(), false);
+        let nodes = |square| cache.tiles.get(ground.tile_key(class, square), ground).nodes.len();
+        let most = ground.quadtree.leaves(class).map(nodes).max().unwrap();
+        assert!((10..=110).contains(&most), "{most} nodes at a radius of {radius}");
+    }
+}
