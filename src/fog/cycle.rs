@@ -129,6 +129,7 @@ impl Fog {
         if self.rules.ticks_left == 0 {
             self.tiles.publish();
             self.rules.reveals.retain(|reveal| reveal.until > clock.tick);
+            self.add_up_reveals(&def);
             for index in 0..self.rules.reveals.len() {
                 let reveal = self.rules.reveals[index];
                 self.draw_reveal(&reveal, &def, true);

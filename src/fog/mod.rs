@@ -41,15 +41,23 @@ struct Reveal {
     until: u32,
 }
 
+impl Reveal {
+    /// Its radius in cells, squared.
+    fn square(&self, def: &FogDef) -> u64 {
+        ((self.radius / def.cell_size) as u64).pow(2)
+    }
+}
+
 /// Reveals that last are drawn again in every cycle, so both their number and their area are limited.
-fn check_lasting<'a>(reveals: impl Iterator<Item = &'a Reveal> + Clone, def: &FogDef) -> Result<()> {
-    let squares: u64 = reveals.clone().map(|reveal| ((reveal.radius / def.cell_size) as u64).pow(2)).sum();
-    let message = match reveals.count() {
-        count if count > MAX_REVEALS => format!("{count} reveals would last at once, but the limit is {MAX_REVEALS}"),
-        _ if squares > MAX_REVEALED_SQUARES => format!(
+fn check_lasting(count: usize, squares: u64) -> Result<()> {
+    let message = if count > MAX_REVEALS {
+        format!("{count} reveals would last at once, but the limit is {MAX_REVEALS}")
+    } else if squares > MAX_REVEALED_SQUARES {
+        format!(
             "the squared radii of the reveals that last would add up to {squares} cells, but the limit is {MAX_REVEALED_SQUARES}"
-        ),
-        _ => return Ok(()),
+        )
+    } else {
+        return Ok(());
     };
     Err(Error::new(ErrorKind::Limit, message))
 }
@@ -72,6 +80,8 @@ pub struct Fog {
     tiles: Tiles,
     /// The observers that this cycle has yet to cast. The last go first.
     pending: Vec<Observer>,
+    /// The sum of the [squares](Reveal::square) of the reveals that last.
+    revealed_squares: u64,
 
     // A cache and scratch space, which never affect results.
     occluders: Occluders,
@@ -122,14 +132,19 @@ impl Fog {
         check_range("radius", radius, 0.0, MAX_FOG_SIDE as f32 * def.cell_size)?;
         let reveal = Reveal { team, center, radius, until: clock.tick.saturating_add(clock.ticks(seconds)) };
         if seconds > 0.0 {
-            check_lasting(self.rules.reveals.iter().chain([&reveal]), &def)?;
+            check_lasting(self.rules.reveals.len() + 1, self.revealed_squares + reveal.square(&def))?;
         }
         self.check_memory_for(&reveal, &def)?;
         self.draw_reveal(&reveal, &def, seconds > 0.0);
         if seconds > 0.0 {
             self.rules.reveals.push(reveal);
+            self.revealed_squares += reveal.square(&def);
         }
         Ok(())
+    }
+
+    fn add_up_reveals(&mut self, def: &FogDef) {
+        self.revealed_squares = self.rules.reveals.iter().map(|reveal| reveal.square(def)).sum();
     }
 
     pub fn clear_cache(&mut self) {

@@ -60,9 +60,10 @@ impl Fog {
         def.validate()?;
         let Rules { reveals, ticks_left, .. } = &fog.rules;
         require(reveals.iter().all(|it| it.is_valid(&def)), "a reveal is out of range")?;
-        super::check_lasting(reveals.iter(), &def)?;
         require(fog.pending.iter().all(|it| it.is_valid(&def)), "an observer of the fog is out of range")?;
         require(*ticks_left > 0 || fog.pending.is_empty(), "observers are left over from a cycle of the fog")?;
+        fog.add_up_reveals(&def);
+        super::check_lasting(fog.rules.reveals.len(), fog.revealed_squares)?;
         for (key, words) in tiles {
             let &[tile] = bytemuck::try_cast_slice::<u64, Tile>(&words).unwrap_or_default() else {
                 return Err(damaged("a tile of the fog has the wrong size"));
