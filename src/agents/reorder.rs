@@ -82,19 +82,23 @@ fn place_key(body: &Body) -> u64 {
 }
 
 impl Agents {
-    /// Sorts the rows by place, if it is time to. If it returns true, every [`Column`](super::Column) must follow `order`.
-    pub fn reorder_if_due(&mut self, order: &mut Reorder) -> bool {
+    /// Finds the `order` that sorts the rows by place, if it is time to. If it returns true, the agents and every
+    /// [`Column`](super::Column) must follow that.
+    pub fn plan_reorder(&self, order: &mut Reorder) -> bool {
         let rows = self.bodies.len();
         if rows < FEWEST_ROWS || self.disorder < TICKS_BETWEEN_SORTS * rows as u64 {
             return false;
         }
         order.plan(&self.bodies);
+        true
+    }
+
+    pub fn reorder(&mut self, order: &Reorder) {
         order.apply(&mut self.bodies);
         order.apply(&mut self.randoms);
         self.bodies.iter().enumerate().for_each(|(row, body)| self.slots.place(row, body));
         self.disorder = 0;
         self.log.note_reorder();
-        true
     }
 }
 

@@ -16,7 +16,7 @@ use super::outcome::Draft;
 use super::pair::{Pair, Terms};
 use super::record::{Intent, tag};
 use super::scatter::Pile;
-use super::search::{self, Neighbours};
+use super::search::{self, NEIGHBOURS, Neighbours};
 use super::simd::{Floats, LANES, Mask, Vectors, has, only};
 
 /// Collisions are avoided within half a second; this is its inverse.
@@ -38,7 +38,14 @@ pub struct Written<'a> {
 
 /// One block's part of the pass. `starts` are everybody's positions. Returns whether it needs collision passes.
 #[inline(always)]
-pub fn advance<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], first: usize, out: Written) -> bool {
+pub fn advance<S: Simd>(
+    simd: S,
+    crowd: &Sorted,
+    starts: &[Vec2],
+    first: usize,
+    threats: &mut Threats<S>,
+    out: Written,
+) -> bool {
     let (block, dt) = (Block::load(simd, crowd, first, out.intents), crowd.clock.dt);
     let (mut lean, mut preferred, mut may_hold) =
         (block.lean, Vectors::splat(simd, Vec2::ZERO), Mask::splat(simd, false));
@@ -53,7 +60,7 @@ pub fn advance<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], first: usize, 
     let mut choice = Choice::new(simd, &block, wanted, may_hold.any_true());
     out.contacts.open(block.position);
     if search::is_somebody(neighbours[0]).any_true() {
-        choice.meet_all(simd, crowd, &block, &neighbours, out.contacts);
+        choice.meet_all(simd, crowd, &block, &neighbours, threats, out.contacts);
         // Those behind must not hurry an agent that brakes for its goal.
         let top_speed = preferred.length_squared().max(wanted.length_squared()).sqrt();
         velocity = (choice.velocity + (wanted - choice.velocity) * PERSISTENCE).clamp_length(top_speed);
@@ -68,6 +75,39 @@ pub fn advance<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], first: usize, 
     let notes = choice.met.notes(&block, may_hold, coasting::settled(&block, velocity, preferred, facing));
     Draft::in_place_of(out.intents).write(&block, velocity, facing, lean, notes);
     collides
+}
+
+/// A neighbour that some lanes avoid.
+#[derive(Clone, Copy)]
+pub struct Threat<S: Simd> {
+    /// From the agent to the neighbour.
+    offset: Vectors<S>,
+    /// The agent's velocity, less the neighbour's.
+    relative: Vectors<S>,
+    room: Floats<S>,
+    /// The part of the avoiding that the agent does. Zero in the other lanes.
+    duty: Floats<S>,
+}
+
+/// Scratch space, which the blocks of a chunk share.
+pub type Threats<S> = [Threat<S>; NEIGHBOURS];
+
+#[inline(always)]
+pub fn no_threats<S: Simd>(simd: S) -> Threats<S> {
+    let (nowhere, zero) = (Vectors::splat(simd, Vec2::ZERO), Floats::splat(simd, 0.0));
+    [Threat { offset: nowhere, relative: nowhere, room: zero, duty: zero }; _]
+}
+
+impl<S: Simd> Threat<S> {
+    #[inline(always)]
+    fn new(simd: S, block: &Block<S>, pair: &Pair<S>, terms: &Terms<S>) -> Self {
+        Self {
+            offset: pair.offset,
+            relative: block.velocity - pair.other.velocity,
+            room: pair.room(simd, block),
+            duty: only(terms.avoids, terms.duty),
+        }
+    }
 }
 
 struct Choice<S: Simd> {
@@ -97,8 +137,10 @@ impl<S: Simd> Choice<S> {
         crowd: &Sorted,
         block: &Block<S>,
         neighbours: &Neighbours<S>,
+        threats: &mut Threats<S>,
         contacts: &mut Contacts,
     ) {
+        let mut count = 0;
         for &keys in neighbours.iter().rev() {
             let is_there = search::is_somebody(keys);
             self.pile.is_deep &= is_there;
@@ -108,7 +150,8 @@ impl<S: Simd> Choice<S> {
             let pair = Pair::load(simd, crowd, block, keys & INDEX_MASK, is_there);
             let terms = pair.terms(simd, crowd, block);
             if terms.avoids.any_true() {
-                self.avoid(simd, block, &pair, &terms, pair.room(simd, block));
+                threats[count] = Threat::new(simd, block, &pair, &terms);
+                count += 1;
             }
             let may_touch = pair.may_touch(block, crowd.clock.dt);
             contacts.push(pair.ranks, may_touch, pair.touch, terms.share);
@@ -125,25 +168,29 @@ impl<S: Simd> Choice<S> {
                 self.make_way(&pair, &terms, may_touch & terms.makes_way);
             }
         }
+        // In a loop this short, the CPU works on the roots and divisions of several neighbours at once.
+        for threat in &threats[..count] {
+            self.avoid(simd, block, threat);
+        }
     }
 
     /// Projects the velocity onto the ORCA half-plane of one neighbour (van den Berg and others, 2011).
     #[inline(always)]
-    fn avoid(&mut self, simd: S, block: &Block<S>, pair: &Pair<S>, terms: &Terms<S>, room: Floats<S>) {
-        let (offset, relative) = (pair.offset, block.velocity - pair.other.velocity);
+    fn avoid(&mut self, simd: S, block: &Block<S>, threat: &Threat<S>) {
+        let &Threat { offset, relative, room, duty } = threat;
+        let distance_squared = offset.length_squared();
         let from_cap = relative - offset * PER_HORIZON;
         let (along, cap_squared, room_squared) = (from_cap.dot(offset), from_cap.length_squared(), room * room);
         // The nearest way out of the obstacle leads either through its round cap or through one of its two legs.
         let at_cap = along.simd_lt(0.0) & (along * along).simd_gt(room_squared * cap_squared);
-        let root = at_cap.select(cap_squared, pair.distance_squared - room_squared).max(1e-12).sqrt();
+        let root = at_cap.select(cap_squared, distance_squared - room_squared).max(1e-12).sqrt();
         let leg = root.copysign(offset.cross(from_cap));
         let outward = Vectors::select(at_cap, from_cap, offset.perp() * leg - offset * room);
-        let normal =
-            outward * (Floats::splat(simd, 1.0) / at_cap.select(root, pair.distance_squared.max(room_squared)));
+        let normal = outward * (Floats::splat(simd, 1.0) / at_cap.select(root, distance_squared.max(room_squared)));
         let depth = at_cap.select(room * PER_HORIZON - root, -relative.dot(normal));
 
-        let short = depth * terms.duty + (block.velocity - self.velocity).dot(normal);
-        let short = only(terms.avoids & short.simd_gt(0.0), short);
+        let short = depth * duty + (block.velocity - self.velocity).dot(normal);
+        let short = only(duty.simd_gt(0.0) & short.simd_gt(0.0), short);
         self.velocity = self.velocity + (normal - normal.perp() * SIDE_BIAS) * short;
     }
 

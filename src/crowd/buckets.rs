@@ -33,16 +33,19 @@ impl Default for Deck {
 }
 
 impl Deck {
-    /// Copies `entries` to `dealt`, group by group. An entry's group is in its bits from `shift` up.
-    fn deal(&mut self, entries: &[u64], dealt: &mut [u64], shift: u32) {
+    /// Gives `entries` their keys, and copies them to `dealt`, group by group. A group is in the bits from `shift` up.
+    fn deal(&mut self, entries: &mut [u64], key_of: impl Fn(u64) -> u64, dealt: &mut [u64], shift: u32) {
         let group_of = |entry: u64| (entry >> shift) as usize % MOST_GROUPS;
         let (mut places, mut total) = ([0u32; MOST_GROUPS + 1], 0);
-        entries.iter().for_each(|&entry| places[group_of(entry)] += 1);
+        for entry in &mut *entries {
+            *entry = key_of(*entry >> INDEX_BITS) << INDEX_BITS | index_of(*entry) as u64;
+            places[group_of(*entry)] += 1;
+        }
         for (place, start) in places.iter_mut().zip(&mut self.starts) {
             *start = total as u16;
             total += std::mem::replace(place, total);
         }
-        for &entry in entries {
+        for &mut entry in entries {
             let place = &mut places[group_of(entry)];
             dealt[*place as usize] = entry;
             *place += 1;
@@ -100,12 +103,7 @@ impl Buckets {
         let shift = INDEX_BITS + self.group_bits;
         exec.parallel_for(
             unsorted.chunks_mut(DECK).zip(spare.chunks_mut(DECK)).zip(decks),
-            |((entries, dealt), deck)| {
-                entries
-                    .iter_mut()
-                    .for_each(|entry| *entry = key_of(*entry >> INDEX_BITS) << INDEX_BITS | index_of(*entry) as u64);
-                deck.deal(entries, dealt, shift);
-            },
+            |((entries, dealt), deck)| deck.deal(entries, &key_of, dealt, shift),
         );
         self.count_groups((keys >> self.group_bits) as usize + 1);
         let buckets = self.share_out_buckets();

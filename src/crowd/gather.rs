@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::bands::looks_far_at;
 use super::grid::Grid;
-use super::lanes::{self, Flow};
+use super::lanes::{self, Flow, FlowList};
 use super::rank_set::Lanes;
 use super::record::{Disc, Intent, Record, tag};
 use super::simd::LANES;
@@ -21,6 +21,7 @@ pub struct Gathered<'a> {
     pub discs: &'a mut [Disc],
     pub intents: &'a mut [Intent],
     pub positions: &'a mut [Vec2],
+    /// A [list](FlowList) for each chunk.
     pub flows: &'a mut [Flow],
     /// By block.
     pub lively: &'a mut [Lanes],
@@ -55,10 +56,10 @@ fn gather_chunk(
 ) {
     let filler = Disc { radius: 1.0, give: 1.0, tag: tag::FIXED, ..Disc::default() };
     let described = out.discs.as_chunks_mut::<LANES>().0.iter_mut().zip(out.intents.as_chunks_mut::<LANES>().0);
-    let blocks = described.zip(out.positions.as_chunks_mut::<LANES>().0.iter_mut().zip(out.flows.as_chunks_mut().0));
+    let blocks = described.zip(out.positions.as_chunks_mut::<LANES>().0);
+    let mut flows = FlowList::new(out.flows);
     grid.rows(first..first + AHEAD).for_each(|row| prefetch(records, row));
-    for ((rank, ((discs, intents), (positions, flows))), lively) in (first..).step_by(LANES).zip(blocks).zip(out.lively)
-    {
+    for ((rank, ((discs, intents), positions)), lively) in (first..).step_by(LANES).zip(blocks).zip(out.lively) {
         grid.rows(rank + AHEAD..rank + AHEAD + LANES).for_each(|row| prefetch(records, row));
         let rows = grid.rows(rank..rank + LANES);
         let mut lively_lanes = 0;
@@ -74,7 +75,7 @@ fn gather_chunk(
             intents[lane] = Intent::default();
             positions[lane] = positions[0];
         }
-        note_flows(discs, intents, clock.tick, flows);
+        note_flows(discs, intents, clock.tick, &mut flows);
         // The rest are seldom pushed, and keep their tag, so that a wall is looked for then.
         if population.has_walls() && *lively != 0 {
             // The lanes that pad a block stand in for its first agent.
@@ -83,17 +84,17 @@ fn gather_chunk(
             tag_walls(population, &owners, positions, intents, clock.dt, discs);
         }
     }
+    flows.close();
 }
 
 /// Only those count whom somebody who looks for a lane on this tick may sample.
 #[inline(always)]
-fn note_flows(discs: &[Disc; LANES], intents: &[Intent; LANES], tick: u32, flows: &mut [Flow; LANES]) {
+fn note_flows(discs: &[Disc; LANES], intents: &[Intent; LANES], tick: u32, flows: &mut FlowList) {
     let y = discs[0].position.y;
-    flows.fill(lanes::NO_FLOW);
     if looks_far_at(tick, y - 2.0 * lanes::CELL) | looks_far_at(tick, y + 2.0 * lanes::CELL) {
-        for ((disc, intent), flow) in discs.iter().zip(intents).zip(flows) {
+        for (disc, intent) in discs.iter().zip(intents) {
             if disc.tag & tag::WALKING != 0 {
-                *flow = lanes::flow_of(disc.position, intent.to_target);
+                flows.add(disc.position, intent.to_target);
             }
         }
     }

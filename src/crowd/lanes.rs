@@ -3,13 +3,15 @@
 //! Walkers add their headings to a coarse grid. One that finds opposing traffic ahead leans toward the side that
 //! flows its own way. This, more than avoidance, is what gets two armies through each other.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::bands::{BAND, off_middle};
 use super::block::Block;
 use super::record::tag;
-use super::simd::{Bits, Floats, LANES, Vectors, has, only};
+use super::simd::{Bits, Floats, Vectors, has, only};
 use crate::base::math::ROUNDER;
 use crate::base::memory::{held, scratch};
 
@@ -31,14 +33,34 @@ const ROWS: usize = 32;
 /// A place, as `x + (y << 16)` in cells, and the sum of some headings there in the same form. It is held as floats only
 /// so that it loads like a position.
 pub type Flow = Vec2;
-pub const NO_FLOW: Flow = Vec2::ZERO;
+const NO_FLOW: Flow = Vec2::ZERO;
 
 /// What one walker adds.
 #[inline(always)]
-pub fn flow_of(position: Vec2, to_target: Vec2) -> Flow {
+fn flow_of(position: Vec2, to_target: Vec2) -> Flow {
     let pack = |value: Vec2| (value.y + ROUNDING).to_bits() << 16 | (value.x + ROUNDING).to_bits() & 0xffff;
     let heading = to_target * (UNIT / (to_target.length_squared() + 1.0).sqrt());
     Vec2::new(f32::from_bits(pack(position * (1.0 / CELL))), f32::from_bits(pack(heading).wrapping_sub(0x8000_8000)))
+}
+
+/// The flows of some walkers. It ends with [`NO_FLOW`], unless it fills its room.
+pub struct FlowList<'a> {
+    room: std::slice::IterMut<'a, Flow>,
+}
+
+impl<'a> FlowList<'a> {
+    pub fn new(room: &'a mut [Flow]) -> Self {
+        Self { room: room.iter_mut() }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, position: Vec2, to_target: Vec2) {
+        self.room.next().into_iter().for_each(|flow| *flow = flow_of(position, to_target));
+    }
+
+    pub fn close(self) {
+        self.room.take(1).for_each(|flow| *flow = NO_FLOW);
+    }
 }
 
 #[derive(Default)]
@@ -54,21 +76,21 @@ impl Flows {
         held(&self.cells)
     }
 
-    /// Adds up the `flows` of a tick, of which there are never more than `room`.
-    pub fn add_up(&mut self, flows: &[Flow], room: usize) {
+    /// Adds up the [`lists`](FlowList) of a tick in which `count` agents take part. Later ticks may have up to `room`.
+    pub fn add_up<'a>(&mut self, lists: impl Iterator<Item = &'a [Flow]>, count: usize, room: usize) {
         let size = |count: usize| (count / 8).clamp(2048, 1 << 17).next_power_of_two();
-        let cells = scratch(&mut self.cells, size(flows.len()), size(room));
+        let cells = scratch(&mut self.cells, size(count), size(room));
         cells.fill(NO_FLOW);
-        (self.mask, self.stride) = (cells.len() as u32 - 1, (cells.len() / ROWS * 2 - 17) as u32);
-        let has_any =
-            |block: &&[Flow; LANES]| bytemuck::cast::<_, [u64; LANES]>(**block).iter().fold(0, |a, b| a | b) != 0;
-        for flow in flows.as_chunks().0.iter().filter(has_any).flatten().filter(|flow| flow.x.to_bits() != 0) {
-            let place = flow.x.to_bits();
-            let cell = &mut cells[(((place >> 16) * self.stride + (place & 0xffff)) & self.mask) as usize];
-            if cell.x.to_bits() == 0 || cell.x.to_bits() == place {
-                *cell = Vec2::new(flow.x, f32::from_bits(cell.y.to_bits().wrapping_add(flow.y.to_bits())));
-            }
-        }
+        let (mask, stride) = (cells.len() as u32 - 1, (cells.len() / ROWS * 2 - 17) as u32);
+        (self.mask, self.stride) = (mask, stride);
+        lists.flat_map(|list| list.iter().take_while(|flow| flow.x.to_bits() != 0)).for_each(|flow| {
+            let [place, heading]: [u32; 2] = bytemuck::cast(*flow);
+            let cell = &mut cells[(((place >> 16) * stride + (place & 0xffff)) & mask) as usize];
+            let [owner, sum]: [u32; 2] = bytemuck::cast(*cell);
+            // Whether a cell is still free cannot be guessed, so there is no branch on it.
+            let owner = select_unpredictable(owner == 0, place, owner);
+            *cell = bytemuck::cast([owner, sum.wrapping_add(select_unpredictable(owner == place, heading, 0))]);
+        });
     }
 
     /// The flow along `heading` at `position`, in walkers.

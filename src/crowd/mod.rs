@@ -2,6 +2,7 @@
 //!
 //! Nothing here outlives a tick. Each pass reads what the last one wrote and writes its own blocks only. A large crowd
 //! does not fit any cache, so the passes read memory in order wherever they can, and take over each other's arrays.
+//! An agent's part lies about equally far along in each of those, so a thread keeps its memory from pass to pass.
 
 mod avoid;
 mod bands;
@@ -90,11 +91,14 @@ pub struct Crowd {
     ranks: Vec<AtomicU32>,
     /// By row. Once they are gathered, the blocks' contacts take their place.
     records: Vec<Record>,
+    /// The contacts of a chunk start every so many blocks, which spreads them over all the records.
+    contact_stride: usize,
     /// By rank.
     discs: Vec<Disc>,
-    /// The sort's scratch space, then the intents by rank, and at last the outcomes.
+    /// By rank: the intents, and at last the outcomes.
     intents: Vec<Intent>,
-    positions: [Vec<Vec2>; 2],
+    /// The sort's scratch space, and then points by rank.
+    positions: [Vec<u64>; 2],
     needs: Vec<Need>,
     /// By block: first those who are lively, and at last those whom the tick has moved.
     marks: Vec<Lanes>,
@@ -123,23 +127,29 @@ impl Crowd {
         self.sort(len, light);
 
         watch.begin("gather");
-        let Self {
-            grid, records, discs, intents, positions: [positions, spare_positions], needs, marks, flows, ..
-        } = self;
+        self.contact_stride = CHUNK.max(self.records.len().min(64 * rows.len()) / len.div_ceil(CHUNK)) / LANES;
+        let Self { grid, records, contact_stride, discs, intents, positions, needs, marks, flows, .. } = self;
+        let [positions, spare_positions] = positions.each_mut().map(|points| bytemuck::cast_slice_mut(points));
         let count = len.next_multiple_of(LANES);
         let (discs, intents) = (&mut discs[..count], &mut intents[..count]);
         // Nobody has a new position yet, so that array can hold the flows.
         let gathered =
             Gathered { discs, intents, positions, flows: spare_positions, lively: &mut marks[..count / LANES] };
         gather::gather(grid, records, population, clock, gathered, light);
-        flows.add_up(&spare_positions[..count], records.len());
+        flows.add_up(spare_positions[..count].chunks(CHUNK), count, records.len());
 
         watch.begin("avoid");
         let (gaits, foes) = (population.gaits(), population.foes());
         let crowd = Sorted { grid, discs, lively: RankSet(marks), flows, gaits, foes, population, clock };
-        let (intents, contacts) = (intents.as_chunks_mut().0, bytemuck::cast_slice_mut(&mut records[..count]));
-        let mut passes =
-            Passes { intents, contacts, needs: &mut needs[..count / LANES], positions, spare_positions, level };
+        let mut passes = Passes {
+            intents: intents.as_chunks_mut().0,
+            contacts: bytemuck::cast_slice_mut(records),
+            contact_stride: *contact_stride,
+            needs: &mut needs[..count / LANES],
+            positions,
+            spare_positions,
+            level,
+        };
         passes.avoid(&crowd, exec);
         watch.begin("collide");
         passes.collide(&crowd, exec);
@@ -164,7 +174,7 @@ impl Crowd {
         let chunk_count = rows.len().div_ceil(CHUNK / 64);
         self.censuses.reserve_exact(self.records.len().div_ceil(CHUNK).saturating_sub(self.censuses.len()));
         self.censuses.resize(chunk_count, Default::default());
-        let mut entries: &mut [u64] = bytemuck::cast_slice_mut(&mut self.intents);
+        let mut entries = &mut self.positions[0][..];
         let chunks = rows.chunks(CHUNK / 64).zip(self.records.chunks_mut(CHUNK)).zip(&mut self.censuses).enumerate();
         let chunks = chunks.map(|(chunk, ((rows, records), census))| {
             (chunk * CHUNK, rows, records, entries.split_off_mut(..count_bits(rows)).unwrap_or_default(), census)
@@ -177,9 +187,9 @@ impl Crowd {
     }
 
     fn sort(&mut self, count: usize, exec: &Executor) {
-        let (entries, spare) = bytemuck::cast_slice_mut(&mut self.intents).split_at_mut(count);
+        let [entries, spare] = self.positions.each_mut().map(|scratch| &mut scratch[..count]);
         let place = |row: usize, rank| self.ranks[row].store(rank, Ordering::Relaxed);
-        self.grid.build(entries, &mut spare[..count], &self.censuses, self.records.len(), place, exec);
+        self.grid.build(entries, spare, &self.censuses, self.records.len(), place, exec);
     }
 
     /// A tick in which nobody takes part.
@@ -189,7 +199,8 @@ impl Crowd {
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        let Self { grid, censuses, ranks, records, discs, intents, positions, needs, marks, flows } = self;
+        let Self { grid, censuses, ranks, records, discs, intents, positions, needs, marks, flows, contact_stride: _ } =
+            self;
         let by_agent =
             held(ranks) + held(records) + held(discs) + held(intents) + positions.iter().map(held).sum::<usize>();
         by_agent + held(censuses) + held(needs) + held(marks) + grid.memory() + flows.memory()
@@ -227,7 +238,8 @@ impl Crowd {
         let rank = (row < self.ranks.len()).then(|| self.rank(row));
         let rank = rank.filter(|&rank| rank < self.grid.len() && self.grid.row(rank) == row);
         let blocks: &[Contacts] = if rank.is_some() { bytemuck::cast_slice(&self.records) } else { &[] };
-        rank.into_iter().flat_map(|rank| blocks[rank / LANES].of_lane(rank % LANES))
+        let block_of = |rank: usize| rank / CHUNK * self.contact_stride + rank % CHUNK / LANES;
+        rank.into_iter().flat_map(move |rank| blocks[block_of(rank)].of_lane(rank % LANES))
     }
 }
 

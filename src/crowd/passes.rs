@@ -36,7 +36,9 @@ pub enum Need {
 /// The arrays that the kernels work on, by block or by rank.
 pub struct Passes<'a> {
     pub intents: &'a mut [[Intent; LANES]],
+    /// Those of each chunk start `contact_stride` after those of the last.
     pub contacts: &'a mut [Contacts],
+    pub contact_stride: usize,
     pub needs: &'a mut [Need],
     /// Where everybody is, as far as the passes have got.
     pub positions: &'a mut [Vec2],
@@ -65,7 +67,7 @@ struct Ending<'a> {
 impl Passes<'_> {
     /// Runs a kernel on all chunks. It reads everybody's positions, and writes those of its own blocks anew.
     fn run(&mut self, exec: &Executor, kernel: impl Fn(&[Vec2], Chunk) + Sync) {
-        let by_block = self.intents.chunks_mut(CHUNK_BLOCKS).zip(self.contacts.chunks_mut(CHUNK_BLOCKS));
+        let by_block = self.intents.chunks_mut(CHUNK_BLOCKS).zip(self.contacts.chunks_mut(self.contact_stride));
         let ends = self.spare_positions.as_chunks_mut().0.chunks_mut(CHUNK_BLOCKS);
         let chunks = by_block.zip(self.needs.chunks_mut(CHUNK_BLOCKS).zip(ends)).enumerate();
         exec.parallel_for(chunks, |(chunk, ((intents, contacts), (needs, ends)))| {
@@ -92,7 +94,7 @@ impl Passes<'_> {
 
     /// Leaves each agent's outcome in the place of its intent, and marks by block those who have `moved`.
     pub fn conclude(self, clock: Clock, moved: &mut [Lanes], exec: &Executor) {
-        let by_block = self.intents.chunks_mut(CHUNK_BLOCKS).zip(self.contacts.chunks(CHUNK_BLOCKS));
+        let by_block = self.intents.chunks_mut(CHUNK_BLOCKS).zip(self.contacts.chunks(self.contact_stride));
         let ends = self.positions.as_chunks().0.chunks(CHUNK_BLOCKS);
         exec.parallel_for(
             by_block.zip(ends.zip(moved.chunks_mut(CHUNK_BLOCKS))),
@@ -137,6 +139,7 @@ fn conclude_at(level: Level, clock: Clock, chunk: Ending) {
 
 #[inline(always)]
 fn avoid_chunk<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], chunk: Chunk) {
+    let mut threats = avoid::no_threats(simd);
     for (at, need) in chunk.needs.iter_mut().enumerate() {
         let far = (chunk.first_block + at) * LANES + NEXT_STRIP;
         prefetch_run(crowd.discs, far, LANES);
@@ -148,7 +151,7 @@ fn avoid_chunk<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], chunk: Chunk) 
             contacts: &mut chunk.contacts[at],
             positions: &mut chunk.ends[at],
         };
-        let collides = avoid::advance(simd, crowd, starts, (chunk.first_block + at) * LANES, out);
+        let collides = avoid::advance(simd, crowd, starts, (chunk.first_block + at) * LANES, &mut threats, out);
         *need = if collides { Need::Push } else { Need::Copy };
     }
 }

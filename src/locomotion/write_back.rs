@@ -112,18 +112,21 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
 
     #[inline(never)]
     fn run_chunk(&self, mut chunk: Chunk, profiles: &Profiles) {
-        let rows = self.changed(&mut chunk);
-        for [later, row] in staggered(rows.as_slice(), AHEAD) {
+        let [coasters, others] = self.changed(&mut chunk);
+        for [later, row] in staggered(coasters.as_slice(), AHEAD) {
             later.into_iter().for_each(|&later| self.prefetch(later as usize, &chunk));
-            let Some(row) = row.map(|&row| row as usize) else { continue };
-            let at = row % CHUNK;
-            if chunk.awake[at] == Wake::Coasting {
-                let (body, lean) = (&chunk.bodies[at], chunk.walks[at].lean);
-                let outcome = Outcome::of_coasting(body.position, body.velocity, body.facing, lean, self.clock.dt);
-                self.take(&mut chunk, at, &outcome, profiles);
-            } else {
-                self.take(&mut chunk, at, self.crowd.outcome(row), profiles);
+            let Some(at) = row.map(|&row| row as usize % CHUNK) else { continue };
+            let (body, lean) = (&chunk.bodies[at], chunk.walks[at].lean);
+            let outcome = Outcome::of_coasting(body.position, body.velocity, body.facing, lean, self.clock.dt);
+            self.take(&mut chunk, at, &outcome, profiles);
+        }
+        for [later, row] in staggered(others.as_slice(), AHEAD) {
+            if let Some(&later) = later {
+                self.crowd.prefetch(later as usize);
+                self.prefetch(later as usize, &chunk);
             }
+            let Some(row) = row.map(|&row| row as usize) else { continue };
+            self.take(&mut chunk, row % CHUNK, self.crowd.outcome(row), profiles);
         }
     }
 
@@ -150,9 +153,6 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
 
     #[inline(always)]
     fn prefetch(&self, row: usize, chunk: &Chunk) {
-        if chunk.awake[row % CHUNK] != Wake::Coasting {
-            self.crowd.prefetch(row);
-        }
         prefetch(chunk.bodies, row % CHUNK);
         prefetch_whole(chunk.walks, row % CHUNK);
         if self.is_due(row) {
@@ -161,17 +161,17 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         }
     }
 
-    /// Leaves out the sleepers that nobody has pushed, who stay as they are, and notes that the lively have moved. Those
-    /// who coast come in runs, which keeps the branch on that predictable.
+    /// Those who coast, and the others but for the sleepers that nobody has pushed, who stay as they are. Notes that the
+    /// lively have moved.
     #[inline(always)]
-    fn changed(&self, chunk: &mut Chunk) -> ShortList<CHUNK> {
-        let mut rows = ShortList::new();
+    fn changed(&self, chunk: &mut Chunk) -> [ShortList<CHUNK>; 2] {
+        let mut rows = [const { ShortList::new() }; 2];
         for (word, moved) in (chunk.first_row / 64..).zip(&mut *chunk.moved) {
             let (wakes, present) = (self.active.wakes()[word], self.active.present()[word]);
             let pushed =
                 set_bits(present & !wakes.awake).map(|bit| u64::from(self.crowd.has_moved(word * 64 + bit)) << bit);
-            rows.push_set(word * 64, wakes.coasting);
-            rows.push_set(word * 64, pushed.fold(wakes.awake & !wakes.coasting, |all, bit| all | bit));
+            rows[0].push_set(word * 64, wakes.coasting);
+            rows[1].push_set(word * 64, pushed.fold(wakes.awake & !wakes.coasting, |all, bit| all | bit));
             *moved = wakes.lively;
         }
         rows

@@ -103,14 +103,20 @@ impl World {
 
     /// Every feature with a record for each agent is listed here, and in [`remove`](Self::remove).
     fn reorder(&mut self) {
-        if self.agents.reorder_if_due(&mut self.reorder) {
-            self.locomotion.reorder(&self.reorder);
-            self.perception.reorder(&self.reorder);
-            self.orders.reorder(&self.reorder);
-            self.ai.reorder(&self.reorder);
-            self.combat.reorder(&self.reorder);
-            self.squads.reorder(&self.reorder);
+        if !self.agents.plan_reorder(&mut self.reorder) {
+            return;
         }
+        let order = &self.reorder;
+        let features: [&mut (dyn FnMut() + Send); _] = [
+            &mut || self.locomotion.reorder(order),
+            &mut || self.ai.reorder(order),
+            &mut || self.combat.reorder(order),
+            &mut || self.perception.reorder(order),
+            &mut || self.agents.reorder(order),
+            &mut || self.orders.reorder(order),
+            &mut || self.squads.reorder(order),
+        ];
+        self.exec.for_light_work(order.rows()).parallel_for(features.into_iter(), |reorder| reorder());
     }
 
     fn move_agents(&mut self) {
