@@ -35,18 +35,18 @@ static UNetConnection& ConnectionOf(const UActorComponent& Component)
 }
 
 /** Calls arrive every third frame, as far as the connection's rate has carried them. */
-static void Play(const std::vector<const FGame*>& Games, int32 Frames)
+static void Play(const std::vector<const FGame*>& Games, int32 Frames, float Seconds = FGame::FrameTime)
 {
 	for (int32 Frame = 0; Frame < Frames; ++Frame)
 	{
 		for (const FGame* Game : Games)
 		{
-			Game->Frame();
+			Game->Frame(Seconds);
 			for (UActorComponent* Component : Game->Components)
 			{
 				if (Component->StandInRemote != nullptr)
 				{
-					ConnectionOf(*Component).StandInTick(FGame::FrameTime);
+					ConnectionOf(*Component).StandInTick(Seconds);
 					Frame % 3 == 0 ? Component->StandInDeliver() : void();
 				}
 			}
@@ -173,18 +173,64 @@ GAME_CHECK(ALateSnapshotIsPacedAndNobodyWaitsForIt)
 
 GAME_CHECK(TheFirstTickWaitsForThePlayersWhoWereThere)
 {
+	for (const float Seconds : {FGame::FrameTime, 1.F / 30})
+	{
+		FGame Server(NM_DedicatedServer);
+		FGame Client(NM_Client);
+		Server.Spawn(2000, At(0, 0));
+		UPhalanxNetworkComponent* Guest = Connect(Server, Client);
+		Guest->bAutoStart = false;
+		ConnectionOf(*Guest).StandInQueuedBytes = 200000;
+		Play({&Server, &Client}, 6, Seconds);
+		check(Guest->StartMatch());
+		Play({&Server, &Client}, 30, Seconds);
+		check(Server.Tick() == 0);
+		PlayUntil({&Server, &Client}, [&] { return Client.Tick() > 10; });
+		check(Client.All().Num() == 2000 && InStep(Server, Client));
+	}
+}
+
+GAME_CHECK(TheFirstTickWaitsForAPlayerWhoHasYetToAnswer)
+{
+	FGame Server(NM_ListenServer);
+	FGame Client(NM_Client);
+	UPhalanxNetworkComponent* Host = AddPlayer(Server, true);
+	Connect(Server, Client);
+	check(Host->StartMatch());
+	Play({&Server}, 30, 1.F / 30);
+	check(Server.Tick() == 0);
+
+	int32 FirstTick = -1;
+	Client.Subsystem->OnRestored.StandInBind([&] { FirstTick = Client.Tick(); });
+	Play({&Server, &Client}, 30, 1.F / 30);
+	check(FirstTick == 0 && Client.Tick() > 10 && InStep(Server, Client));
+}
+
+GAME_CHECK(ASilentPlayerHoldsTheFirstTickOnlyUntilItsTimeout)
+{
 	FGame Server(NM_DedicatedServer);
 	FGame Client(NM_Client);
-	Server.Spawn(2000, At(0, 0));
-	UPhalanxNetworkComponent* Guest = Connect(Server, Client);
-	Guest->bAutoStart = false;
-	ConnectionOf(*Guest).StandInQueuedBytes = 100000;
-	Play({&Server, &Client}, 6);
-	check(Guest->StartMatch());
-	Play({&Server, &Client}, 30);
+	Server.Frame(5);
+	Connect(Server, Client)->StartTimeout = 1;
+	Play({&Server}, 60);
 	check(Server.Tick() == 0);
-	PlayUntil({&Server, &Client}, [&] { return Client.Tick() > 10; });
-	check(Client.All().Num() == 2000 && InStep(Server, Client));
+	Play({&Server}, 10);
+	check(Server.Tick() > 0);
+	Play({&Server, &Client}, 60);
+	check(Client.Tick() > 10 && InStep(Server, Client));
+}
+
+GAME_CHECK(APlayerWhoLeavesNoLongerHoldsTheFirstTick)
+{
+	FGame Server(NM_DedicatedServer);
+	FGame Client(NM_Client);
+	UActorComponent* Guest = Connect(Server, Client);
+	Play({&Server}, 10);
+	check(Server.Tick() == 0);
+	Guest->EndPlay(EEndPlayReason::Destroyed);
+	Server.Components.pop_back();
+	Play({&Server}, 2);
+	check(Server.Tick() > 0);
 }
 
 GAME_CHECK(RulesRunOnEveryPeerAndADesyncHeals)

@@ -73,6 +73,7 @@ template <class T> T* GetMutableDefault() { static T Default; return &Default; }
 template <class T> const T* GetDefault() { return GetMutableDefault<T>(); }
 template <class To, class From> auto* Cast(From* Object) { return dynamic_cast<std::conditional_t<std::is_const_v<From>, const To, To>*>(Object); }
 template <class To, class From> auto* CastChecked(From* Object) { check(Cast<To>(Object) != nullptr); return Cast<To>(Object); }
+inline bool IsValid(const UObject* Test) { return Test != nullptr && !Test->bStandInGarbage; }
 inline FString GetNameSafe(const UObject* Object) { return Object ? Object->StandInName : TEXT("None"); }
 
 template <class T> class TObjectPtr

@@ -5,6 +5,7 @@
 #include "GameFramework/Controller.h"
 #include "PhalanxSimulation.h"
 #include "PhalanxSubsystem.h"
+#include "UObject/UObjectIterator.h"
 
 /** A client's first message in each world. It is shorter than any of a phx::Session. */
 struct FPhalanxHello
@@ -42,6 +43,9 @@ struct FPhalanxLink
 	/** On the server: the player's number, once it is admitted. */
 	PhxPeer Guest = PHX_NO_PEER;
 	bool bNeedsSnapshot = false;
+
+	/** On the server: whether the player has yet to be admitted to this world's match, or dropped from it. */
+	bool bExpected = true;
 
 	/** The bytes that may still go out at the connection's rate. Below zero, it has been overdrawn. */
 	double Allowance = 0.0;
@@ -81,6 +85,26 @@ bool UPhalanxNetworkComponent::IsServer() const
 	return GetWorld()->GetNetMode() != NM_Client;
 }
 
+bool UPhalanxNetworkComponent::IsAnyPlayerExpected(const UWorld& World, double SecondsWaited)
+{
+	// The step comes before the components tick, so one that is new to this world has had no chance to register.
+	for (TObjectIterator<UPhalanxNetworkComponent> Component; Component; ++Component)
+	{
+		if (IsValid(*Component) && Component->GetWorld() == &World && SecondsWaited < Component->StartTimeout && Component->IsExpected())
+		{
+			return true;
+		}
+	}
+	return false;
+}
+
+bool UPhalanxNetworkComponent::IsExpected() const
+{
+	const bool bRemote = GetOwner() && GetOwner()->GetNetConnection();
+	const bool bAttached = Link.IsValid() && Subsystem.Get() == UPhalanxSubsystem::Find(this);
+	return bRemote && (!bAttached || Link->bExpected);
+}
+
 FPhalanxSimulation* UPhalanxNetworkComponent::Attach(EPhalanxWait Wait)
 {
 	FPhalanxSimulation* Simulation = FPhalanxSimulation::Find(this, Wait);
@@ -97,6 +121,7 @@ FPhalanxSimulation* UPhalanxNetworkComponent::Attach(EPhalanxWait Wait)
 		Subsystem = &Simulation->Subsystem;
 		Link->Guest = PHX_NO_PEER;
 		Link->bNeedsSnapshot = false;
+		Link->bExpected = true;
 		if (!IsServer())
 		{
 			const FPhalanxHello Hello{phx_simulation_version(), Phalanx::KeyOf(GetWorld()->GetMapName())};
@@ -176,6 +201,7 @@ void UPhalanxNetworkComponent::TickServer(FPhalanxSimulation& Simulation)
 		if (bJoins)
 		{
 			Link->Hello.Reset();
+			Link->bExpected = false;
 		}
 		Link->bNeedsSnapshot = false;
 		if (const phx::Session::Fault Fault = Simulation.Session.admit(Simulation.World, Link->Guest, Simulation.GatherGameData()))
@@ -286,6 +312,7 @@ void UPhalanxNetworkComponent::Drop(FPhalanxSimulation& Simulation, const FStrin
 	UE_LOG(LogPhalanx, Warning, TEXT("%s is dropped from the match: %s"), *GetNameSafe(GetOwner()), *Reason);
 	Leave(Simulation);
 	Link->Hello.Reset();
+	Link->bExpected = false;
 	ClientDropped(Reason);
 	OnDropped.Broadcast(Reason);
 }
@@ -296,6 +323,7 @@ void UPhalanxNetworkComponent::EndPlay(const EEndPlayReason::Type EndPlayReason)
 	{
 		Leave(*Simulation);
 		Link->Hello.Reset();
+		Link->bExpected = false;
 	}
 	Super::EndPlay(EndPlayReason);
 }

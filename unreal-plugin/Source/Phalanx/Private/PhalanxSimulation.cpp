@@ -2,6 +2,7 @@
 
 #include "Async/ParallelFor.h"
 #include "Engine/World.h"
+#include "PhalanxNetworkComponent.h"
 #include "PhalanxSettings.h"
 #include "PhalanxSubsystem.h"
 
@@ -137,12 +138,18 @@ bool FPhalanxSimulation::StartMatch(uint32 InputDelay)
 		return false;
 	}
 	FirstTickOfMatch = World.tick();
+	StartTimeOfMatch = Subsystem.GetWorld()->GetTimeSeconds();
 	return true;
 }
 
 bool FPhalanxSimulation::AwaitsFirstPlayers() const
 {
-	return Session.state().joining_guest_count > 0 && World.tick() == FirstTickOfMatch;
+	if (!Session.is_running() || !IsAuthority() || World.tick() != FirstTickOfMatch)
+	{
+		return false;
+	}
+	const UWorld& Level = *Subsystem.GetWorld();
+	return Session.state().joining_guest_count > 0 || UPhalanxNetworkComponent::IsAnyPlayerExpected(Level, Level.GetTimeSeconds() - StartTimeOfMatch);
 }
 
 bool FPhalanxSimulation::ShouldCatchUp(uint32 ExtraSteps)

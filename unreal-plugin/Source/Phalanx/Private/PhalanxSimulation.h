@@ -64,7 +64,7 @@ public:
 	/** Makes this peer the host of a match. */
 	bool StartMatch(uint32 InputDelay);
 
-	/** Whether the match's first tick should wait, because players who were there at its start are still loading. */
+	/** Whether the match's first tick should wait, because players who were there at its start have yet to join. */
 	bool AwaitsFirstPlayers() const;
 
 	/** Whether a player who is joining should run one more tick, after this many extra ones in this frame. */
@@ -130,4 +130,5 @@ private:
 	uint32 MaxCatchUpSteps = 1;
 	uint32 RestoresNoted = 0;
 	uint32 FirstTickOfMatch = 0;
+	double StartTimeOfMatch = 0.0;
 };

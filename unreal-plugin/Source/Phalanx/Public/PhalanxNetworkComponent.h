@@ -46,6 +46,10 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
 	bool bAutoStart = true;
 
+	/** How long the first tick waits for this player to answer from the server's map. One who takes longer joins late. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ForceUnits = "s"))
+	float StartTimeout = 30.f;
+
 	/** Answers a desync with Resync. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
 	bool bAutoResync = true;
@@ -62,6 +66,8 @@ protected:
 	virtual void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
 
 private:
+	friend class FPhalanxSimulation;
+
 	UFUNCTION(Server, Reliable)
 	void ServerReceive(const TArray<uint8>& Chunk);
 
@@ -70,6 +76,10 @@ private:
 
 	UFUNCTION(Client, Reliable)
 	void ClientDropped(const FString& Reason);
+
+	/** Whether a remote player of this server is neither admitted nor dropped yet, and still within its StartTimeout. */
+	static bool IsAnyPlayerExpected(const UWorld& World, double SecondsWaited);
+	bool IsExpected() const;
 
 	/** Null outside network mode. It starts afresh when seamless travel has brought the component to another world. */
 	FPhalanxSimulation* Attach(EPhalanxWait Wait);
