@@ -83,7 +83,7 @@ GAME_CHECK(ASpawnCanKeepTheTraitsTeam)
 	check(Game.State(Game.Spawn(Config, 1, At(900, 0))[0]).Team == 0);
 }
 
-GAME_CHECK(ListedConfigsLoadInTheBackground)
+GAME_CHECK(ListedConfigsLoadInTheBackgroundUntilAnAgentNeedsOne)
 {
 	const FPhalanxLook Look = MakeLook();
 	UMassEntityConfigAsset* Config = MakeConfig({}, Look);
@@ -94,14 +94,19 @@ GAME_CHECK(ListedConfigsLoadInTheBackground)
 		check(UPhalanxLockstepLibrary::SaveSnapshot(Earlier.World, Snapshot));
 	}
 
+	UMassEntityConfigAsset* Unused = MakeConfig();
 	UMassEntityConfigAsset* Deleted = MakeConfig();
 	Deleted->bStandInGarbage = true;
-	Config->bStandInLoaded = Deleted->bStandInLoaded = false;
-	GetMutableDefault<UPhalanxSettings>()->EntityConfigs = {Config, Deleted};
+	Config->bStandInLoaded = Unused->bStandInLoaded = Deleted->bStandInLoaded = false;
+	GetMutableDefault<UPhalanxSettings>()->EntityConfigs = {Unused, nullptr, Config, Deleted};
 	const FGame Game;
-	check(UPhalanxLockstepLibrary::RestoreSnapshot(Game.World, Snapshot));
+	check(!Config->bStandInLoaded);
+
+	bool bHadEntities = false;
+	Game.Subsystem->OnRestored.StandInBind([&] { bHadEntities = Game.EntitiesMatch(); });
+	check(UPhalanxLockstepLibrary::RestoreSnapshot(Game.World, Snapshot) && bHadEntities && !Unused->bStandInLoaded);
 	Game.Run(3);
-	check(Game.Mass->StandInCount() == 0 && StandIn::Complaints().empty());
+	check(Game.Shown(Look.Body.Mesh).size() == 3 && StandIn::Complaints().empty());
 
 	UAssetManager::GetStreamableManager().StandInFinish();
 	Game.Run(1);

@@ -107,13 +107,17 @@ struct FSoftObjectPath
 	UObject* StandInObject;
 };
 
-/** It cannot load synchronously, which would stall the game thread. */
 template <class T> class TSoftObjectPtr
 {
 public:
 	TSoftObjectPtr(T* InObject) : Object(InObject) {}
 	bool IsNull() const { return Object == nullptr; }
 	T* Get() const { return Object && Object->bStandInLoaded ? Object : nullptr; }
+	T* LoadSynchronous() const
+	{
+		Object->bStandInLoaded = !Object->bStandInGarbage;
+		return Get();
+	}
 	FSoftObjectPath ToSoftObjectPath() const { return {Object}; }
 	FString ToString() const { return Object->StandInName; }
 

@@ -8,6 +8,7 @@
 #include "MassSpawnerSubsystem.h"
 #include "PhalanxAgentTrait.h"
 #include "PhalanxFragments.h"
+#include "PhalanxSettings.h"
 #include "PhalanxSimulation.h"
 #include "PhalanxSubsystem.h"
 
@@ -99,6 +100,23 @@ void FPhalanxEntityBridge::FinishLoad(const UMassEntityConfigAsset* Config, cons
 	{
 		WarnOfUnknownKey(Key);
 	}
+}
+
+const UMassEntityConfigAsset* FPhalanxEntityBridge::FindOrLoad(uint32 Key)
+{
+	if (const UMassEntityConfigAsset* Known = Simulation.Subsystem.EntityConfigs.FindRef(Key); Known || PendingLoads == 0)
+	{
+		return Known;
+	}
+	for (const TSoftObjectPtr<UMassEntityConfigAsset>& Listed : GetDefault<UPhalanxSettings>()->EntityConfigs)
+	{
+		if (!Listed.IsNull() && Phalanx::ArchetypeOf(Listed.ToString()) == Key)
+		{
+			const UMassEntityConfigAsset* Config = Listed.LoadSynchronous();
+			return Config && Register(*Config) == Key ? Config : nullptr;
+		}
+	}
+	return nullptr;
 }
 
 void FPhalanxEntityBridge::WarnOfUnknownKey(uint32 Key)
@@ -324,7 +342,7 @@ void FPhalanxEntityBridge::Flush()
 
 void FPhalanxEntityBridge::Create(FMassEntityManager& Manager, uint32 Key, const std::vector<PhxAgentState>& States)
 {
-	const UMassEntityConfigAsset* Config = Simulation.Subsystem.EntityConfigs.FindRef(Key);
+	const UMassEntityConfigAsset* Config = FindOrLoad(Key);
 	if (Config == nullptr)
 	{
 		UnknownKeys.Add(Key);

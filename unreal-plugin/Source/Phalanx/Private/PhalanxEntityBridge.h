@@ -89,6 +89,9 @@ private:
 	TArray<FNewcomer> Refresh(TArray<FNewcomer>& Entities) const;
 	phx::Agents Spawn(PhxAgentDef Def, const TArray<FNewcomer>& Entities);
 	void Move(const TArray<FNewcomer>& Entities);
+
+	/** It waits for a listed config that is still loading, since On Restored and On Spawned promise the entities. */
+	const UMassEntityConfigAsset* FindOrLoad(uint32 Key);
 	void WarnOfUnknownKey(uint32 Key);
 	void Create(FMassEntityManager& Manager, uint32 Key, const std::vector<PhxAgentState>& States);
 
