@@ -40,6 +40,20 @@ scenario("a setting changes while the battle runs, and is saved as a scene", asy
   assert.equal(JSON.parse(viewer.run("run", "tuned.toml", "--json")).ticks, 300);
 });
 
+scenario("a weapon cannot be tuned for units whose weapons differ", async (viewer) => {
+  await viewer.open(SKIRMISH);
+  await viewer.request({ select: { pick: { team: 1 } } });
+  await viewer.tab("Tune");
+  await viewer.expect("#tune", /Changes go to all 10 selected/);
+  await viewer.page.getByLabel("Find a setting").fill("damage");
+  const damage = viewer.page.getByLabel("weapons[0].damage", { exact: true });
+  await damage.fill("77");
+  await damage.press("Enter");
+  await viewer.expect('.setting:has([id="setting.weapons[0].damage"])', /the selected units have different weapons/);
+  await viewer.agents();
+  assert.doesNotMatch(viewer.read("played.toml"), /"change"/);
+});
+
 scenario("any command of a scene can be played", async (viewer) => {
   await viewer.open(FIELD);
   await viewer.tab("Command");

@@ -7,7 +7,7 @@ use phalanx::{AgentId, Attitude, Command, FormationDef, SquadHandle, Vec2};
 use super::Battle;
 use super::script::{Played, as_key, list, quoted, typed};
 use crate::failure::{Failure, Result};
-use crate::view::request::{Act, Manner, Spot};
+use crate::view::request::{Act, Manner, Spot, Typed};
 use crate::view::selection::{Selection, agent_at, encloses, is_living};
 
 /// From one agent to the next in a line or a squad, in radii. The page's preview has the same.
@@ -38,7 +38,12 @@ impl Battle {
             Act::FormSquad => self.form_squad(&agents),
             Act::Disband => self.tell(&self.force(&agents), ["disband", "leave_squad"], ""),
             Act::Remove => self.order("remove", &agents, ""),
-            Act::Change { key, value } => self.change(agents, &format!("{} = {}", as_key(key), typed(value))),
+            Act::Change { key, value } => {
+                if matches!(value, Typed::List(_)) {
+                    self.check_same_list(key, agents.iter().copied().chain(selection.focus))?;
+                }
+                self.change(agents, &format!("{} = {}", as_key(key), typed(value)))
+            }
         }
     }
 
@@ -139,6 +144,16 @@ impl Battle {
             agents,
             &format!("name = {name}\ndirection = {}\nspacing = {spacing}", direction(facing)),
         )
+    }
+
+    /// The page sends the inspected agent's whole list, which would replace the lists of those that have another.
+    fn check_same_list(&self, key: &str, agents: impl Iterator<Item = AgentId>) -> Result<()> {
+        let mut lists = agents.filter_map(|agent| self.world().agent_def(agent).ok()?.get(key));
+        let first = lists.next();
+        if lists.all(|list| Some(list) == first) {
+            return Ok(());
+        }
+        Err(Failure::BadInput(format!("the selected units have different {key}: select only those with the same")))
     }
 
     fn change(&mut self, mut agents: Vec<AgentId>, keys: &str) -> Result<()> {
