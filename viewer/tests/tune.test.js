@@ -54,6 +54,19 @@ scenario("a weapon cannot be tuned for units whose weapons differ", async (viewe
   assert.doesNotMatch(viewer.read("played.toml"), /"change"/);
 });
 
+scenario("the tuning can be saved after a restart as tuned", async (viewer) => {
+  await viewer.open(FIELD);
+  await viewer.select(AROUND_RED, 9);
+  await viewer.tab("Tune");
+  const speed = viewer.page.locator('[id="setting.speed"]');
+  await speed.fill("123");
+  await speed.press("Enter");
+  await viewer.press("Restart as tuned");
+  await viewer.expect("#tune", /^These are the defaults.*Save as tuned/);
+  await viewer.save(/Scene as tuned/, "tuned.toml");
+  assert.deepEqual(viewer.read("tuned.toml").match(/speed = \d+/g), ["speed = 123"]);
+});
+
 scenario("any command of a scene can be played", async (viewer) => {
   await viewer.open(FIELD);
   await viewer.tab("Command");

@@ -114,9 +114,9 @@ impl Battle {
         self.numbers.get(&agent).copied()
     }
 
-    /// How many commands were played, and how many of them tune the scene.
+    /// How many commands were played, and how many tune the scene, with those that a restart has kept.
     pub fn counts(&self) -> [usize; 2] {
-        [self.played.len(), self.tuning.len()]
+        [self.played.len(), self.source.tuned + self.tuning.len()]
     }
 
     /// Where the scene sends its agents.
@@ -156,8 +156,12 @@ impl Battle {
 
     /// The scene to start again from.
     pub fn source(&self, keep_tuning: bool) -> Result<(Source, Scene)> {
-        let text = self.source.with(if keep_tuning { &self.tuning } else { &[] }, self.scene().ticks)?;
-        Source::read(&self.source.name, text, &|file| Err(Failure::BadInput(format!("cannot read {file} again"))))
+        let kept = if keep_tuning { &self.tuning[..] } else { &[] };
+        let text = self.source.with(kept, self.scene().ticks)?;
+        let open = |file: &str| Err(Failure::BadInput(format!("cannot read {file} again")));
+        let (mut source, scene) = Source::read(&self.source.name, text, &open)?;
+        source.tuned = self.source.tuned + kept.len();
+        Ok((source, scene))
     }
 
     pub fn replay(&self) -> Result<Vec<u8>> {

@@ -16,6 +16,8 @@ use crate::view::request::Typed;
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// How many changes of settings the text has taken in from restarts as tuned.
+    pub tuned: usize,
     /// The files that it names.
     maps: BTreeMap<String, String>,
 }
@@ -35,7 +37,7 @@ impl Source {
         let maps = RefCell::new(BTreeMap::new());
         let keep = |file: &str| open(file).inspect(|map| _ = maps.borrow_mut().insert(file.to_owned(), map.clone()));
         let scene = Scene::parse(name, &text, &keep)?;
-        Ok((Self { name: name.to_owned(), text, maps: maps.into_inner() }, scene))
+        Ok((Self { name: name.to_owned(), text, tuned: 0, maps: maps.into_inner() }, scene))
     }
 
     /// The scene with `played` after its own commands, and with its maps inside. All else stays as it was written.
