@@ -92,7 +92,11 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Agents", meta = (WorldContext = "WorldContextObject"))
 	static bool ChangeAgentSettings(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, FPhalanxAgentSettings Settings, const TArray<EPhalanxSetting>& Which);
 
-	/** Turns one setting on or off, and leaves all others as each agent has them. */
+	/**
+	 * Turns one setting on or off, and leaves all others as each agent has them.
+	 * In a match, a return flag travels with all the return settings as they are now, and so undoes changes to them that are
+	 * still under way. To change several at once, use Set Return Settings.
+	 */
 	UFUNCTION(BlueprintCallable, Category = "Phalanx|Agents", meta = (WorldContext = "WorldContextObject"))
 	static bool SetAgentFlag(const UObject* WorldContextObject, const TArray<FPhalanxAgent>& Agents, EPhalanxAgentFlag Flag, bool bValue = true);
 
