@@ -238,6 +238,31 @@ GAME_CHECK(TheArmyIsDrawnAgainIfTheGameDestroysItsActor)
 	check(ShowsExactly(Game, Look, Army) && Game.Shown(Look.Body.Mesh)[0].Data[Slot::Health] == 1);
 }
 
+GAME_CHECK(APausedGameShowsTheSelectionAndSpawns)
+{
+	for (const bool bOnTask : {false, true})
+	{
+		GetMutableDefault<UPhalanxSettings>()->bStepOffGameThread = bOnTask;
+		const FGame Game;
+		const FPhalanxLook Look = MakeLook();
+		const UMassEntityConfigAsset* Config = MakeConfig({}, Look);
+		const FAgents One = Game.Spawn(Config, 1, At(0, 0));
+		Game.Run(3);
+
+		Game.World->bStandInPaused = true;
+		UPhalanxDrawingLibrary::SetSelectedAgents(Game.World, One);
+		Game.Frame(1);
+		check(DataOf(Game, Look)[Slot::Selected] == 1);
+		Game.Spawn(Config, 2, At(900, 0));
+		Game.Frame(1);
+		check(ShowsExactly(Game, Look, Game.All()) && Game.Tick() == 3);
+
+		Game.World->bStandInPaused = false;
+		Game.Run(3);
+		check(ShowsExactly(Game, Look, Game.All()));
+	}
+}
+
 GAME_CHECK(NothingIsDrawnOnAServerOrWhereMassDraws)
 {
 	const FPhalanxLook Look = MakeLook();

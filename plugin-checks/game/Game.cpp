@@ -70,11 +70,13 @@ FGame::FGame(ENetMode NetMode)
 
 void FGame::Frame(float Seconds) const
 {
-	// The engine calls the delegate in a paused world too, where nothing else ticks.
+	// The engine may call the delegate in a paused world too, where only what asks for it ticks.
 	World->StandInSeconds += World->IsPaused() ? 0 : Seconds;
 	FWorldDelegates::OnWorldPreActorTick.Broadcast(World, LEVELTICK_All, Seconds);
 	if (World->IsPaused())
 	{
+		Subsystem->IsTickableWhenPaused() ? Subsystem->Tick(Seconds) : void();
+		StandIn::Render();
 		return;
 	}
 

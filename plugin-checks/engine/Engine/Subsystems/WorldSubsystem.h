@@ -29,6 +29,7 @@ public:
 	void Initialize(FSubsystemCollectionBase& Collection) override { bInitialized = true; }
 	void Deinitialize() override { bInitialized = false; }
 	virtual void Tick(float DeltaTime) { check(bInitialized); }
+	virtual bool IsTickableWhenPaused() const { return false; }
 	virtual TStatId GetStatId() const = 0;
 	bool IsInitialized() const { return bInitialized; }
 

@@ -1,6 +1,8 @@
 #include "PhalanxStepper.h"
 
+#include "Engine/World.h"
 #include "PhalanxSimulation.h"
+#include "PhalanxSubsystem.h"
 
 FPhalanxStepper::~FPhalanxStepper()
 {
@@ -114,6 +116,17 @@ void FPhalanxStepper::SetView(const FPhalanxView& NewView)
 	View = NewView;
 	bSpareIsNext = false;
 	NoteChange();
+}
+
+void FPhalanxStepper::NoteChange()
+{
+	bFrameIsStale = true;
+
+	// In a pause no step comes to bring a newer frame.
+	if (!bHasTask && Simulation.Subsystem.GetWorld()->IsPaused())
+	{
+		bSpareIsNext = false;
+	}
 }
 
 void FPhalanxStepper::NoteRestore()

@@ -41,7 +41,7 @@ public:
 	void SetView(const FPhalanxView& NewView);
 
 	/** The world differs from the frame. */
-	void NoteChange() { bFrameIsStale = true; }
+	void NoteChange();
 
 	/** The world has nothing to do with the frames any more. */
 	void NoteRestore();

@@ -110,7 +110,7 @@ void UPhalanxSubsystem::Tick(float DeltaTime)
 	}
 
 	// A test may tick the subsystem alone.
-	if (!std::exchange(bAdvancedInThisFrame, false))
+	if (!std::exchange(bAdvancedInThisFrame, false) && !GetWorld()->IsPaused())
 	{
 		Advance(DeltaTime);
 	}

@@ -42,6 +42,9 @@ public:
 	virtual void Tick(float DeltaTime) override;
 	virtual TStatId GetStatId() const override;
 
+	/** A paused game is still drawn, so that a selection or a spawn shows. */
+	virtual bool IsTickableWhenPaused() const override { return true; }
+
 	/** The steps completed so far. */
 	UFUNCTION(BlueprintPure, Category = "Phalanx")
 	int32 GetSimulationTick() const;
