@@ -56,3 +56,16 @@ GAME_CHECK(SquadsChangeTheirShapeAndMembers)
 	check(UPhalanxSquadLibrary::GetSquadsOfAgents(Game.World, Members) == (FSquads{Part, Squad}));
 	check(UPhalanxSquadLibrary::MergeSquads(Game.World, Squad, Part) && StateOf(Game, Squad).MemberCount == 11 && UPhalanxSquadLibrary::GetSquadMembers(Game.World, Part).IsEmpty());
 }
+
+GAME_CHECK(LargeAgentsGetTheirFilesAtASpacingOfTheirWidth)
+{
+	const FGame Game;
+	FPhalanxAgentSettings Large;
+	Large.Radius = 80;
+	FPhalanxSquadShape Line;
+	Line.Files = 10;
+	FPhalanxSquad Squad;
+	check(UPhalanxSquadLibrary::FormSquad(Game.World, Game.Spawn(40, At(0, 0), Large), Line, {}, Squad) && StateOf(Game, Squad).Size.Y == 7 * 160);
+	Line.Spacing = FVector2D(160, 160);
+	check(UPhalanxSquadLibrary::ReshapeSquad(Game.World, Squad, Line) && StateOf(Game, Squad).Size.Y == 9 * 160);
+}

@@ -52,7 +52,10 @@ struct PHALANX_API FPhalanxSquadShape
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "1", ClampMax = "100000"))
 	FVector2D Spacing = FVector2D(120.0, 120.0);
 
-	/** How many stand side by side in a grid or a triangle. 0 is as many as suit the shape. */
+	/**
+	 * How many stand side by side in a grid or a triangle. 0 is as many as suit the shape.
+	 * It sets the width at Spacing, so fewer fit if the agents are wider than that. Give large agents a Spacing of at least their width.
+	 */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ClampMax = "10000"))
 	int32 Files = 0;
 
