@@ -29,14 +29,15 @@ impl Drop for Temporary {
 }
 
 impl AtomicFile {
-    /// A rename would replace a device, a pipe or a link, so those are written in place.
+    /// A rename would replace a device or a pipe, so those are written in place.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let (file, temporary) = if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
-            (File::create(path)?, None)
+        let path = linked_file(path).unwrap_or_else(|| path.into());
+        let (file, temporary) = if fs::symlink_metadata(&path).is_ok_and(|found| !found.is_file()) {
+            (File::create(&path)?, None)
         } else {
-            create_beside(path).map(|(file, name)| (file, Some(name)))?
+            create_beside(&path).map(|(file, name)| (file, Some(name)))?
         };
-        Ok(Self { file, path: path.into(), temporary: Temporary(temporary) })
+        Ok(Self { file, path, temporary: Temporary(temporary) })
     }
 
     /// Puts the file on the disk, then in its place. Gives it, for more to be appended.
@@ -58,6 +59,12 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
+}
+
+/// The file that a link leads to. Links such as `/dev/stdout` stand for a stream that is open, and do not count.
+fn linked_file(path: &Path) -> Option<PathBuf> {
+    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+    (path.is_symlink() && path.is_file() && !is_stream).then(|| path.canonicalize().ok())?
 }
 
 /// Creates a file in the folder of `path`, under a name that no file had.
@@ -99,5 +106,18 @@ mod tests {
         assert_eq!(fs::read(&path).unwrap(), b"new");
         assert!(neighbours.iter().all(|path| fs::read(path).unwrap() == b"old"));
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_stays_and_its_file_is_replaced_only_by_a_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, link] = ["real", "latest"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        std::os::unix::fs::symlink("real", &link).unwrap();
+        drop(AtomicFile::create(&link).unwrap());
+        assert_eq!(fs::read(&file).unwrap(), b"old");
+        write_file(&link, b"new").unwrap();
+        assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
     }
 }

@@ -170,6 +170,26 @@ fn a_bad_map_file_is_named_with_its_line() {
 }
 
 #[test]
+fn no_output_overwrites_the_map() {
+    let folder = Folder::new();
+    folder.write("town.map", MAP);
+    folder.write("scene.toml", format!("{PAIR}{ON_MAP}"));
+    assert_mentions(&folder.refusal(&["--trace", "town.map"]), &["--trace would overwrite the scene's map"]);
+    assert_eq!(folder.text("town.map"), MAP);
+}
+
+#[test]
+fn a_see_through_patch_may_not_wipe_out_a_scenes_own_surfaces() {
+    let folder = Folder::new();
+    let patch = "{ tick = 2, do = 'patch_cells', corner = [0, 0], size = [1, 1], see_through = false }";
+    let map = "{ do = 'set_map', size = [4, 4], surface_types = [{}, { open_to = [1] }] }";
+    for commands in [[patch, map], [map, patch]] {
+        folder.write("scene.toml", format!("ticks = 3\ncommands = [{}]", commands.join(", ")));
+        assert_mentions(&folder.refusal(&[]), &["line 2", "`see_through`", "`surface_types`"]);
+    }
+}
+
+#[test]
 fn bad_arguments_are_refused_and_leave_no_file() {
     let folder = Folder::new();
     assert_mentions(&folder.refusal(&[]), &["scene.toml"]);

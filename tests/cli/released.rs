@@ -33,6 +33,7 @@ fn each_scene_plays_and_does_what_it_says() {
         ("0.1.0", "skirmish.toml", "spawned sensed chase_started formation_ready removed"),
         ("0.1.1", "additions.toml", "attacked damaged healed died impact squad_interrupted squad_disbanded"),
         ("0.1.1", "additions.toml", "squad agent projectiles fog found path reach line_of_sight nearest_free"),
+        ("0.1.1", "moat.toml", "damaged"),
     ];
     for (release, scene, expected) in cases {
         let folder = folder_of(release);

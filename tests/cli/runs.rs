@@ -254,6 +254,33 @@ fn a_squad_that_has_fallen_is_not_joined_split_or_merged_into() {
 }
 
 #[test]
+fn squad_commands_pass_over_the_dead_and_may_repeat() {
+    let commands = "{ do = 'form_squad', group = 'red', name = 'all' },
+        { tick = 1, every = 1, do = 'split_squad', agents = [0], squad = 'all', name = 'part' },
+        { tick = 3, do = 'kill', agents = [0], seconds = 5 },
+        { tick = 3, every = 1, do = 'reshape', squad = 'part' },
+        { tick = 4, do = 'form_squad', agents = [0], name = 'ghosts' },
+        { tick = 5, do = 'merge_squads', squad = ['ghosts', 'part', 'all'], into = 'all' }";
+    assert_eq!(Folder::new().run(&pair_with(30, commands)).at(30, 1).state, "in_rank");
+}
+
+#[test]
+fn a_squad_that_has_lost_its_name_keeps_it_in_its_events() {
+    let commands = "{ do = 'form_squad', agents = [0], name = 's' }, { do = 'march', squad = 's', to = [300, 0] },
+        { tick = 1, do = 'form_squad', agents = [1], name = 's' }";
+    let run = Folder::new().run(&pair_with(150, commands));
+    assert_eq!(Vec::from_iter(run.of("squad_arrived").map(|event| &event["squad"])), ["s"]);
+}
+
+#[test]
+fn reveals_that_end_in_time_do_not_count_against_their_limit() {
+    let reveal =
+        |n| format!("{{ tick = {}, do = 'reveal', team = 1, center = [0, 0], radius = 9, seconds = 0.1 }},", n / 50);
+    let commands: String = (0..4200).map(reveal).collect();
+    assert!(Folder::new().hash(format!("fog = {{}}\n{}", pair_with(90, &commands))).is_string());
+}
+
+#[test]
 fn without_a_scene_it_plays_and_draws_the_built_in_battle() {
     let folder = Folder::new();
     let text = folder.succeed(&["--ticks", "20", "--picture-size", "320"]);

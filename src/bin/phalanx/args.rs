@@ -138,10 +138,11 @@ fn simd_parser() -> impl TypedValueParser<Value = SimdLevel> {
 }
 
 impl PlayOptions {
-    pub fn check_outputs(&self, scene: Option<&Path>) -> Result<()> {
+    /// `input` is a file that the run reads, after its role.
+    pub fn check_outputs(&self, input: (&str, Option<&Path>)) -> Result<()> {
         // The snapshot is read in full first, so --save may replace it.
         let resumed = self.resume.as_deref().filter(|_| self.resume != self.run.save);
-        self.run.check_outputs(&[("the scene", scene), ("--resume", resumed), ("--record", self.record.as_deref())])
+        self.run.check_outputs(&[input, ("--resume", resumed), ("--record", self.record.as_deref())])
     }
 }
 

@@ -32,9 +32,13 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> Result<()> {
     match args.action {
-        Some(Action::Run { scene, options }) => {
-            options.check_outputs(Some(&scene))?;
-            play::play(&Scene::load(&scene)?, &options)
+        Some(Action::Run { scene: path, options }) => {
+            options.check_outputs(("the scene", Some(&path)))?;
+            let scene = Scene::load(&path)?;
+            for map in &scene.map_files {
+                options.check_outputs(("the scene's map", Some(&path.with_file_name("").join(map))))?;
+            }
+            play::play(&scene, &options)
         }
         Some(Action::Replay { file, options }) => {
             options.run.check_outputs(&[("the replay", Some(&file))])?;
@@ -45,7 +49,7 @@ fn run(args: Args) -> Result<()> {
         None => {
             let mut options = args.options;
             options.run.picture.path.get_or_insert_with(|| "battle.png".into());
-            options.check_outputs(None)?;
+            options.check_outputs(("the scene", None))?;
             play::play(&Scene::built_in()?, &options)
         }
     }

@@ -83,10 +83,6 @@ impl From<&DebugLine> for Segment {
     }
 }
 
-fn squad_name(handle: u64, roster: &Roster) -> Option<&str> {
-    roster.squads.iter().find(|(_, squad)| squad.0 == handle).map(|(name, _)| name)
-}
-
 impl EventLog {
     pub fn create(path: &Path) -> Result<Self> {
         Ok(Self { file: OutputFile::create(path)?, numbers: HashMap::new() })
@@ -123,7 +119,7 @@ impl EventLog {
                 "target": self.numbers.get(&target.agent),
                 "in_range": target.in_range,
                 "holdup": holdup.map(word),
-                "squad": squad_name(squad.0, roster),
+                "squad": roster.squad_name(squad.0),
             }),
             Reading::Projectiles(all) => {
                 json!({ "tick": tick, "kind": "projectiles", "projectiles": Vec::from_iter(all.iter().map(projectile)) })
@@ -154,7 +150,7 @@ impl Watcher for EventLog {
                 .then_some(event.amount),
             sense: matches!(event.kind, EventKind::Sensed | EventKind::Lost | EventKind::Forgotten)
                 .then(|| Sense(event.value as u8).name()),
-            squad: event.kind.name().starts_with("squad_").then(|| squad_name(event.value, roster)).flatten(),
+            squad: event.kind.name().starts_with("squad_").then(|| roster.squad_name(event.value)).flatten(),
             formation: formation.map(|result| Slots {
                 agents: result.agents.iter().map(number).collect(),
                 goals: &result.goals,
@@ -176,7 +172,7 @@ impl Watcher for EventLog {
             Answer::Squad(state) => self.write(&json!({
                 "tick": tick,
                 "kind": "squad",
-                "squad": squad_name(state.handle.0, roster),
+                "squad": roster.squad_name(state.handle.0),
                 "activity": word(state.activity),
                 "center": state.center,
                 "facing": state.facing,

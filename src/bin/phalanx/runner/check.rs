@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use phalanx::limits::{MAX_AGENTS, MAX_FORMATION_AGENTS};
-use phalanx::{Assignment, Shape, World};
+use phalanx::{Assignment, Command, Shape, World};
 
 use super::{Roster, Runner};
 use crate::failure::{Failure, Result};
@@ -22,9 +22,18 @@ pub fn check(scene: &Scene) -> Result<()> {
         let mut def = scene.world.clone();
         def.thread_count = 1;
         let mut rehearsal = Runner::new(scene, World::new(&def)?, Roster::default(), Vec::new());
-        entries().filter(|entry| is_agentless(entry)).try_for_each(|entry| rehearsal.perform(entry))?;
+        entries().filter(|entry| is_agentless(entry)).try_for_each(|entry| rehearse(&mut rehearsal, entry))?;
     }
     Ok(())
+}
+
+/// No time passes in a rehearsal, so reveals that last would pile up to their limit.
+fn rehearse(rehearsal: &mut Runner, entry: &Entry) -> Result<()> {
+    let Action::World(Command::Reveal { team, center, radius, seconds }) = entry.action else {
+        return rehearsal.perform(entry);
+    };
+    let reveal = Command::Reveal { team, center, radius, seconds: seconds.min(0.0) };
+    rehearsal.perform(&Entry { line: entry.line, action: Action::World(reveal) })
 }
 
 /// The same for a run that goes on from a snapshot of `tick`, whose groups take the place of the scene's.

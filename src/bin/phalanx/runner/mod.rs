@@ -9,6 +9,7 @@ mod reads;
 mod schedule;
 mod squads;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use phalanx::{
@@ -42,6 +43,9 @@ pub struct Roster {
     marches: Vec<Command>,
     #[serde(default)]
     pub squads: Names<phalanx::SquadHandle>,
+    /// By handle, the names of the squads that have lost them to a newer one.
+    #[serde(default)]
+    former_squads: BTreeMap<u64, String>,
 }
 
 /// Follows a run, to write or draw it.
@@ -196,7 +200,13 @@ impl<'a> Runner<'a> {
 
     /// Takes a formation's result, and readies the move to its slots for the next tick.
     fn deliver(&mut self, handle: FormationHandle) -> Result<FormationResult> {
-        let result = self.world.take_formation(handle)?;
+        let result = self.world.take_formation(handle).map_err(|error| match Failure::from(error) {
+            Failure::BadInput(cause) => {
+                let (file, tick) = (&self.scene.name, self.world.tick());
+                Failure::BadInput(format!("{file}: the formation that was due at tick {tick} has failed: {cause}"))
+            }
+            other => other,
+        })?;
         if let Some((_, Some(mut def))) = self.roster.take_formation(handle)
             && !result.agents.is_empty()
         {
@@ -235,6 +245,12 @@ impl Roster {
             Party::Group(name) => self.group(name),
             &Party::Agent(number) => self.numbered(&(number..=number)),
         }
+    }
+
+    pub fn squad_name(&self, handle: u64) -> Option<&str> {
+        let present = self.squads.iter().find(|(_, squad)| squad.0 == handle).map(|(name, _)| name);
+        // Squads that never came to be have the null handle, and so has an agent without a squad.
+        present.or_else(|| self.former_squads.get(&handle).map(String::as_str)).filter(|_| handle != 0)
     }
 
     pub fn group(&self, name: &str) -> Result<&[AgentId]> {

@@ -14,15 +14,19 @@ impl Runner<'_> {
             false => ranks.to_vec(),
         };
         match enlistment {
+            Enlistment::Form { name, .. } | Enlistment::Split { name, .. }
+                if self.has_nobody(&agents, enlistment)? =>
+            {
+                // Later commands may name the squad, which has fallen with those who were to form it.
+                if self.roster.squads.check_free("squad", name).is_ok() {
+                    self.roster.squads.replace(name, SquadHandle::default());
+                }
+                Ok(())
+            }
             Enlistment::Form { name, shape, ranks } => {
                 self.create_squad(name, &Command::FormSquad { agents, ranks: one_each(ranks), shape: shape.clone() })
             }
             Enlistment::Join { squad, .. } if self.has_fallen(squad)? => Ok(()),
-            Enlistment::Split { squad, name } if self.has_fallen(squad)? => {
-                // Later commands may name the part, which has fallen with the rest.
-                self.roster.squads.replace(name, SquadHandle::default());
-                Ok(())
-            }
             Enlistment::Join { squad, ranks } => {
                 self.apply(&Command::JoinSquad { squad: self.squad(squad)?, agents, ranks: one_each(ranks) })
             }
@@ -36,16 +40,14 @@ impl Runner<'_> {
     pub(super) fn order_squads(&mut self, names: &[String], order: &SquadOrder) -> Result<()> {
         let squads = names.iter().map(|name| self.squad(name)).collect::<Result<Vec<_>>>()?;
         // A squad that has fallen takes no orders, like a group that has.
-        let present: Vec<_> = squads.iter().copied().filter(|&squad| self.world.squad(squad).is_ok()).collect();
+        let present: Vec<_> = squads.iter().copied().filter(|&squad| self.has_members(squad)).collect();
         match order {
             _ if present.is_empty() => Ok(()),
             SquadOrder::March { goals, def } => {
                 self.apply(&Command::MarchSquads { squads, goals: goals.clone(), def: *def })
             }
             SquadOrder::Attack { target } => {
-                let is_living =
-                    |&&agent: &&AgentId| self.world.agent(agent).is_ok_and(|it| it.activity != Activity::Dying);
-                let target = self.roster.members(target)?.iter().find(is_living).copied();
+                let target = self.roster.members(target)?.iter().copied().find(|&agent| self.is_living(agent));
                 target.map_or(Ok(()), |target| self.apply(&Command::AttackWithSquads { squads, target }))
             }
             SquadOrder::Halt => self.apply(&Command::HaltSquads { squads }),
@@ -56,7 +58,8 @@ impl Runner<'_> {
             SquadOrder::Merge { into } if self.has_fallen(into)? => Ok(()),
             SquadOrder::Merge { into } => {
                 let into = self.squad(into)?;
-                present.into_iter().try_for_each(|from| self.apply(&Command::MergeSquads { into, from }))
+                let mut others = present.into_iter().filter(|&from| from != into);
+                others.try_for_each(|from| self.apply(&Command::MergeSquads { into, from }))
             }
             SquadOrder::Read => {
                 present.into_iter().try_for_each(|squad| self.answer(&Answer::Squad(self.world.squad(squad)?)))
@@ -69,11 +72,32 @@ impl Runner<'_> {
     }
 
     fn has_fallen(&self, name: &str) -> Result<bool> {
-        Ok(self.world.squad(self.squad(name)?).is_err())
+        Ok(!self.has_members(self.squad(name)?))
+    }
+
+    /// A squad outlasts its last member by some ticks.
+    fn has_members(&self, squad: SquadHandle) -> bool {
+        self.world.squad(squad).is_ok_and(|state| state.member_count > 0)
+    }
+
+    fn is_living(&self, agent: AgentId) -> bool {
+        self.world.agent(agent).is_ok_and(|state| state.activity != Activity::Dying)
+    }
+
+    /// Whether a new squad lacks members because of the battle or of a repeat, and not by a mistake in the scene.
+    fn has_nobody(&self, agents: &[AgentId], enlistment: &Enlistment) -> Result<bool> {
+        let have_fallen = !agents.is_empty() && !agents.iter().any(|&agent| self.is_living(agent));
+        let Enlistment::Split { squad, name } = enlistment else { return Ok(have_fallen) };
+        let from = self.squad(squad)?;
+        let is_member = |&agent: &AgentId| self.world.squad_place(agent).is_ok_and(|place| place.squad == from);
+        let have_left = self.squad(name).is_ok() && !agents.iter().any(is_member);
+        Ok(have_fallen || have_left || !self.has_members(from))
     }
 
     fn create_squad(&mut self, name: &str, command: &Command) -> Result<()> {
         if let Applied::Squad(squad) = self.world.apply(command)? {
+            let former = self.roster.squads.iter().find(|&(known, _)| known == name).map(|(_, &former)| former);
+            self.roster.former_squads.extend(former.map(|former| (former.0, name.to_owned())));
             self.roster.squads.replace(name, squad);
         }
         Ok(())

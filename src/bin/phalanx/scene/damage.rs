@@ -1,5 +1,6 @@
 //! The damage table, and the commands that hurt and heal.
 
+use phalanx::limits::MAX_HEALTH;
 use phalanx::{Command, DamageTable, EffectDef, HitDef};
 
 use super::document::{Table, Value};
@@ -24,7 +25,8 @@ pub fn set_damage_table(table: &mut Table<'_>) -> Result<Action> {
 
 pub fn on_group(table: &mut Table<'_>, selection: &mut Selection, heals: bool) -> Result<GroupAction> {
     selection.other = table.get("by")?;
-    Ok(GroupAction::Combat(Combat::Damage(table.need("amount")?, hit_def(table, heals, HitDef::default())?)))
+    let amount = table.need_one_of(&["amount"])?.map_or(Ok(0), |amount| amount.within(0, MAX_HEALTH))?;
+    Ok(GroupAction::Combat(Combat::Damage(amount, hit_def(table, heals, HitDef::default())?)))
 }
 
 pub fn on_area(table: &mut Table<'_>, heals: bool) -> Result<Action> {

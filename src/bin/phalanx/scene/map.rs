@@ -38,7 +38,8 @@ impl Reader<'_> {
         }
         read_cells(table, map.size, [&mut map.costs, &mut map.surfaces], &mut map.heights)?;
         map.surface_types = table.each("surface_types", "a surface type", ground::surface_def)?;
-        self.own_surfaces = map.surface_types.len().max(1);
+        self.has_surface_types |= !map.surface_types.is_empty();
+        self.check_surfaces(table)?;
         Ok(Action::World(Command::SetMap(Some(map))))
     }
 
@@ -53,7 +54,9 @@ impl Reader<'_> {
         read_cells(table, patch.size, [&mut patch.costs, &mut patch.surfaces], &mut patch.heights)?;
         if let Some(see_through) = table.value("see_through") {
             table.one_of(&["see_through", "surfaces"])?;
-            patch.surfaces = vec![self.surface_of(see_through)?; (patch.size[0] * patch.size[1]) as usize];
+            patch.surfaces = vec![see_through.to::<bool>()?.into(); (patch.size[0] * patch.size[1]) as usize];
+            self.has_see_through = true;
+            self.check_surfaces(table)?;
         }
         if patch.costs.is_empty() && patch.heights.is_empty() && patch.surfaces.is_empty() {
             table.need_one_of(&["costs", "heights", "surfaces"])?;
@@ -61,23 +64,23 @@ impl Reader<'_> {
         Ok(Action::World(Command::PatchCells(patch)))
     }
 
-    /// A patch's `see_through` is short for a type of surface that the reader adds after the map's own.
-    fn surface_of(&mut self, see_through: Value<'_>) -> Result<u8> {
-        if !see_through.to::<bool>()? {
-            return Ok(0);
+    /// A patch's `see_through` picks one of two types of surface that the reader gives every map, so it would wipe out
+    /// the scene's own.
+    fn check_surfaces(&self, table: &Table<'_>) -> Result<()> {
+        if self.has_see_through && self.has_surface_types {
+            let remedy = "put `see_through` on a surface type, and give the patch `surfaces`";
+            return Err(
+                table.error(format!("no patch may have `see_through` in a scene with `surface_types`: {remedy}"))
+            );
         }
-        self.has_see_through = true;
-        let no_room = |_| see_through.error("see_through needs a type of surface, but the map has 256 already");
-        self.own_surfaces.try_into().map_err(no_room)
+        Ok(())
     }
 
     pub(super) fn add_see_through_surface<'e>(&self, entries: impl Iterator<Item = &'e mut Entry>) {
         for entry in entries.filter(|_| self.has_see_through) {
             if let Action::World(Command::SetMap(Some(map))) = &mut entry.action {
-                let mut surface = SurfaceDef::default();
-                map.surface_types.resize(map.surface_types.len().max(1), surface);
-                surface.see_through = true;
-                map.surface_types.push(surface);
+                map.surface_types = vec![SurfaceDef::default(); 2];
+                map.surface_types[1].see_through = true;
             }
         }
     }
@@ -93,6 +96,7 @@ impl Reader<'_> {
             moving_ai::parse("the map's text", &value)
         } else {
             let name = map_file_name(&value);
+            self.map_files.push(name.clone());
             (self.open)(&name).and_then(|text| moving_ai::parse(&name, &text))
         };
         let grid = grid.map_err(|failure| match failure {

@@ -37,6 +37,8 @@ const MAX_CELLS: usize = 4 * (MAX_GRID_SIDE * MAX_GRID_SIDE) as usize;
 pub struct Scene {
     /// The file's name, for messages.
     pub name: String,
+    /// The files that it names, from its own folder.
+    pub map_files: Vec<String>,
     pub ticks: u32,
     pub world: WorldDef,
     /// The kinds of event that it wants, if not all.
@@ -171,6 +173,7 @@ impl Scene {
         let commands = vec![(Timing { first: tick, last: tick, every: 1 }, entry)];
         Ok(Self {
             name: name.to_owned(),
+            map_files: Vec::new(),
             ticks: tick,
             world: WorldDef::default(),
             event_kinds: None,
@@ -190,15 +193,16 @@ struct Reader<'a> {
     open: &'a dyn Fn(&str) -> Result<String>,
     agents: usize,
     cells: usize,
-    /// The types of surface that the latest map has declared.
-    own_surfaces: usize,
-    /// Whether any patch is see-through.
+    map_files: Vec<String>,
+    /// Whether any map has declared types of surface.
+    has_surface_types: bool,
+    /// Whether any patch has the key `see_through`.
     has_see_through: bool,
 }
 
 impl<'a> Reader<'a> {
     fn new(open: &'a dyn Fn(&str) -> Result<String>) -> Self {
-        Self { open, agents: 0, cells: 0, own_surfaces: 1, has_see_through: false }
+        Self { open, agents: 0, cells: 0, map_files: Vec::new(), has_surface_types: false, has_see_through: false }
     }
 
     fn scene(&mut self, name: &str, mut table: Table<'_>) -> Result<Scene> {
@@ -221,7 +225,15 @@ impl<'a> Reader<'a> {
         let mut commands = table.each("commands", "a command", |table| self.command(table))?;
         table.finish()?;
         self.add_see_through_surface(setup.iter_mut().chain(commands.iter_mut().map(|(_, entry)| entry)));
-        Ok(Scene { name: name.to_owned(), ticks, world, event_kinds, setup, commands })
+        Ok(Scene {
+            name: name.to_owned(),
+            map_files: std::mem::take(&mut self.map_files),
+            ticks,
+            world,
+            event_kinds,
+            setup,
+            commands,
+        })
     }
 
     /// Counts agents against the limit, before any memory is spent on them.

@@ -20,6 +20,7 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each file that is opened")]
 pub enum Opened {
     Scene(Source, Scene),
     /// One, or two to compare.
