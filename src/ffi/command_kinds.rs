@@ -3,8 +3,8 @@
 use std::ffi::c_void;
 
 use super::call::guarded;
-use super::input::bytes;
 use super::output::{Array, Out};
+use super::packets::packet_bytes;
 use super::result::PhxResult;
 use super::types::Choices;
 use crate::{CommandKind, Packet};
@@ -167,7 +167,7 @@ pub unsafe extern "C" fn phx_packet_list_commands(
     guarded(|| unsafe {
         let kinds = Array::new("kinds", kinds, capacity)?;
         let count = Out::new("count", count)?;
-        let packet = Packet::decode(bytes("packet", packet, packet_size)?)?;
+        let packet = Packet::decode(packet_bytes(packet, packet_size)?)?;
         kinds.deliver(packet.command_kinds().map(|kind| COMMAND_KINDS.encode(kind)), count)
     })
 }

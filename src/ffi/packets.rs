@@ -52,7 +52,7 @@ pub(super) fn open_packet<'a>(call: &'a mut Call<'_>) -> Result<&'a mut Packet> 
 ///
 /// # Safety
 /// As for `bytes`.
-unsafe fn packet_bytes<'a>(packet: *const c_void, size: usize) -> Result<&'a [u8]> {
+pub(super) unsafe fn packet_bytes<'a>(packet: *const c_void, size: usize) -> Result<&'a [u8]> {
     // SAFETY: passed on from the caller.
     let packet = unsafe { bytes("packet", packet, size) }?;
     check_available("the packet", DECODED_SIZE.saturating_mul(size))?;

@@ -154,6 +154,16 @@ impl Movers<'_> {
         self.locomotion.awake[row] = Wake::Awake;
     }
 
+    /// Lets a new walk take over the `course` of the last, if a step from that one's goal leads to its own. An army whose
+    /// order shifts on every tick would otherwise ask for routes faster than it can get them.
+    pub fn inherit(&mut self, row: usize, mut course: Course) {
+        let (goal, radius) = (self.walk(row).goal, self.profile(row).def.radius);
+        if course.serves(self.body(row).position, goal) && self.walls(row).is_clear(course.goal(), goal, radius) {
+            course.retarget(goal);
+            self.locomotion.courses[row] = course;
+        }
+    }
+
     /// Leaves the agent this `share` of its velocity.
     pub fn slow_down(&mut self, row: usize, share: f32) {
         self.agents.update(row, |body| body.velocity *= share);
@@ -187,15 +197,6 @@ impl Mover<'_> {
         self.walk.holds_velocity = false;
         self.walk.note_progress(self.tick);
         *self.wake = Wake::Awake;
-    }
-
-    /// Lets a new walk take over the `course` of the last, if that led to nearly the same goal. An army whose order shifts
-    /// on every tick would otherwise ask for routes faster than it can get them.
-    pub fn inherit(&mut self, course: &Course) {
-        if course.serves(self.body.position, self.walk.goal) {
-            *self.course = *course;
-            self.course.retarget(self.walk.goal);
-        }
     }
 
     /// [`walk_to`](Self::walk_to) for a goal that moves. It keeps its route while that is still good, and any pause.
@@ -294,9 +295,13 @@ impl Mover<'_> {
 
     /// Scales its speed, whatever it is told afterwards. With 0 it keeps its walk, but stands.
     pub fn scale_speed(&mut self, scale: f32) {
+        let was_rooted = self.walk.is_rooted();
         self.walk.speed_change = ((scale * 1000.0 + 0.5) as i16) - 1000;
         self.walk.holds_velocity = false;
-        self.walk.note_progress(self.tick);
+        // Only standing is excused, or an aura that is renewed would keep a blocked walker from ever being stuck.
+        if was_rooted || self.walk.is_rooted() {
+            self.walk.note_progress(self.tick);
+        }
         *self.wake = Wake::Awake;
     }
 

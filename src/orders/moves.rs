@@ -96,7 +96,7 @@ impl Orders {
                     self.interrupt(row, movers, events);
                     movers.set_activity(row, Activity::Moving);
                     self.start_leg(row, leg, movers);
-                    movers.mover(row).inherit(&course);
+                    movers.inherit(row, course);
                 }
             }
         }

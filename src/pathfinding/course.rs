@@ -26,7 +26,7 @@ pub(super) const MOVED: u8 = 1 << 7;
 
 /// A goal that moves farther than this at once, in cm, is checked before the agent may arrive at it.
 const GOAL_JUMP: f32 = 200.0;
-/// Within this many cm of its end, a course may be over before its next check.
+/// Within this many cm of its end, a straight course is cheap to check again.
 const LAST_STRETCH: f32 = 2000.0;
 /// No way is this long, in cm, and the way left that a step sums from such can still be saved.
 pub(super) const LONGEST: f32 = 4e11;
@@ -87,9 +87,9 @@ impl Course {
 
     /// Whether a walker at `from` that gets a new order to `goal` does better to [`retarget`](Self::retarget) than to start.
     pub fn serves(&self, from: Vec2, goal: Vec2) -> bool {
-        let goes_round = self.has(LOST) || (self.beyond > 0.0 && !self.has(UNREACHABLE));
-        let is_far = length(self.end - from) > LAST_STRETCH;
-        self.has(ACTIVE) && length(goal - self.goal) <= GOAL_JUMP && (goes_round || is_far)
+        let is_worth_keeping = self.has(LOST) || self.beyond > 0.0 || length(self.end - from) > LAST_STRETCH;
+        // The end of one that falls short was chosen for the acceptance of the old order.
+        self.has(ACTIVE) && !self.has(UNREACHABLE) && length(goal - self.goal) <= GOAL_JUMP && is_worth_keeping
     }
 
     /// Asks for the target to be chosen anew from where the agent is now.
@@ -112,7 +112,7 @@ impl Course {
     }
 
     /// The goal that was asked for.
-    #[cfg(test)]
+    #[inline]
     pub fn goal(&self) -> Vec2 {
         self.goal
     }

@@ -37,6 +37,20 @@ fn those_who_are_stunned_in_a_passage_are_not_stuck() {
 }
 
 #[test]
+fn an_aura_does_not_keep_a_blocked_walker_from_being_stuck() {
+    let mut sim = Sim::new();
+    let pen = sim.soldiers(&ring(24, 300.0));
+    sim.hold(&pen);
+    let agents = sim.soldiers(&[Vec2::ZERO]);
+    sim.order(&agents, &[at(3000, 0)], def!(MoveDef { stuck_time: 3.0 }));
+    for _ in 0..15 {
+        cast(&mut sim, &agents, def!(EffectDef { duration: 2.0, speed_mult: 1.2 }));
+        sim.run(SECOND);
+    }
+    sim.all_ended(&agents, Stuck);
+}
+
+#[test]
 fn a_stronger_damage_over_time_counts_from_its_start() {
     let mut sim = Sim::new();
     let agents = sim.spawn(dummy(10_000), &[at(0, 0)]);

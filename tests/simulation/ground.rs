@@ -3,6 +3,7 @@
 use phalanx::EventKind::*;
 use phalanx::*;
 
+use crate::formations::form;
 use crate::support::*;
 
 const FOOT: u8 = 0;
@@ -194,6 +195,18 @@ fn questions_are_answered_for_the_walker_and_change_nothing() {
     assert_eq!(sim.world.hash(), hash);
     let error = sim.world.find_paths(&foot, &from, &to[..1]).unwrap_err();
     assert!(error.to_string().contains("from has 2 points and to has 1"), "{error}");
+}
+
+#[test]
+fn a_formation_keeps_to_the_bank_that_all_its_kinds_reach_whoever_is_listed_first() {
+    let types = vec![open_to(&[FOOT, AMPHIBIAN]), open_to(&[AMPHIBIAN])];
+    let mut sim = Sim::on(with_surfaces([60, 40], types, |column, _| u8::from((30..32).contains(&column))));
+    let amphibians = sim.spawn(of_kind(AMPHIBIAN), &block(at(500, 2000), [2, 2], 120.0));
+    let foot = sim.spawn(of_kind(FOOT), &block(at(1500, 2000), [8, 12], 120.0));
+    for army in [[&amphibians[..], &foot].concat(), [&foot[..], &amphibians].concat()] {
+        let slots = form(&mut sim, &def!(FormationDef { center: at(2900, 2000).extend(0.0) }), &army).goals;
+        assert_in!(greatest(slots.iter().map(|slot| slot.x)), 2500.0..3000.0);
+    }
 }
 
 #[test]

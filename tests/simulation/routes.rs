@@ -128,9 +128,33 @@ fn an_army_gets_round_a_wall_while_its_goal_shifts_on_every_tick() {
     let is_rock = |x: u32, y: u32| (50..180).contains(&x) && (x * 31 + y * y * 17).is_multiple_of(47);
     let mut sim = Sim::on(map([200, 100], |x, y| u8::from(!is_bay(x, y) && !is_rock(x, y)), flat));
     let army = sim.spawn(def!(AgentDef { layers: 0, mask: 0 }), &block(at(2750, 5000), [50, 40], 25.0));
-    for tick in 0..300 {
+    for tick in 0..400 {
         sim.send(&army, at(19_000, 4800 + tick));
         sim.step();
     }
     assert_eq!(sim.positions(&army).iter().filter(|position| position.x < 4100.0).count(), 0);
+}
+
+#[test]
+fn a_goal_that_shifts_across_a_fence_gets_a_route_of_its_own() {
+    let mut sim = Sim::new();
+    sim.build(rectangle(at(0, -10_000), at(50, 10_000)));
+    let agent = sim.soldier(at(-4000, 0));
+    sim.send(&[agent], at(120, 0));
+    sim.run(10);
+    sim.send(&[agent], at(-70, 0));
+    assert_in!(sim.finish(60), ..9.0);
+}
+
+#[test]
+fn a_move_that_is_given_again_ends_by_its_new_acceptance() {
+    let mut sim = Sim::new();
+    sim.build(rectangle(at(0, -1500), at(1000, 1500)));
+    let agent = sim.soldier(at(-4000, 0));
+    for acceptance_radius in [20.0, 300.0] {
+        sim.order(&[agent], &[at(900, 0)], def!(MoveDef { acceptance_radius }));
+        sim.run(10);
+    }
+    sim.finish(30);
+    assert_eq!(sim.endings(agent), [Interrupted, Arrived]);
 }
