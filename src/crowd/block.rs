@@ -10,7 +10,8 @@ use super::grid::Grid;
 use super::lanes::Flows;
 use super::rank_set::RankSet;
 use super::record::{Disc, Gait, Intent, manner, tag};
-use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, lane_numbers, pick, transpose};
+use super::shuffle::transpose;
+use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, lane_numbers, pick};
 use crate::base::clock::Clock;
 use crate::base::math::set_bits;
 

@@ -21,6 +21,7 @@ mod rank_set;
 mod record;
 mod scatter;
 mod search;
+mod shuffle;
 mod simd;
 mod tier;
 mod walls;

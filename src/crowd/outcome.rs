@@ -6,7 +6,8 @@ use glam::Vec2;
 
 use super::block::Block;
 use super::record::{Intent, tag};
-use super::simd::{Bits, Floats, LANES, Vectors, has, untranspose};
+use super::shuffle::untranspose;
+use super::simd::{Bits, Floats, LANES, Vectors, has};
 use crate::base::clock::Clock;
 use crate::base::limits::MAX_COORDINATE;
 use crate::base::math::{ROUNDER, max, min};

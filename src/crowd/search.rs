@@ -302,8 +302,7 @@ fn look_of<S: Simd>(block: &Block<S>) -> Floats<S> {
 /// Sorts a candidate in, except in the lanes that ignore it.
 #[inline(always)]
 fn insert<S: Simd>(best: &mut Neighbours<S>, steps: Floats<S>, rank: Bits<S>, ignored: Mask<S>) {
-    let steps = ignored.select(Floats::splat(steps.simd, FARTHEST), steps.min(FARTHEST));
-    let key = (steps + ROUNDER).to_bits() << INDEX_BITS | rank;
+    let key = (steps.min(FARTHEST) + ROUNDER).to_bits() << INDEX_BITS | rank | flag(ignored, u32::MAX);
     // From the back, each place needs only the old one before it, so no step waits for another.
     for place in (1..NEIGHBOURS).rev() {
         best[place] = best[place].min(best[place - 1].max(key));

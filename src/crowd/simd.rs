@@ -5,9 +5,10 @@
 use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x8, f32x16, mask32x16, u32x16, u64x2};
+use fearless_simd::{f32x4, f32x16, mask32x16, u32x16, u64x2};
 use glam::Vec2;
 
+use super::shuffle::unzip_points;
 pub use crate::exec::pick;
 
 pub const LANES: usize = 16;
@@ -20,39 +21,6 @@ pub type Mask<S> = mask32x16<S>;
 #[inline(always)]
 pub fn lane_numbers<S: Simd>(simd: S) -> Bits<S> {
     Bits::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
-}
-
-/// Turns a record of eight words for each lane into one vector for each word.
-#[inline(always)]
-pub fn transpose<S: Simd, T: bytemuck::Pod>(simd: S, records: [&T; LANES]) -> [Floats<S>; 8] {
-    let mut vectors = [Floats::splat(simd, 0.0); 8];
-    for (vector, [a, b]) in vectors.iter_mut().zip(records.as_chunks::<2>().0) {
-        let (a, b): (&[f32; 8], &[f32; 8]) = (bytemuck::cast_ref(*a), bytemuck::cast_ref(*b));
-        *vector = f32x8::simd_from(simd, *a).combine(f32x8::simd_from(simd, *b));
-    }
-    unzip(unzip(unzip(vectors)))
-}
-
-/// The reverse of [`transpose`].
-#[inline(always)]
-pub fn untranspose<S: Simd, T: bytemuck::Pod>(vectors: [Floats<S>; 8], records: &mut [T; LANES]) {
-    let pairs: &mut [[f32; LANES]] = bytemuck::cast_slice_mut(records);
-    for (pair, vector) in pairs.iter_mut().zip(zip(zip(zip(vectors)))) {
-        *pair = vector.to_array();
-    }
-}
-
-/// The even words of all vectors, and then the odd ones.
-#[inline(always)]
-fn unzip<S: Simd>([a, b, c, d, e, f, g, h]: [Floats<S>; 8]) -> [Floats<S>; 8] {
-    let pairs = [a.deinterleave(b), c.deinterleave(d), e.deinterleave(f), g.deinterleave(h)];
-    [pairs[0].0, pairs[1].0, pairs[2].0, pairs[3].0, pairs[0].1, pairs[1].1, pairs[2].1, pairs[3].1]
-}
-
-#[inline(always)]
-fn zip<S: Simd>([a, b, c, d, e, f, g, h]: [Floats<S>; 8]) -> [Floats<S>; 8] {
-    let pairs = [a.interleave(e), b.interleave(f), c.interleave(g), d.interleave(h)];
-    [pairs[0].0, pairs[0].1, pairs[1].0, pairs[1].1, pairs[2].0, pairs[2].1, pairs[3].0, pairs[3].1]
 }
 
 /// The lanes in which any of `flags` is set.
@@ -96,20 +64,12 @@ impl<S: Simd> Vectors<S> {
     /// `points[indices[lane]]` in each lane.
     #[inline(always)]
     pub fn gather(simd: S, points: &[Vec2], indices: Bits<S>) -> Self {
-        let picked = pick(points, indices);
-        let (x, y) = Self::eight(simd, &picked[..8]).deinterleave(Self::eight(simd, &picked[8..]));
+        let mut quads = [f32x4::splat(simd, 0.0); 8];
+        for (quad, &[a, b]) in quads.iter_mut().zip(pick(points, indices).as_chunks().0) {
+            *quad = u64x2::simd_from(simd, [bytemuck::cast(*a), bytemuck::cast(*b)]).bitcast();
+        }
+        let (x, y) = unzip_points(quads);
         Self { x, y }
-    }
-
-    #[inline(always)]
-    fn eight(simd: S, points: &[&Vec2]) -> Floats<S> {
-        let low = Self::two(simd, points[0], points[1]).combine(Self::two(simd, points[2], points[3]));
-        low.combine(Self::two(simd, points[4], points[5]).combine(Self::two(simd, points[6], points[7])))
-    }
-
-    #[inline(always)]
-    fn two(simd: S, a: &Vec2, b: &Vec2) -> f32x4<S> {
-        u64x2::simd_from(simd, [bytemuck::cast(*a), bytemuck::cast(*b)]).bitcast()
     }
 
     #[inline(always)]

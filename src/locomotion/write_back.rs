@@ -112,7 +112,8 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
 
     #[inline(never)]
     fn run_chunk(&self, mut chunk: Chunk, profiles: &Profiles) {
-        let [coasters, others] = self.changed(&mut chunk);
+        let (mut coasters, mut others) = (ShortList::new(), ShortList::new());
+        self.list_changed(&mut chunk, &mut coasters, &mut others);
         for [later, row] in staggered(coasters.as_slice(), AHEAD) {
             later.into_iter().for_each(|&later| self.prefetch(later as usize, &chunk));
             let Some(at) = row.map(|&row| row as usize % CHUNK) else { continue };
@@ -161,20 +162,17 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
         }
     }
 
-    /// Those who coast, and the others but for the sleepers that nobody has pushed, who stay as they are. Notes that the
-    /// lively have moved.
+    /// Leaves out the sleepers that nobody has pushed, who stay as they are. Notes that the lively have moved.
     #[inline(always)]
-    fn changed(&self, chunk: &mut Chunk) -> [ShortList<CHUNK>; 2] {
-        let mut rows = [const { ShortList::new() }; 2];
+    fn list_changed(&self, chunk: &mut Chunk, coasters: &mut ShortList<CHUNK>, others: &mut ShortList<CHUNK>) {
         for (word, moved) in (chunk.first_row / 64..).zip(&mut *chunk.moved) {
             let (wakes, present) = (self.active.wakes()[word], self.active.present()[word]);
             let pushed =
                 set_bits(present & !wakes.awake).map(|bit| u64::from(self.crowd.has_moved(word * 64 + bit)) << bit);
-            rows[0].push_set(word * 64, wakes.coasting);
-            rows[1].push_set(word * 64, pushed.fold(wakes.awake & !wakes.coasting, |all, bit| all | bit));
+            coasters.push_set(word * 64, wakes.coasting);
+            others.push_set(word * 64, pushed.fold(wakes.awake & !wakes.coasting, |all, bit| all | bit));
             *moved = wakes.lively;
         }
-        rows
     }
 
     /// Like all that follow, it returns whether the agent needs a decision.
