@@ -36,7 +36,7 @@ fn run(args: Args) -> Result<()> {
             options.check_outputs(("the scene", Some(&path)))?;
             let scene = Scene::load(&path)?;
             for map in &scene.map_files {
-                options.check_outputs(("the scene's map", Some(&path.with_file_name("").join(map))))?;
+                options.check_outputs(("the scene's map", Some(&Scene::map_path(&path, map))))?;
             }
             play::play(&scene, &options)
         }

@@ -13,8 +13,8 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use phalanx::{
-    AgentId, AgentState, Applied, Command, Event, EventKind, FormationHandle, FormationResult, MoveDef, Step, Vec2,
-    World,
+    Activity, AgentId, AgentState, Applied, Command, Event, EventKind, FormationHandle, FormationResult, MoveDef, Step,
+    Vec2, World,
 };
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,10 @@ pub struct Roster {
     /// By handle, the names of the squads that have lost them to a newer one.
     #[serde(default)]
     former_squads: BTreeMap<u64, String>,
+}
+
+pub fn is_living(world: &World, agent: AgentId) -> bool {
+    world.agent(agent).is_ok_and(|state| state.activity != Activity::Dying)
 }
 
 /// Follows a run, to write or draw it.

@@ -1,8 +1,8 @@
 //! Turns orders for named squads into commands.
 
-use phalanx::{Activity, AgentId, Applied, Command, SquadHandle};
+use phalanx::{AgentId, Applied, Command, SquadHandle};
 
-use super::{Answer, Runner};
+use super::{Answer, Runner, is_living};
 use crate::failure::Result;
 use crate::scene::{Enlistment, SquadOrder};
 
@@ -47,7 +47,7 @@ impl Runner<'_> {
                 self.apply(&Command::MarchSquads { squads, goals: goals.clone(), def: *def })
             }
             SquadOrder::Attack { target } => {
-                let target = self.roster.members(target)?.iter().copied().find(|&agent| self.is_living(agent));
+                let target = self.roster.members(target)?.iter().copied().find(|&agent| is_living(&self.world, agent));
                 target.map_or(Ok(()), |target| self.apply(&Command::AttackWithSquads { squads, target }))
             }
             SquadOrder::Halt => self.apply(&Command::HaltSquads { squads }),
@@ -80,13 +80,9 @@ impl Runner<'_> {
         self.world.squad(squad).is_ok_and(|state| state.member_count > 0)
     }
 
-    fn is_living(&self, agent: AgentId) -> bool {
-        self.world.agent(agent).is_ok_and(|state| state.activity != Activity::Dying)
-    }
-
     /// Whether a new squad lacks members because of the battle or of a repeat, and not by a mistake in the scene.
     fn has_nobody(&self, agents: &[AgentId], enlistment: &Enlistment) -> Result<bool> {
-        let have_fallen = !agents.is_empty() && !agents.iter().any(|&agent| self.is_living(agent));
+        let have_fallen = !agents.is_empty() && !agents.iter().any(|&agent| is_living(&self.world, agent));
         let Enlistment::Split { squad, name } = enlistment else { return Ok(have_fallen) };
         let from = self.squad(squad)?;
         let is_member = |&agent: &AgentId| self.world.squad_place(agent).is_ok_and(|place| place.squad == from);

@@ -15,7 +15,7 @@ mod settings;
 mod squads;
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use phalanx::limits::{MAX_AGENTS, MAX_GRID_SIDE};
 use phalanx::{AgentDef, Command, DebugKind, EventKind, MoveDef, ObstacleDef, Team, Vec2, Vec3, WorldDef};
@@ -141,8 +141,12 @@ pub enum Drive {
 
 impl Scene {
     pub fn load(path: &Path) -> Result<Self> {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        Self::parse(&path.display().to_string(), &text::read(path)?, &|file| text::read(&folder.join(file)))
+        Self::parse(&path.display().to_string(), &text::read(path)?, &|file| text::read(&Self::map_path(path, file)))
+    }
+
+    /// Where the `file` lies that the scene at `path` names.
+    pub fn map_path(path: &Path, file: &str) -> PathBuf {
+        path.parent().unwrap_or(Path::new("")).join(file)
     }
 
     pub fn built_in() -> Result<Self> {

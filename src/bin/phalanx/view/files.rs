@@ -44,8 +44,7 @@ pub fn given(path: &Path, other: Option<&Path>) -> Result<Opened> {
     if first.is_replay() || other.is_some() {
         return Ok(Opened::Replays(std::iter::once(Ok(first)).chain(other.map(read)).collect::<Result<_>>()?));
     }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    scene(&first.name, text::read(path)?, &|map| text::read(&folder.join(map)))
+    scene(&first.name, text::read(path)?, &|map| text::read(&Scene::map_path(path, map)))
 }
 
 /// A scene with its maps, or replays. Nothing is read from the disk.

@@ -6,7 +6,7 @@ use phalanx::{Activity, AgentId, Glimpse, Vec2, World};
 
 use super::request::{Pick, Spot};
 use crate::failure::Result;
-use crate::runner::Roster;
+use crate::runner::{Roster, is_living};
 
 /// The part of an id that an agent keeps for life, and no living agent shares.
 pub fn slot(agent: AgentId) -> usize {
@@ -85,10 +85,6 @@ impl Selection {
             Pick::Remembered(digit) => living(self.remembered.get(digit).map_or(&[], Vec::as_slice)),
         })
     }
-}
-
-pub fn is_living(world: &World, agent: AgentId) -> bool {
-    world.agent(agent).is_ok_and(|state| state.activity != Activity::Dying)
 }
 
 fn those(world: &World, fits: impl Fn(&Glimpse) -> bool) -> Vec<AgentId> {

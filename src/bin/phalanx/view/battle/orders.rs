@@ -7,8 +7,9 @@ use phalanx::{AgentId, Attitude, Command, FormationDef, SquadHandle, Vec2};
 use super::Battle;
 use super::script::{Played, as_key, list, quoted, typed};
 use crate::failure::{Failure, Result};
+use crate::runner::is_living;
 use crate::view::request::{Act, Manner, Spot, Typed};
-use crate::view::selection::{Selection, agent_at, encloses, is_living};
+use crate::view::selection::{Selection, agent_at, encloses};
 
 /// From one agent to the next in a line or a squad, in radii. The page's preview has the same.
 const SPACING: f32 = 3.0;
