@@ -43,7 +43,7 @@ pub fn advance<S: Simd>(
     crowd: &Sorted,
     starts: &[Vec2],
     first: usize,
-    threats: &mut Threats<S>,
+    encounters: &mut Encounters<S>,
     out: Written,
 ) -> bool {
     let (block, dt) = (Block::load(simd, crowd, first, out.intents), crowd.clock.dt);
@@ -60,7 +60,7 @@ pub fn advance<S: Simd>(
     let mut choice = Choice::new(simd, &block, wanted, may_hold.any_true());
     out.contacts.open(block.position);
     if search::is_somebody(neighbours[0]).any_true() {
-        choice.meet_all(simd, crowd, &block, &neighbours, threats, out.contacts);
+        choice.meet_all(simd, crowd, &block, &neighbours, encounters, out.contacts);
         // Those behind must not hurry an agent that brakes for its goal.
         let top_speed = preferred.length_squared().max(wanted.length_squared()).sqrt();
         velocity = (choice.velocity + (wanted - choice.velocity) * PERSISTENCE).clamp_length(top_speed);
@@ -77,37 +77,20 @@ pub fn advance<S: Simd>(
     collides
 }
 
-/// A neighbour that some lanes avoid.
+/// One neighbour of each lane.
 #[derive(Clone, Copy)]
-pub struct Threat<S: Simd> {
-    /// From the agent to the neighbour.
-    offset: Vectors<S>,
-    /// The agent's velocity, less the neighbour's.
-    relative: Vectors<S>,
-    room: Floats<S>,
-    /// The part of the avoiding that the agent does. Zero in the other lanes.
+pub struct Encounter<S: Simd> {
+    pair: Pair<S>,
+    /// The part of the avoiding that the agent does. Zero in the lanes that do not avoid the neighbour.
     duty: Floats<S>,
 }
 
 /// Scratch space, which the blocks of a chunk share.
-pub type Threats<S> = [Threat<S>; NEIGHBOURS];
+pub type Encounters<S> = [Encounter<S>; NEIGHBOURS];
 
 #[inline(always)]
-pub fn no_threats<S: Simd>(simd: S) -> Threats<S> {
-    let (nowhere, zero) = (Vectors::splat(simd, Vec2::ZERO), Floats::splat(simd, 0.0));
-    [Threat { offset: nowhere, relative: nowhere, room: zero, duty: zero }; _]
-}
-
-impl<S: Simd> Threat<S> {
-    #[inline(always)]
-    fn new(simd: S, block: &Block<S>, pair: &Pair<S>, terms: &Terms<S>) -> Self {
-        Self {
-            offset: pair.offset,
-            relative: block.velocity - pair.other.velocity,
-            room: pair.room(simd, block),
-            duty: only(terms.avoids, terms.duty),
-        }
-    }
+pub fn no_encounters<S: Simd>(simd: S) -> Encounters<S> {
+    [Encounter { pair: Pair::blank(simd), duty: Floats::splat(simd, 0.0) }; _]
 }
 
 struct Choice<S: Simd> {
@@ -137,48 +120,58 @@ impl<S: Simd> Choice<S> {
         crowd: &Sorted,
         block: &Block<S>,
         neighbours: &Neighbours<S>,
-        threats: &mut Threats<S>,
+        encounters: &mut Encounters<S>,
         contacts: &mut Contacts,
     ) {
         let mut count = 0;
-        for &keys in neighbours.iter().rev() {
-            let is_there = search::is_somebody(keys);
-            self.pile.is_deep &= is_there;
-            if !is_there.any_true() {
-                continue;
-            }
-            let pair = Pair::load(simd, crowd, block, keys & INDEX_MASK, is_there);
+        for &keys in neighbours {
+            count += usize::from(search::is_somebody(keys).any_true());
+        }
+        self.pile.is_deep &= search::is_somebody(neighbours[NEIGHBOURS - 1]);
+        // In loops this short, the CPU works on the loads, or the roots and divisions, of several neighbours at once.
+        let encounters = &mut encounters[..count];
+        for (encounter, &keys) in encounters.iter_mut().zip(neighbours) {
+            encounter.pair = Pair::load(simd, crowd, block, keys & INDEX_MASK, search::is_somebody(keys));
+        }
+        let mut threats = 0;
+        for Encounter { pair, duty } in encounters.iter_mut().rev() {
             let terms = pair.terms(simd, crowd, block);
-            if terms.avoids.any_true() {
-                threats[count] = Threat::new(simd, block, &pair, &terms);
-                count += 1;
-            }
-            let may_touch = pair.may_touch(block, crowd.clock.dt);
-            contacts.push(pair.ranks, may_touch, pair.touch, terms.share);
-            self.pile.add(&pair, &terms);
-            self.met.has_neighbour = is_there;
-            if self.may_coast {
-                self.met.will_touch |= pair.will_touch(block, crowd.clock.dt, may_touch);
-            }
-            self.met.touches_several |= may_touch & self.met.touches_any;
-            self.met.touches_any |= may_touch;
-            self.met.touches_walker |= may_touch & has(pair.other.tag, tag::WALKING);
-            self.disturbed |= may_touch & has(pair.other.tag, tag::STIRRED | tag::WALKING);
-            if (may_touch & terms.makes_way).any_true() {
-                self.make_way(&pair, &terms, may_touch & terms.makes_way);
+            *duty = only(terms.avoids, terms.duty);
+            threats = threats << 1 | u64::from(terms.avoids.any_true());
+            self.meet(block, pair, &terms, crowd.clock.dt, contacts);
+        }
+        for (place, encounter) in encounters.iter().enumerate().rev() {
+            if threats >> place & 1 != 0 {
+                self.avoid(simd, block, encounter);
             }
         }
-        // In a loop this short, the CPU works on the roots and divisions of several neighbours at once.
-        for threat in &threats[..count] {
-            self.avoid(simd, block, threat);
+    }
+
+    /// Takes note of one neighbour, and steps aside if that is due.
+    #[inline(always)]
+    fn meet(&mut self, block: &Block<S>, pair: &Pair<S>, terms: &Terms<S>, dt: f32, contacts: &mut Contacts) {
+        let may_touch = pair.may_touch(block, dt);
+        contacts.push(pair.ranks, may_touch, pair.touch, terms.share);
+        self.pile.add(pair, terms);
+        self.met.has_neighbour = pair.is_there;
+        if self.may_coast {
+            self.met.will_touch |= pair.will_touch(block, dt, may_touch);
+        }
+        self.met.touches_several |= may_touch & self.met.touches_any;
+        self.met.touches_any |= may_touch;
+        self.met.touches_walker |= may_touch & has(pair.other.tag, tag::WALKING);
+        self.disturbed |= may_touch & has(pair.other.tag, tag::STIRRED | tag::WALKING);
+        if (may_touch & terms.makes_way).any_true() {
+            self.make_way(pair, terms, may_touch & terms.makes_way);
         }
     }
 
     /// Projects the velocity onto the ORCA half-plane of one neighbour (van den Berg and others, 2011).
     #[inline(always)]
-    fn avoid(&mut self, simd: S, block: &Block<S>, threat: &Threat<S>) {
-        let &Threat { offset, relative, room, duty } = threat;
-        let distance_squared = offset.length_squared();
+    fn avoid(&mut self, simd: S, block: &Block<S>, encounter: &Encounter<S>) {
+        let &Encounter { ref pair, duty } = encounter;
+        let (offset, relative, room) = (pair.offset, block.velocity - pair.other.velocity, pair.room(simd, block));
+        let distance_squared = pair.distance_squared;
         let from_cap = relative - offset * PER_HORIZON;
         let (along, cap_squared, room_squared) = (from_cap.dot(offset), from_cap.length_squared(), room * room);
         // The nearest way out of the obstacle leads either through its round cap or through one of its two legs.

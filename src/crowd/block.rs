@@ -47,6 +47,7 @@ impl Sorted<'_> {
 }
 
 /// The fields of [`Disc`], for sixteen agents.
+#[derive(Clone, Copy)]
 pub struct Discs<S: Simd> {
     pub position: Vectors<S>,
     pub velocity: Vectors<S>,

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::block::{Block, Discs, Sorted};
-use super::record::{Ellipse, tag};
+use super::record::{Disc, Ellipse, tag};
 use super::simd::{Bits, Floats, LANES, Mask, Vectors, has, only, pick};
 use crate::agents::CONTACT_MARGIN;
 use crate::base::math::set_bits;
@@ -26,6 +26,7 @@ const COURTESY: f32 = 1000.0;
 const COASTING_MARGIN: f32 = 0.45;
 
 /// Each lane's agent with one of its neighbours.
+#[derive(Clone, Copy)]
 pub struct Pair<S: Simd> {
     pub ranks: Bits<S>,
     pub is_there: Mask<S>,
@@ -48,6 +49,14 @@ pub struct Terms<S: Simd> {
 }
 
 impl<S: Simd> Pair<S> {
+    /// With no neighbour in any lane.
+    #[inline(always)]
+    pub fn blank(simd: S) -> Self {
+        let (other, is_there) = (Discs::load(simd, [&Disc::default(); LANES]), Mask::splat(simd, false));
+        let zero = other.radius;
+        Self { ranks: other.tag, is_there, other, offset: other.position, distance_squared: zero, touch: zero }
+    }
+
     #[inline(always)]
     pub fn load(simd: S, crowd: &Sorted, block: &Block<S>, ranks: Bits<S>, is_there: Mask<S>) -> Self {
         let ranks = is_there.select(ranks, block.rank);

@@ -139,7 +139,7 @@ fn conclude_at(level: Level, clock: Clock, chunk: Ending) {
 
 #[inline(always)]
 fn avoid_chunk<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], chunk: Chunk) {
-    let mut threats = avoid::no_threats(simd);
+    let mut encounters = avoid::no_encounters(simd);
     for (at, need) in chunk.needs.iter_mut().enumerate() {
         let far = (chunk.first_block + at) * LANES + NEXT_STRIP;
         prefetch_run(crowd.discs, far, LANES);
@@ -151,7 +151,7 @@ fn avoid_chunk<S: Simd>(simd: S, crowd: &Sorted, starts: &[Vec2], chunk: Chunk) 
             contacts: &mut chunk.contacts[at],
             positions: &mut chunk.ends[at],
         };
-        let collides = avoid::advance(simd, crowd, starts, (chunk.first_block + at) * LANES, &mut threats, out);
+        let collides = avoid::advance(simd, crowd, starts, (chunk.first_block + at) * LANES, &mut encounters, out);
         *need = if collides { Need::Push } else { Need::Copy };
     }
 }
