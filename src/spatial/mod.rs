@@ -7,6 +7,7 @@ mod area;
 mod boxes;
 mod cone;
 mod in_box;
+mod nearest_first;
 mod query;
 mod search;
 mod shadow;

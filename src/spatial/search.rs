@@ -5,15 +5,10 @@ use fearless_simd::{f32x8, f32x16, u32x8, u32x16};
 use glam::Vec2;
 
 use super::Tree;
-use super::boxes::{FAN, Leaf, Node, entry, mask};
+use super::boxes::{Bounds, Leaf, Node, entry, mask};
 use super::cone::{Cone, gaps, minus, splat};
+use super::nearest_first::{LANE_BITS, SHUT, Visitor};
 use crate::base::math::{max, set_bits};
-
-/// More levels than a tree of the most agents has.
-pub(super) const DEPTH: usize = 8;
-/// In the place of a box that is not to be visited.
-pub(super) const SHUT: u32 = u32::MAX;
-pub(super) const LANE_BITS: u32 = FAN as u32 - 1;
 
 /// Orders agents by their squared distance, then by row.
 #[inline(always)]
@@ -52,37 +47,10 @@ impl Search {
     /// Offers agents to `seeker` until none is left within its bound.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, tree: &Tree, seeker: &mut impl Seeker<S>) {
-        let (mut level, mut index) = (tree.levels.len() - 1, 0);
-        let mut queue = self.queue(simd, &tree.levels[level][0]);
-        let mut above = [queue; DEPTH];
-        loop {
-            let next = queue.reduce_min();
-            if u64::from(next & !LANE_BITS) > seeker.bound() >> 32 {
-                level += 1;
-                if level == tree.levels.len() {
-                    return;
-                }
-                index /= FAN;
-                queue = above[level % DEPTH];
-                continue;
-            }
-            queue = queue.simd_eq(next).select(u32x8::splat(simd, SHUT), queue);
-            let lane = (next & LANE_BITS) as usize;
-            if !self.wants(&tree.levels[level][index], lane, seeker) {
-                continue;
-            }
-            if level == 0 {
-                self.open(simd, &tree.leaves[index * FAN + lane], seeker);
-            } else {
-                above[level % DEPTH] = queue;
-                level -= 1;
-                index = index * FAN + lane;
-                queue = self.queue(simd, &tree.levels[level][index]);
-            }
-        }
+        tree.visit_nearest_first(simd, &mut Pursuit { search: self, seeker });
     }
 
-    /// For each box that is worth a visit, its squared distance rounded down to make room for its lane.
+    /// The [entries](Visitor::queue) of the boxes that it may find somebody in.
     #[inline(always)]
     pub(super) fn queue<S: Simd>(&self, simd: S, node: &Node) -> u32x8<S> {
         let eye = splat(simd, self.eye);
@@ -93,25 +61,6 @@ impl Search {
         (self.cone.may_touch(simd, low, high) & is_wanted).select(entries, u32x8::splat(simd, SHUT))
     }
 
-    /// A closer look at a box whose turn has come.
-    #[inline(always)]
-    fn wants<S: Simd>(&self, node: &Node, lane: usize, seeker: &impl Seeker<S>) -> bool {
-        let bounds = node.get(lane);
-        let (low, high) = (bounds.low - self.eye, bounds.high - self.eye);
-        let gap = Vec2::new(max(max(low.x, -high.x), 0.0), max(max(low.y, -high.y), 0.0));
-        key(gap.length_squared(), bounds.first) <= seeker.bound()
-            && (bounds.mask & mask::FLYERS != 0 || !seeker.rules_out(low, high))
-    }
-
-    #[inline(always)]
-    fn open<S: Simd>(&self, simd: S, leaf: &Leaf, seeker: &mut impl Seeker<S>) {
-        let reach = f32::from_bits((seeker.bound() >> 32) as u32);
-        for lane in set_bits(self.within(simd, leaf, reach).into()) {
-            let offset = leaf.position(lane) - self.eye;
-            seeker.offer(simd, key(offset.length_squared(), leaf.row(lane)), offset);
-        }
-    }
-
     /// A bit for each agent of a leaf that is wanted, in the cone, and within a squared `reach`.
     #[inline(always)]
     pub(super) fn within<S: Simd>(&self, simd: S, leaf: &Leaf, reach: f32) -> u32 {
@@ -120,5 +69,40 @@ impl Search {
         let is_wanted = ((u32x16::splat(simd, self.teams) >> bits) & 1).simd_eq(1);
         let squares = x * x + y * y;
         (is_wanted & squares.simd_le(reach) & self.cone.contains_each([x, y], squares)).to_bitmask() as u32
+    }
+}
+
+/// A search under way.
+struct Pursuit<'a, T> {
+    search: &'a Search,
+    seeker: &'a mut T,
+}
+
+impl<S: Simd, T: Seeker<S>> Visitor<S> for Pursuit<'_, T> {
+    #[inline(always)]
+    fn queue(&self, simd: S, node: &Node) -> u32x8<S> {
+        self.search.queue(simd, node)
+    }
+
+    #[inline(always)]
+    fn is_too_far(&self, entry: u32) -> bool {
+        u64::from(entry & !LANE_BITS) > self.seeker.bound() >> 32
+    }
+
+    #[inline(always)]
+    fn wants(&self, _: S, bounds: Bounds) -> bool {
+        let (low, high) = (bounds.low - self.search.eye, bounds.high - self.search.eye);
+        let gap = Vec2::new(max(max(low.x, -high.x), 0.0), max(max(low.y, -high.y), 0.0));
+        key(gap.length_squared(), bounds.first) <= self.seeker.bound()
+            && (bounds.mask & mask::FLYERS != 0 || !self.seeker.rules_out(low, high))
+    }
+
+    #[inline(always)]
+    fn open(&mut self, simd: S, leaf: &Leaf) {
+        let reach = f32::from_bits((self.seeker.bound() >> 32) as u32);
+        for lane in set_bits(self.search.within(simd, leaf, reach).into()) {
+            let offset = leaf.position(lane) - self.search.eye;
+            self.seeker.offer(simd, key(offset.length_squared(), leaf.row(lane)), offset);
+        }
     }
 }

@@ -6,9 +6,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f64x8, u32x8, u32x16};
 
-use super::boxes::{FAN, LEAF, Leaf, Node, entry, mask};
+use super::boxes::{Bounds, LEAF, Leaf, Node, entry, mask};
 use super::cone::{gaps, minus, splat};
-use super::search::{DEPTH, LANE_BITS, SHUT};
+use super::nearest_first::{LANE_BITS, SHUT, Visitor};
 use super::shadow::{Shades, Shadow};
 use super::{Search, Tree};
 use crate::base::math::set_bits;
@@ -47,7 +47,7 @@ impl Survey {
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, tree: &Tree) {
         let mut ranking = Ranking::new(simd, self);
-        ranking.walk(simd, tree);
+        tree.visit_nearest_first(simd, &mut ranking);
         let keys = ranking.keys;
         for (kept, keys) in self.keys.iter_mut().zip(keys) {
             *kept = bytemuck::cast(keys.to_array());
@@ -97,39 +97,23 @@ impl<'a, S: Simd> Ranking<'a, S> {
         ranking
     }
 
-    /// Visits the boxes that anybody wants, nearest first.
     #[inline(always)]
-    fn walk(&mut self, simd: S, tree: &Tree) {
-        let (mut level, mut index) = (tree.levels.len() - 1, 0);
-        let mut queue = self.queue(simd, &tree.levels[level][0]);
-        let mut above = [queue; DEPTH];
-        loop {
-            let next = queue.reduce_min();
-            if next == SHUT {
-                level += 1;
-                if level == tree.levels.len() {
-                    return;
-                }
-                index /= FAN;
-                queue = above[level % DEPTH];
-                continue;
-            }
-            queue = queue.simd_eq(next).select(u32x8::splat(simd, SHUT), queue);
-            let lane = (next & LANE_BITS) as usize;
-            if !self.wants(simd, &tree.levels[level][index], lane) {
-                continue;
-            }
-            if level == 0 {
-                self.open(simd, &tree.leaves[index * FAN + lane]);
-            } else {
-                above[level % DEPTH] = queue;
-                level -= 1;
-                index = index * FAN + lane;
-                queue = self.queue(simd, &tree.levels[level][index]);
-            }
+    fn insert(&mut self, keys: f64x8<S>) {
+        // From the back, each place needs only the old one before it, so no step waits for another.
+        for place in (1..FINDS).rev() {
+            self.keys[place] = self.keys[place].min(self.keys[place - 1].max(keys));
         }
+        self.keys[0] = self.keys[0].min(keys);
     }
 
+    #[inline(always)]
+    fn tighten(&mut self) {
+        let (low, high) = self.keys[FINDS - 1].bitcast::<u32x16<S>>().split();
+        self.reaches = self.reaches.min(low.unzip_high(high));
+    }
+}
+
+impl<S: Simd> Visitor<S> for Ranking<'_, S> {
     /// For each box, the least of the searches' own [entries](Search::queue) that are within their reaches.
     #[inline(always)]
     fn queue(&self, simd: S, node: &Node) -> u32x8<S> {
@@ -141,10 +125,13 @@ impl<'a, S: Simd> Ranking<'a, S> {
         queue
     }
 
-    /// A closer look at a box whose turn has come.
     #[inline(always)]
-    fn wants(&self, simd: S, node: &Node, lane: usize) -> bool {
-        let bounds = node.get(lane);
+    fn is_too_far(&self, entry: u32) -> bool {
+        entry == SHUT
+    }
+
+    #[inline(always)]
+    fn wants(&self, simd: S, bounds: Bounds) -> bool {
         let (low, high) = (minus(splat(simd, bounds.low), self.eyes), minus(splat(simd, bounds.high), self.eyes));
         let squares = gaps(low, high);
         let hidden = self.shades.cover_box(low, high).to_bitmask() * u64::from(bounds.mask & mask::FLYERS == 0);
@@ -174,20 +161,5 @@ impl<'a, S: Simd> Ranking<'a, S> {
             self.insert(keys_of(squares, is_out.select(u32x8::splat(simd, NOBODY as u32), row)));
         }
         self.tighten();
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, keys: f64x8<S>) {
-        // From the back, each place needs only the old one before it, so no step waits for another.
-        for place in (1..FINDS).rev() {
-            self.keys[place] = self.keys[place].min(self.keys[place - 1].max(keys));
-        }
-        self.keys[0] = self.keys[0].min(keys);
-    }
-
-    #[inline(always)]
-    fn tighten(&mut self) {
-        let (low, high) = self.keys[FINDS - 1].bitcast::<u32x16<S>>().split();
-        self.reaches = self.reaches.min(low.unzip_high(high));
     }
 }
