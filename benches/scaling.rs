@@ -13,7 +13,7 @@ const TICKS: u32 = 60;
 type Build = fn(&mut World, usize) -> Result<()>;
 
 /// With the usual size. Weapons and corners go up to their limits.
-const ROWS: [(&str, [usize; 2], Build); 16] = [
+const ROWS: [(&str, [usize; 2], Build); 17] = [
     ("Weapons of each of 1,000 agents", [1, limits::MAX_WEAPONS], weapons),
     ("Archers, with homing projectiles at one target", [1000, 10_000], projectiles),
     ("Archers, with splashes and effects", [1000, 10_000], splashes),
@@ -22,6 +22,7 @@ const ROWS: [(&str, [usize; 2], Build); 16] = [
     ("Squads of 20 in a fight", [100, 1000], |world, count| squads(world, count, 20, true)),
     ("Members of a squad on the march", [1000, 10_000], |world, size| squads(world, 1, size, false)),
     ("Members of two squads in a fight", [1000, 10_000], |world, size| squads(world, 2, size, true)),
+    ("Members of a column that loses its first 50", [1000, 10_000], column),
     ("Fog cells that each of 200 observers sees", [2000, 20_000], fog_cells),
     ("Reveals that last", [400, 4000], reveals),
     ("Corners of each of 100 besieged buildings", [3, limits::MAX_FOOTPRINT_CORNERS], |world, n| sieges(world, 100, n)),
@@ -139,6 +140,17 @@ fn squads(world: &mut World, count: usize, size: usize, fight: bool) -> Result<(
         })?;
     }
     Ok(())
+}
+
+fn column(world: &mut World, size: usize) -> Result<()> {
+    let def = AgentDef::default();
+    let positions = (0..size).map(|at| Vec3::new((at / 4) as f32, (at % 4) as f32, 0.0) * 120.0).collect();
+    let Applied::Spawned(agents) = world.apply(&Command::Spawn { def, positions, users: Vec::new() })? else {
+        unreachable!("a spawn gives its agents")
+    };
+    let shape = with(|shape: &mut FormationDef| (shape.spacing, shape.region.y) = (Vec2::splat(120.0), 480.0));
+    world.apply(&Command::FormSquad { agents: agents.clone(), ranks: Vec::new(), shape })?;
+    world.apply(&Command::Kill { agents: agents[size - 50..].to_vec(), seconds: 1.0 }).map(drop)
 }
 
 fn outline(corners: usize, radius: f32) -> Vec<Vec2> {

@@ -276,7 +276,8 @@ impl Squads {
     pub(super) fn call_roll(&mut self, index: u32, agents: &Agents) {
         let (squad, memberships) = (&mut self.squads[index], &self.memberships);
         squad.status.needs.roll_call = false;
-        squad.close_ranks(|member| row_of_member(member.id, index, memberships, agents).is_some(), agents);
+        let is_present = |member: &Member| row_of_member(member.id, index, memberships, agents).is_some();
+        squad.close_ranks(is_present, agents, &mut self.places);
         self.list_members(index, agents);
     }
 

@@ -4,18 +4,12 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::squad::{Member, Squad};
+use super::vacancies::{MOST_VACANCIES, Place, fill_vacancies};
 use crate::agents::Agents;
 use crate::base::error::Result;
 use crate::base::hash::hash;
 use crate::base::math::{centroid, length, max, min};
 use crate::formation::{self, Altitude, Assignment, FormationDef, Shape, SizeFrom};
-
-/// With more places than this vacated at once, laying all out again costs less than filling each.
-const MOST_VACANCIES: usize = 64;
-/// In filling a place, a step across the files counts as so many steps forward.
-const FILE_LOYALTY: f32 = 64.0;
-/// Places that differ by less than this along the facing, in cm, are in one rank.
-const SAME_RANK: f32 = 1.0;
 
 /// A squad's own shape, about the origin and facing along X.
 #[derive(Clone, Serialize, Deserialize)]
@@ -217,14 +211,14 @@ impl Squad {
         }
     }
 
-    /// Drops the members who have left, and fills their places from behind.
-    pub fn close_ranks(&mut self, is_present: impl Fn(&Member) -> bool, agents: &Agents) {
-        let mut vacancies = [Member::default(); MOST_VACANCIES];
+    /// Drops the members who have left, and fills their places from behind. `places` is scratch space.
+    pub fn close_ranks(&mut self, is_present: impl Fn(&Member) -> bool, agents: &Agents, places: &mut Vec<Place>) {
+        let mut leavers = [Member::default(); MOST_VACANCIES];
         let mut count = 0;
         self.members.retain(|member| {
             let stays = is_present(member);
             if !stays {
-                vacancies[count % MOST_VACANCIES] = *member;
+                leavers[count % MOST_VACANCIES] = *member;
                 count += 1;
             }
             stays
@@ -235,33 +229,12 @@ impl Squad {
         if count > MOST_VACANCIES || !self.pattern.has_ranks() {
             self.status.needs.layout = self.status.needs.layout.or(Some(self.column_width()));
         } else {
-            // From the rear, so that a file has closed up before it steps forward again.
-            vacancies[..count].sort_unstable_by(|a, b| a.place.x.total_cmp(&b.place.x).then(a.id.cmp(&b.id)));
-            self.fill_from_own_files(&mut vacancies[..count]);
-            vacancies[..count].iter_mut().for_each(|vacancy| self.fill(vacancy, f32::MAX));
+            let half_file = 0.25 * self.pattern.def().spacing.y;
+            fill_vacancies(&mut self.members, &mut leavers[..count], half_file, places);
             self.status.is_ragged = true;
             self.measure(agents);
         }
         self.rouse();
-    }
-
-    fn fill_from_own_files(&mut self, vacancies: &mut [Member]) {
-        let half_file = 0.25 * self.pattern.def().spacing.y;
-        vacancies.iter_mut().for_each(|vacancy| self.fill(vacancy, half_file));
-    }
-
-    /// Moves a vacancy to the rear, by letting those behind it and at most `aside` cm off its file step up.
-    fn fill(&mut self, vacancy: &mut Member, aside: f32) {
-        loop {
-            let cost = |member: &Member| {
-                let step = vacancy.place - member.place;
-                let fits = member.pool == vacancy.pool && step.x > SAME_RANK && step.y.abs() <= aside;
-                fits.then(|| (step.x + FILE_LOYALTY * step.y.abs()).to_bits())
-            };
-            let costs = self.members.iter().enumerate().filter_map(|(index, member)| Some((cost(member)?, index)));
-            let Some((_, next)) = costs.min() else { return };
-            std::mem::swap(&mut self.members[next].place, &mut vacancy.place);
-        }
     }
 }
 

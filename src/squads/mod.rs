@@ -25,6 +25,7 @@ mod squad;
 mod steering;
 mod survey;
 mod traffic;
+mod vacancies;
 mod way_round;
 
 use bytemuck::NoUninit;
@@ -65,6 +66,7 @@ pub struct Squads {
 
     // Scratch space.
     traffic: Traffic,
+    places: Vec<vacancies::Place>,
     /// By index, whether this step has news for a squad's members.
     steered: Vec<bool>,
     /// For [`conclude`](Self::conclude). It is empty between steps.
@@ -132,6 +134,7 @@ impl Squads {
             + squads
             + self.memberships.memory()
             + self.traffic.memory()
+            + held(&self.places)
             + held(&self.steered)
             + held(&self.new_targets)
     }
