@@ -137,6 +137,8 @@ fn late_commands_are_checked_before_the_run() {
         ("do = 'remove_obstacle'\nname = 'hut'", "no obstacle \"hut\""),
         ("do = 'add_obstacle'\npolygon = [[0, 0], [900, 0], [100, 100], [0, 900]]", "convex"),
         ("do = 'patch_cells'\ncorner = [0, 0]\nsize = [1, 1]\ncosts = 0", "map"),
+        ("do = 'damage'\ngroup = 'red'\namount = 1\ndamage_type = 2", "only 2 damage types"),
+        ("do = 'spawn'\nname = 'late'\ncount = 1\narmor = { class = 1 }", "only 1 armour classes"),
         ("do = 'cancel_formation'\nname = 'line'", "no formation \"line\""),
         ("do = 'formation'\ngroup = 'red'\nmax_ticks = 0", "max_ticks is 0"),
         ("do = 'formation'\ngroup = 'red'\nspacing = 0", "spacing"),
@@ -146,7 +148,7 @@ fn late_commands_are_checked_before_the_run() {
     let folder = Folder::new();
     for (keys, cause) in mistakes {
         // The run ends long before this tick, so only a check beforehand can find the mistake.
-        folder.write("scene.toml", format!("{PAIR}[[commands]]\ntick = 900\n{keys}"));
+        folder.write("scene.toml", format!("damage_table = [[100], [50]]\n{PAIR}[[commands]]\ntick = 900\n{keys}"));
         assert_mentions(&folder.refusal(&[]), &["scene.toml, line 1", cause]);
     }
 }

@@ -9,7 +9,7 @@ use super::{Roster, Runner};
 use crate::failure::{Failure, Result};
 use crate::names::Names;
 use crate::scene::{Action, Entry, FormationOrder, GroupAction, ListSize, Scene, Selection};
-use crate::scene::{Enlistment, Party, SquadOrder};
+use crate::scene::{Combat, Enlistment, Party, SquadOrder};
 
 pub fn check(scene: &Scene) -> Result<()> {
     let mut commands: Vec<_> = scene.commands.iter().collect();
@@ -18,13 +18,34 @@ pub fn check(scene: &Scene) -> Result<()> {
     let mut census = Census { file: &scene.name, ..Census::default() };
     entries().try_for_each(|entry| census.follow(entry))?;
     if commands.iter().any(|(_, entry)| is_agentless(entry)) {
-        // The library is the judge of polygons and patches, so rehearse them in a world without agents.
-        let mut def = scene.world.clone();
-        def.thread_count = 1;
-        let mut rehearsal = Runner::new(scene, World::new(&def)?, Roster::default(), Vec::new());
+        let mut rehearsal = empty_stage(scene)?;
         entries().filter(|entry| is_agentless(entry)).try_for_each(|entry| rehearse(&mut rehearsal, entry))?;
     }
+    if entries().any(|entry| matches!(entry.action, Action::World(Command::SetDamageTable(_)))) {
+        let mut rehearsal = empty_stage(scene)?;
+        entries().filter_map(on_damage_table).try_for_each(|entry| rehearsal.perform(&entry))?;
+    }
     Ok(())
+}
+
+/// The library is the judge of polygons, patches and damage types, so those are rehearsed in a world without agents.
+fn empty_stage(scene: &Scene) -> Result<Runner<'_>> {
+    let mut def = scene.world.clone();
+    def.thread_count = 1;
+    Ok(Runner::new(scene, World::new(&def)?, Roster::default(), Vec::new()))
+}
+
+/// An entry that sets the damage table or must fit it, but for nobody.
+fn on_damage_table(entry: &Entry) -> Option<Entry> {
+    let command = match &entry.action {
+        Action::World(command @ Command::SetDamageTable(_)) => command.clone(),
+        Action::Spawn { def, .. } => Command::Spawn { def: def.clone(), positions: Vec::new(), users: Vec::new() },
+        &Action::Group(_, GroupAction::Combat(Combat::Damage(amount, def))) => {
+            Command::Hit { agents: Vec::new(), amounts: vec![amount], def }
+        }
+        _ => return None,
+    };
+    Some(Entry { line: entry.line, action: Action::World(command) })
 }
 
 /// No time passes in a rehearsal, so reveals that last would pile up to their limit.
