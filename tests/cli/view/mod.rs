@@ -4,6 +4,8 @@ mod client;
 mod guards;
 mod nonsense;
 mod playing;
+#[cfg(target_os = "linux")]
+mod soak;
 
 use serde_json::{Value, json};
 
