@@ -220,6 +220,21 @@ GAME_CHECK(ASilentPlayerHoldsTheFirstTickOnlyUntilItsTimeout)
 	check(Client.Tick() > 10 && InStep(Server, Client));
 }
 
+GAME_CHECK(SoDoesOneWhoAnswersAndThenFallsSilent)
+{
+	FGame Server(NM_DedicatedServer);
+	FGame Client(NM_Client);
+	UPhalanxNetworkComponent* Guest = Connect(Server, Client);
+	Guest->StartTimeout = 1;
+	Play({&Client}, 4);
+	Play({&Server}, 50);
+	check(Guest->GetPeer() > 0 && Server.Tick() == 0);
+	Play({&Server}, 20);
+	check(Server.Tick() > 0);
+	Play({&Server, &Client}, 60);
+	check(Client.Tick() > 10 && InStep(Server, Client));
+}
+
 GAME_CHECK(APlayerWhoLeavesNoLongerHoldsTheFirstTick)
 {
 	FGame Server(NM_DedicatedServer);

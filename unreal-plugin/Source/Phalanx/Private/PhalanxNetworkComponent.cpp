@@ -85,12 +85,12 @@ bool UPhalanxNetworkComponent::IsServer() const
 	return GetWorld()->GetNetMode() != NM_Client;
 }
 
-bool UPhalanxNetworkComponent::IsAnyPlayerExpected(const UWorld& World, double SecondsWaited)
+bool UPhalanxNetworkComponent::IsAnyPlayerExpected(const UWorld& World, bool bAnyJoining, double SecondsWaited)
 {
 	// The step comes before the components tick, so one that is new to this world has had no chance to register.
 	for (TObjectIterator<UPhalanxNetworkComponent> Component; Component; ++Component)
 	{
-		if (IsValid(*Component) && Component->GetWorld() == &World && SecondsWaited < Component->StartTimeout && Component->IsExpected())
+		if (IsValid(*Component) && Component->GetWorld() == &World && SecondsWaited < Component->StartTimeout && Component->IsExpected(bAnyJoining))
 		{
 			return true;
 		}
@@ -98,11 +98,11 @@ bool UPhalanxNetworkComponent::IsAnyPlayerExpected(const UWorld& World, double S
 	return false;
 }
 
-bool UPhalanxNetworkComponent::IsExpected() const
+bool UPhalanxNetworkComponent::IsExpected(bool bAnyJoining) const
 {
 	const bool bRemote = GetOwner() && GetOwner()->GetNetConnection();
 	const bool bAttached = Link.IsValid() && Subsystem.Get() == UPhalanxSubsystem::Find(this);
-	return bRemote && (!bAttached || Link->bExpected);
+	return bRemote && (!bAttached || Link->bExpected || (bAnyJoining && Link->Guest != PHX_NO_PEER));
 }
 
 FPhalanxSimulation* UPhalanxNetworkComponent::Attach(EPhalanxWait Wait)

@@ -149,7 +149,8 @@ bool FPhalanxSimulation::AwaitsFirstPlayers() const
 		return false;
 	}
 	const UWorld& Level = *Subsystem.GetWorld();
-	return Session.state().joining_guest_count > 0 || UPhalanxNetworkComponent::IsAnyPlayerExpected(Level, Level.GetTimeSeconds() - StartTimeOfMatch);
+	const bool bAnyJoining = Session.state().joining_guest_count > 0;
+	return UPhalanxNetworkComponent::IsAnyPlayerExpected(Level, bAnyJoining, Level.GetTimeSeconds() - StartTimeOfMatch);
 }
 
 bool FPhalanxSimulation::ShouldCatchUp(uint32 ExtraSteps)

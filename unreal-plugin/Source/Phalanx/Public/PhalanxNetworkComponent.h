@@ -46,7 +46,7 @@ public:
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx")
 	bool bAutoStart = true;
 
-	/** How long the first tick waits for this player to answer from the server's map. One who takes longer joins late. */
+	/** How long the first tick waits for this player to reach the server's map and get its snapshot. One who takes longer joins late. */
 	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Phalanx", meta = (ClampMin = "0", ForceUnits = "s"))
 	float StartTimeout = 30.f;
 
@@ -77,9 +77,9 @@ private:
 	UFUNCTION(Client, Reliable)
 	void ClientDropped(const FString& Reason);
 
-	/** Whether a remote player of this server is neither admitted nor dropped yet, and still within its StartTimeout. */
-	static bool IsAnyPlayerExpected(const UWorld& World, double SecondsWaited);
-	bool IsExpected() const;
+	/** Whether a remote player of this server is within its StartTimeout, and has yet to be admitted or may still be joining. */
+	static bool IsAnyPlayerExpected(const UWorld& World, bool bAnyJoining, double SecondsWaited);
+	bool IsExpected(bool bAnyJoining) const;
 
 	/** Null outside network mode. It starts afresh when seamless travel has brought the component to another world. */
 	FPhalanxSimulation* Attach(EPhalanxWait Wait);
