@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Battlefield;
-use crate::agents::Agents;
+use crate::agents::{Agents, Profile};
 use crate::base::math::{direction, length, max};
 use crate::settings::WeaponDef;
 use crate::terrain::Terrain;
@@ -43,11 +43,16 @@ pub fn aim_point(agents: &Agents, terrain: &Terrain, origin: Vec2, other: usize)
     point.extend(middle(agents, other).z + agents.rise_at(terrain, other, point))
 }
 
+#[inline]
+fn hits_layer_of(weapon: &WeaponDef, target: &Profile) -> bool {
+    if target.def.flying { weapon.hits_air } else { weapon.hits_ground }
+}
+
 /// Whether the weapon can hit `other` at all, from near enough.
 #[inline]
 fn suits(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> bool {
     let (own, theirs) = (agents.profile(row), agents.profile(other));
-    if !if theirs.def.flying { weapon.hits_air } else { weapon.hits_ground } {
+    if !hits_layer_of(weapon, theirs) {
         return false;
     }
     // Between two who stand on the ground, a difference in height is only a slope.
@@ -56,8 +61,9 @@ fn suits(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> bool 
     !is_aloft || weapon.projectile.enable || height_gap(agents, other, [z, z + 2.0 * own.half_height]) <= weapon.reach()
 }
 
+/// Whether walls stop it.
 #[inline]
-fn needs_line(weapon: &WeaponDef) -> bool {
+pub fn needs_line(weapon: &WeaponDef) -> bool {
     !(weapon.projectile.enable && weapon.projectile.lobbed)
 }
 
@@ -129,6 +135,13 @@ pub fn chase_range(agents: &Agents, row: usize, other: usize) -> f32 {
 #[inline(always)]
 pub fn can_engage(agents: &Agents, row: usize, other: usize) -> bool {
     plain_range(agents, row, other).is_some() || longest_usable(agents, row, other).is_some()
+}
+
+/// False if their settings alone rule out that it [can engage](can_engage) `other`.
+#[inline]
+pub fn may_ever_engage(agents: &Agents, row: usize, other: usize) -> bool {
+    let mut weapons = agents.profile(row).def.weapons.iter();
+    plain_range(agents, row, other).is_some() || weapons.any(|weapon| hits_layer_of(weapon, agents.profile(other)))
 }
 
 /// Whether the agent could lob something at `other` from where it stands, and so needs no line of fire.

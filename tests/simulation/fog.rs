@@ -130,6 +130,30 @@ fn artillery_fires_over_a_wall_that_is_nearer_than_the_defenders() {
 }
 
 #[test]
+fn a_battery_finds_the_nearest_that_it_can_take_beyond_an_army_that_it_cannot() {
+    let mut sim = foggy();
+    let mut gun = soldier(bow(def!(ProjectileDef { lobbed: true })));
+    gun.weapons[0].range = 20_000.0;
+    (gun.sight.enable, gun.uses_spotters, gun.weapons[0].hits_air) = (false, true, false);
+    let mut flak = gun.clone();
+    (flak.weapons[0].hits_air, flak.weapons[0].hits_ground) = (true, false);
+    let batteries = [(gun, 0), (flak, -1000)].map(|(def, x)| sim.spawn(def, &block(at(x, 0), [1, 40], 200.0)));
+    sim.spawn(dummy(1000), &block(at(4000, 0), [20, 20], 100.0));
+    let armies = [false, true].map(|flying| {
+        let def = def!(AgentDef { team: Team(2), health: 1000, flying });
+        sim.spawn(def, &block(at(12_000, 30), [1, 5], 800.0))
+    });
+    scout(&mut sim, 1, at(13_000, 0));
+    sim.run(2 * SECOND);
+    for (guns, army) in batteries.iter().zip(&armies) {
+        for &gun in guns {
+            let nearest = army.iter().min_by_key(|&&it| sim.position(it).distance(sim.position(gun)).to_bits());
+            assert_eq!(Some(&sim.world.target(gun).unwrap().agent), nearest);
+        }
+    }
+}
+
+#[test]
 fn a_thrifty_battery_goes_on_to_the_next_while_its_shells_fly() {
     let mut sim = Sim::new();
     let mut gun = soldier(bow(def!(ProjectileDef { lobbed: true, avoid_overkill: true, speed: 500.0 })));
