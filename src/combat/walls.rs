@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use crate::agents::Agents;
 use crate::base::math::{length, min};
+use crate::teams::Team;
 use crate::terrain::Terrain;
 
 /// Walls in one cluster.
@@ -17,6 +18,8 @@ struct Toll {
     center: Vec2,
     /// Its cost, less the most by which a way through it can be shorter than one by its centre.
     least_cost: f32,
+    /// None for a cluster of several teams.
+    team: Option<Team>,
 }
 
 impl Toll {
@@ -29,7 +32,8 @@ impl Toll {
         let centers = || walls.iter().map(|(wall, _)| wall.center);
         let center = 0.5 * (centers().fold(Vec2::MAX, Vec2::min) + centers().fold(Vec2::MIN, Vec2::max));
         let costs = walls.iter().map(|(wall, _)| wall.least_cost - 2.0 * length(wall.center - center));
-        Self { center, least_cost: costs.fold(f32::MAX, min) }
+        let team = walls[0].0.team.filter(|&team| walls.iter().all(|(wall, _)| wall.team == Some(team)));
+        Self { center, least_cost: costs.fold(f32::MAX, min), team }
     }
 }
 
@@ -51,7 +55,8 @@ impl Walls {
             let profile = agents.profile(row);
             if profile.is_wall() && profile.def.health > 0 {
                 let least_cost = profile.def.breach_cost - 2.0 * profile.outer_radius();
-                self.walls.push((Toll { center: agents.body(row).position, least_cost }, row));
+                let body = agents.body(row);
+                self.walls.push((Toll { center: body.position, least_cost, team: Some(body.team) }, row));
             }
         }
         self.form_clusters();
@@ -64,13 +69,18 @@ impl Walls {
     }
 
     /// The rows of the `N` walls through which a `way` could cost least, and less than `limit`. The best is first.
+    /// It `may_break` only walls of a team that `may_be_hostile`.
     pub fn most_promising<const N: usize>(
         &self,
         way: [Vec2; 2],
         limit: f32,
+        may_be_hostile: impl Fn(Team) -> bool,
         may_break: impl Fn(usize) -> bool,
     ) -> impl Iterator<Item = usize> {
-        let clusters = || self.clusters.iter().map(|cluster| cluster.least_price(way)).enumerate();
+        let clusters = || {
+            let wanted = self.clusters.iter().enumerate().filter(|(_, it)| it.team.is_none_or(&may_be_hostile));
+            wanted.map(|(index, cluster)| (index, cluster.least_price(way)))
+        };
         // With the best cluster first, few others have a chance.
         let first = clusters().min_by(|a, b| a.1.total_cmp(&b.1));
         let others = clusters().filter(|other| first.is_some_and(|first| first.0 != other.0));
@@ -120,15 +130,23 @@ mod tests {
         let mut between = |low, high| draw(&mut random, low, high);
         for count in [0, 5, 32, 33, 1000] {
             let mut point = || Vec2::new(between(-3e4, 3e4), between(-3e4, 3e4));
-            let wall = |row: usize| (Toll { center: point(), least_cost: (row % 3 * 900) as f32 - 400.0 }, row);
+            let centers: Vec<Vec2> = (0..count).map(|_| point()).collect();
+            let team_of = |row: usize| Team((centers[row].x > 0.0).into());
+            let wall = |row: usize| {
+                let least_cost = (row % 3 * 900) as f32 - 400.0;
+                (Toll { center: centers[row], least_cost, team: Some(team_of(row)) }, row)
+            };
             let mut walls = Walls { walls: (0..count).map(wall).collect(), clusters: Vec::new() };
             walls.form_clusters();
             for limit in [f32::MAX, 4e4].repeat(50) {
-                let (way, may_break) = ([point(), point()], |row: usize| !row.is_multiple_of(4));
+                let (way, is_hostile) = ([point(), point()], |team| team == Team(1));
+                let may_break = |row: usize| !row.is_multiple_of(4) && is_hostile(team_of(row));
                 let mut all: Vec<_> = walls.walls.iter().map(|&(wall, row)| (wall.least_price(way), row)).collect();
                 all.retain(|&(price, row)| price < limit && may_break(row));
                 all.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-                assert!(walls.most_promising::<6>(way, limit, may_break).eq(all.iter().take(6).map(|it| it.1)));
+                assert!(
+                    walls.most_promising::<6>(way, limit, is_hostile, may_break).eq(all.iter().take(6).map(|it| it.1))
+                );
             }
         }
     }
