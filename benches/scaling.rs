@@ -13,7 +13,7 @@ const TICKS: u32 = 60;
 type Build = fn(&mut World, usize) -> Result<()>;
 
 /// With the usual size. Weapons and corners go up to their limits.
-const ROWS: [(&str, [usize; 2], Build); 17] = [
+const ROWS: [(&str, [usize; 2], Build); 21] = [
     ("Weapons of each of 1,000 agents", [1, limits::MAX_WEAPONS], weapons),
     ("Archers, with homing projectiles at one target", [1000, 10_000], projectiles),
     ("Archers, with splashes and effects", [1000, 10_000], splashes),
@@ -23,6 +23,10 @@ const ROWS: [(&str, [usize; 2], Build); 17] = [
     ("Members of a squad on the march", [1000, 10_000], |world, size| squads(world, 1, size, false)),
     ("Members of two squads in a fight", [1000, 10_000], |world, size| squads(world, 2, size, true)),
     ("Members of a column that loses its first 50", [1000, 10_000], column),
+    ("Archers in two squads, all in range", [1000, 10_000], |world, size| volleys(world, size, false)),
+    ("The same, with a wall between them", [1000, 10_000], |world, size| volleys(world, size, true)),
+    ("Squads of 20 on the march, and a long column", [100, 1000], convoy),
+    ("Guns in range of as many under the fog", [1000, 10_000], blind_guns),
     ("Fog cells that each of 200 observers sees", [2000, 20_000], fog_cells),
     ("Reveals that last", [400, 4000], reveals),
     ("Corners of each of 100 besieged buildings", [3, limits::MAX_FOOTPRINT_CORNERS], |world, n| sieges(world, 100, n)),
@@ -144,13 +148,44 @@ fn squads(world: &mut World, count: usize, size: usize, fight: bool) -> Result<(
 
 fn column(world: &mut World, size: usize) -> Result<()> {
     let def = AgentDef::default();
-    let positions = (0..size).map(|at| Vec3::new((at / 4) as f32, (at % 4) as f32, 0.0) * 120.0).collect();
+    let positions = (0..size).map(|at| Vec3::new((at / 4) as f32, (at % 4) as f32 + 1000.0, 0.0) * 120.0).collect();
     let Applied::Spawned(agents) = world.apply(&Command::Spawn { def, positions, users: Vec::new() })? else {
         unreachable!("a spawn gives its agents")
     };
     let shape = with(|shape: &mut FormationDef| (shape.spacing, shape.region.y) = (Vec2::splat(120.0), 480.0));
     world.apply(&Command::FormSquad { agents: agents.clone(), ranks: Vec::new(), shape })?;
     world.apply(&Command::Kill { agents: agents[size - 50..].to_vec(), seconds: 1.0 }).map(drop)
+}
+
+fn convoy(world: &mut World, count: usize) -> Result<()> {
+    squads(world, count, 20, false)?;
+    column(world, 1000)
+}
+
+/// Two armies of this `size`, on either side of the Y axis.
+fn face_off(world: &mut World, size: usize, defs: [AgentDef; 2]) -> Result<[Vec<AgentId>; 2]> {
+    let center = Vec2::X * (60.0 * (size as f32).sqrt() + 500.0);
+    Ok([spawn(world, &defs[0], -center, size)?, spawn(world, &defs[1], center, size)?])
+}
+
+fn volleys(world: &mut World, size: usize, has_wall: bool) -> Result<()> {
+    if has_wall {
+        let polygon = [[-50.0, -5e4], [50.0, -5e4], [50.0, 5e4], [-50.0, 5e4]].map(Vec2::from).into();
+        world.apply(&Command::AddObstacle { id: 1, polygon })?;
+    }
+    let mut archers = [0, 1].map(|team| soldier(team, vec![bow()]));
+    archers.iter_mut().for_each(|def| (def.sight.enable, def.chase.enable) = (false, true));
+    for agents in face_off(world, size, archers)? {
+        world.apply(&Command::FormSquad { agents, ranks: Vec::new(), shape: FormationDef::default() })?;
+    }
+    Ok(())
+}
+
+fn blind_guns(world: &mut World, count: usize) -> Result<()> {
+    world.apply(&Command::SetFog(Some(FogDef::default())))?;
+    let [mut gun, mut target] = [soldier(0, vec![bow()]), soldier(1, Vec::new())];
+    (gun.sight.enable, gun.uses_spotters, target.sight.enable) = (false, true, false);
+    face_off(world, count, [gun, target]).map(drop)
 }
 
 fn outline(corners: usize, radius: f32) -> Vec<Vec2> {

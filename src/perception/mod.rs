@@ -22,6 +22,7 @@ mod turns;
 
 pub use listeners::Perception;
 pub use memory::Memory;
+pub use shadows::Shadows;
 pub use stimulus::Stimulus;
 
 use crate::agents::{Activity, Agents};

@@ -6,6 +6,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use super::enemies::STEP_IN;
 use super::footprint::Footprint;
 use super::frame::Frame;
 use super::ground::Footing;
@@ -17,24 +18,19 @@ use super::{SquadHandle, Squads, row_of_member};
 use crate::agents::Agents;
 use crate::base::id::AgentId;
 use crate::base::math::{length, max, min, within_limits};
-use crate::combat::{can_engage, can_lob_at, chase_range};
 use crate::events::{EventKind, Events};
 use crate::locomotion::is_charging;
-use crate::spatial::{Tree, mask};
 use crate::teams::{Attitude, Attitudes, Team};
 use crate::terrain::Terrain;
+use crate::terrain::shape::Area;
 
 /// A member steps out of its place by at most this part of the pitch.
 const LUNGE: f32 = 0.6;
-/// It does so when it is not this many cm within its range, and goes as far again.
-const STEP_IN: f32 = 12.0;
 /// The frame stops when somebody's gap is this part of its range, or when this share of the members is in range.
 const CLOSEST: f32 = 0.4;
 const ENOUGH: f32 = 0.95;
 /// Less room than this to advance, in cm, counts as none.
 const LEAST_ROOM: f32 = 10.0;
-/// The least range, in cm, as in a chase.
-const LEAST_RANGE: f32 = 5.0;
 /// The route to a foe is found again once that has moved by this part of the way to it.
 const DRIFT: f32 = 0.15;
 
@@ -62,20 +58,6 @@ pub struct Bout {
     pub is_engaged: bool,
     /// The target that it is to take, or `Some(None)` if it is to drop the one that it was given.
     pub new_target: Option<Option<usize>>,
-}
-
-/// The nearest enemy of one member.
-struct Enemy {
-    row: usize,
-    gap: f32,
-    range: f32,
-}
-
-impl Enemy {
-    /// The gap within which a nudge does not take it out of range.
-    fn firm_range(&self) -> f32 {
-        max(self.range - STEP_IN, 0.5 * self.range)
-    }
 }
 
 impl Squad {
@@ -127,116 +109,6 @@ impl Squad {
             _ => room,
         }
     }
-
-    /// `None` if no member can have an enemy within `look` cm of its range.
-    fn search<'a>(&self, tree: &'a Tree, look: f32, situation: &'a Situation<'a>) -> Option<Search<'a>> {
-        let agents = situation.agents;
-        let team = self.team(agents);
-        let is_hostile = |other| situation.attitudes.between(team, other) == Attitude::Hostile;
-        let foe = self.status.foe;
-        let has_friendly_foe = foe.is_some_and(|foe| !foe.is_hostile);
-        let teams = if has_friendly_foe { mask::EVERYBODY } else { tree.mask(is_hostile) | mask::UNSEEN };
-        let is_shut_out = self.status.leg.is_some() && self.route.origin.is_unreachable;
-        let search = Search { tree, situation, team, teams, foe, is_shut_out, look };
-        let outline = self.status.outline;
-        let longest = self.rows(agents).map(|row| longest_range(row, agents)).fold(0.0, max);
-        let size = max(outline.front, outline.rear) + outline.half_width + outline.radius;
-        let (centre, farthest) = (self.status.frame.centre, size + longest + look);
-        let is_near_enemy = |row: usize| search.is_enemy(row) && agents.gap_from(centre, row).width <= farthest;
-        let reach = farthest + agents.profiles().largest_unit_radius() + 1.0;
-        let mut has_enemy = tree.any_in_box(centre - reach, centre + reach, teams, is_near_enemy);
-        search.each_building(centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
-        has_enemy.then_some(search)
-    }
-}
-
-struct Search<'a> {
-    tree: &'a Tree,
-    situation: &'a Situation<'a>,
-    team: Team,
-    /// The mask that finds all enemies.
-    teams: u32,
-    foe: Option<Foe>,
-    /// Its route does not lead to its goal, so it takes on the walls that can be broken.
-    is_shut_out: bool,
-    look: f32,
-}
-
-impl Search<'_> {
-    fn is_enemy(&self, row: usize) -> bool {
-        let body = self.situation.agents.body(row);
-        let is_hostile = self.situation.attitudes.between(self.team, body.team) == Attitude::Hostile;
-        body.is_living() && (is_hostile || (self.foe.is_some_and(|foe| !foe.is_hostile) && self.is_foe(row)))
-    }
-
-    /// Whether the squad was ordered to attack this agent.
-    fn is_foe(&self, row: usize) -> bool {
-        let Situation { agents, memberships, .. } = *self.situation;
-        let is_in = |squad: SquadHandle| row_of_member(agents.id(row), squad.index(), memberships, agents).is_some();
-        self.foe.is_some_and(|foe| foe.agent == agents.id(row) || (foe.squad != SquadHandle::NULL && is_in(foe.squad)))
-    }
-
-    /// Whether the member in `row` would take on the enemy in `other` without an order, as one who fights alone would.
-    fn would_take(&self, row: usize, other: usize) -> bool {
-        let Situation { agents, terrain, fog, .. } = *self.situation;
-        let [own, theirs] = [row, other].map(|row| agents.profile(row));
-        !own.def.targeting.ignores(&theirs.def.targeting)
-            && (self.is_shut_out || !theirs.is_wall())
-            && fog.allows_target(row, other, agents, terrain)
-    }
-
-    /// Whether the member in `row` has any use of the enemy in `other`, from its `place`.
-    fn can_fight(&self, row: usize, place: Vec2, other: usize) -> bool {
-        let Situation { agents, terrain, .. } = *self.situation;
-        let has_shot = || can_lob_at(agents, row, other) || agents.has_clear_shot_from(terrain, place, row, other);
-        other != row
-            && self.is_enemy(other)
-            && can_engage(agents, row, other)
-            && (self.would_take(row, other) || self.is_foe(other))
-            && (terrain.is_open() || has_shot())
-    }
-
-    /// The tree has buildings only by their centres, which may lie far behind their outlines.
-    fn each_building(&self, centre: Vec2, reach: f32, mut found: impl FnMut(usize)) {
-        let Situation { agents, terrain, .. } = *self.situation;
-        terrain
-            .buildings
-            .each_in((centre - reach, centre + reach), |id| agents.row(id).into_iter().for_each(&mut found));
-    }
-
-    /// The enemy nearest to the `place` of the member in `row`, or its target for as long as that is in range.
-    fn enemy_of(&self, row: usize, place: Vec2) -> Option<Enemy> {
-        let agents = self.situation.agents;
-        let radius = agents.profile(row).def.radius;
-        let describe = |other: usize| {
-            let gap = agents.gap_from(place, other).width - radius;
-            Enemy { row: other, gap, range: max(chase_range(agents, row, other), LEAST_RANGE) }
-        };
-        let target = self.situation.ai.target(row);
-        let is_kept = |&other: &usize| target.in_range && (self.would_take(row, other) || self.is_foe(other));
-        let present = agents.living_row(target.agent).filter(is_kept).map(describe);
-        if let Some(present) = present.filter(|it| it.gap <= it.range) {
-            return Some(present);
-        }
-        let farthest = longest_range(row, agents) + self.look;
-        let reach = radius + farthest + agents.profiles().largest_unit_radius() + 1.0;
-        let mut nearest: Option<Enemy> = None;
-        let mut consider = |other: usize| {
-            let enemy = describe(other);
-            let is_nearer = nearest.as_ref().is_none_or(|it| (enemy.gap, other) < (it.gap, it.row));
-            if is_nearer && enemy.gap <= farthest && self.can_fight(row, place, other) {
-                nearest = Some(enemy);
-            }
-        };
-        self.tree.each_in_box(place - reach, place + reach, self.teams, &mut consider);
-        self.each_building(place, radius + farthest, &mut consider);
-        nearest
-    }
-}
-
-fn longest_range(row: usize, agents: &Agents) -> f32 {
-    let def = &agents.profile(row).def;
-    def.weapons.iter().map(|weapon| weapon.range).reduce(max).unwrap_or(def.chase.range)
 }
 
 impl Squads {
@@ -323,16 +195,32 @@ impl Squads {
     }
 
     /// Where to march to meet a foe: its centre, or once that is within `reach` of `from`, its nearest member.
-    fn locate(&self, foe: Foe, from: Vec2, reach: f32, agents: &Agents) -> Option<Vec2> {
+    fn locate(&mut self, foe: Foe, from: Vec2, reach: f32, agents: &Agents) -> Option<Vec2> {
         let Some(index) = self.index(foe.squad) else {
             return agents.living_row(foe.agent).map(|row| agents.body(row).position);
         };
-        let rows = || self.present(index, agents).filter_map(|member| agents.row(member.id));
-        let positions = || rows().map(|row| agents.body(row).position);
-        let nearest = positions().min_by_key(|position| position.distance_squared(from).to_bits())?;
-        let centre = self.squads[index].status.frame.centre;
+        let ((low, high), centre) = (self.extent_of(index, agents)?, self.squads[index].status.frame.centre);
+        let is_far = |point: Vec2| length(point - from) > reach && length(centre - from) > reach;
+        let by_centre = within_limits(centre + foe.aside);
         // One that attacks abreast of others keeps to its lane.
-        let is_far = foe.aside != Vec2::ZERO || (length(nearest - from) > reach && length(centre - from) > reach);
-        Some(if is_far { within_limits(centre + foe.aside) } else { nearest })
+        if foe.aside != Vec2::ZERO || is_far(from.clamp(low, high)) {
+            return Some(by_centre);
+        }
+        let nearest = self.positions(index, agents).min_by_key(|at| at.distance_squared(from).to_bits())?;
+        Some(if is_far(nearest) { by_centre } else { nearest })
+    }
+
+    fn positions<'a>(&'a self, index: u32, agents: &'a Agents) -> impl Iterator<Item = Vec2> {
+        self.present(index, agents).filter_map(|member| agents.row(member.id)).map(|row| agents.body(row).position)
+    }
+
+    /// The box round a squad's members, if it has any. All who attack it on a tick share one look at them.
+    fn extent_of(&mut self, index: u32, agents: &Agents) -> Option<Area> {
+        self.extents.resize(self.squads.entries().len(), None);
+        if self.extents[index as usize].is_none() {
+            let join = |(low, high): Area, (at, _): Area| (low.min(at), high.max(at));
+            self.extents[index as usize] = self.positions(index, agents).map(|at| (at, at)).reduce(join);
+        }
+        self.extents[index as usize]
     }
 }

@@ -10,6 +10,7 @@ mod bystanders;
 mod claims;
 mod commands;
 mod defs;
+mod enemies;
 mod engage;
 mod footprint;
 mod frame;
@@ -42,6 +43,7 @@ use crate::base::id::AgentId;
 use crate::base::memory::held;
 use crate::base::slab::Slab;
 use crate::terrain::Terrain;
+use crate::terrain::shape::Area;
 
 /// Where an agent is listed. It means nothing unless the agent is in rank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, NoUninit, Serialize)]
@@ -67,6 +69,8 @@ pub struct Squads {
     // Scratch space.
     traffic: Traffic,
     places: Vec<vacancies::Place>,
+    /// By index, the box round the members on this tick, once an attacker has asked.
+    extents: Vec<Option<Area>>,
     /// By index, whether this step has news for a squad's members.
     steered: Vec<bool>,
     /// For [`conclude`](Self::conclude). It is empty between steps.
@@ -135,6 +139,7 @@ impl Squads {
             + self.memberships.memory()
             + self.traffic.memory()
             + held(&self.places)
+            + held(&self.extents)
             + held(&self.steered)
             + held(&self.new_targets)
     }

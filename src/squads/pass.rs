@@ -1,5 +1,6 @@
 //! The squads' part of a step. Squads decide in one parallel pass, and their members are told in another.
 
+use fearless_simd::Level;
 use glam::Vec2;
 
 use super::bystanders::Bystanders;
@@ -45,6 +46,7 @@ pub struct Situation<'a> {
     pub fog: &'a Fog,
     /// `None` if no squad looks for enemies or bystanders on this step.
     pub tree: Option<&'a Tree>,
+    pub level: Level,
     /// Some agents are in no squad.
     pub has_bystanders: bool,
     pub terrain: &'a Terrain,
@@ -67,6 +69,7 @@ impl Squads {
         clock: Clock,
         events: &mut Events,
     ) {
+        self.extents.clear();
         for index in 0..self.squads.entries().len() as u32 {
             if self.squads.get(index).is_some_and(|squad| squad.status.needs.roll_call) {
                 self.call_roll(index, agents);
@@ -86,7 +89,7 @@ impl Squads {
         ai: &Ai,
         attitudes: &Attitudes,
         fog: &Fog,
-        index: &mut Index,
+        (index, level): (&mut Index, Level),
         exec: &Executor,
     ) {
         let Self { squads, memberships, traffic, .. } = self;
@@ -108,6 +111,7 @@ impl Squads {
             attitudes,
             fog,
             tree,
+            level,
             has_bystanders,
             terrain,
             clock,

@@ -24,6 +24,8 @@ const QUEUE_PATIENCE: u32 = 180;
 const ENDLESS: u32 = u32::MAX;
 /// A squad that goes slower than this part of its speed is waiting.
 const CRAWL: f32 = 0.1;
+/// A squad is oversized from so many times the mean size on.
+const OVERSIZE: f32 = 4.0;
 
 /// How a squad should go on, for the sake of the others.
 #[derive(Clone, Copy)]
@@ -38,31 +40,54 @@ pub struct Advice {
 /// The footprints of all squads, as they were when the pass began.
 #[derive(Default)]
 pub struct Traffic {
+    /// Those of usual size, and the oversized. Kept apart, one long column does not make all look far for all others.
+    classes: [SizeClass; 2],
+    claims: Claims,
+}
+
+#[derive(Default)]
+struct SizeClass {
     /// By the X of their centres.
     footprints: Vec<Footprint>,
-    /// The largest sum of a half depth and a half width.
     largest: f32,
-    claims: Claims,
+}
+
+fn size(footprint: &Footprint) -> f32 {
+    footprint.half.element_sum()
+}
+
+impl SizeClass {
+    fn sort(&mut self) {
+        self.footprints.sort_unstable_by(|a, b| a.centre.x.total_cmp(&b.centre.x).then(a.index.cmp(&b.index)));
+        self.largest = self.footprints.iter().map(size).fold(0.0, max);
+    }
+
+    fn near(&self, own: &Footprint) -> impl Iterator<Item = &Footprint> + use<'_> {
+        let Footprint { centre, index, .. } = *own;
+        let range = 2.0 * (size(own) + self.largest + own.speed);
+        let first = self.footprints.partition_point(|other| other.centre.x < centre.x - range);
+        let strip = self.footprints[first..].iter().take_while(move |other| other.centre.x <= centre.x + range);
+        strip.filter(move |other| (other.centre.y - centre.y).abs() <= range && other.index != index)
+    }
 }
 
 impl Traffic {
     pub fn update<'a>(&mut self, squads: impl Iterator<Item = &'a Squad>, agents: &Agents) {
-        self.footprints.clear();
+        let [usual, oversized] = &mut self.classes;
+        usual.footprints.clear();
         self.claims.update(squads.filter_map(|squad| {
             let footprint = Footprint::of(squad, agents);
-            self.footprints.push(footprint);
+            usual.footprints.push(footprint);
             Claim::of(squad, footprint.team)
         }));
-        self.footprints.sort_unstable_by(|a, b| a.centre.x.total_cmp(&b.centre.x).then(a.index.cmp(&b.index)));
-        self.largest = self.footprints.iter().map(|it| it.half.element_sum()).fold(0.0, max);
+        let mean = usual.footprints.iter().map(size).sum::<f32>() / usual.footprints.len() as f32;
+        oversized.footprints.clear();
+        oversized.footprints.extend(usual.footprints.extract_if(.., |footprint| size(footprint) > OVERSIZE * mean));
+        self.classes.iter_mut().for_each(SizeClass::sort);
     }
 
     fn near(&self, own: &Footprint) -> impl Iterator<Item = &Footprint> {
-        let Footprint { centre, index, .. } = *own;
-        let range = 2.0 * (own.half.element_sum() + self.largest + own.speed);
-        let first = self.footprints.partition_point(|other| other.centre.x < centre.x - range);
-        let strip = self.footprints[first..].iter().take_while(move |other| other.centre.x <= centre.x + range);
-        strip.filter(move |other| (other.centre.y - centre.y).abs() <= range && other.index != index)
+        self.classes.iter().flat_map(|class| class.near(own))
     }
 
     /// For a squad with the footprint `own`. Also notes whether it waits.
@@ -114,7 +139,7 @@ impl Traffic {
     }
 
     pub fn memory(&self) -> usize {
-        held(&self.footprints) + self.claims.memory()
+        self.classes.iter().map(|class| held(&class.footprints)).sum::<usize>() + self.claims.memory()
     }
 }
 

@@ -41,7 +41,8 @@ impl World {
             return;
         }
         self.squads.prepare(&self.agents, &self.attitudes, &mut self.navigation, self.clock, &mut self.events);
-        self.squads.advance(movers!(self), &self.ai, &self.attitudes, &self.fog, unlocked(&mut self.index), &self.exec);
+        let index = (unlocked(&mut self.index), self.simd);
+        self.squads.advance(movers!(self), &self.ai, &self.attitudes, &self.fog, index, &self.exec);
         let mut targets = std::mem::take(&mut self.squads.new_targets);
         self.squads.conclude(&self.agents, self.clock.tick, &mut self.events, &mut targets);
         for (row, target) in targets.drain(..) {

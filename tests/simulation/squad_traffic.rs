@@ -2,6 +2,7 @@
 
 use phalanx::*;
 
+use crate::combat::{bow, dummy, soldier};
 use crate::squads::{SPACING, Troop};
 use crate::support::*;
 
@@ -132,4 +133,37 @@ fn many_squads_that_must_all_turn_set_off_within_half_a_second() {
     sim.apply(Command::MarchSquads { squads, goals, def: MarchDef::default() });
     sim.run(SECOND / 2);
     assert!(troops.iter().all(|troop| troop.men.iter().any(|&man| sim.speed(man) > 0.0)));
+}
+
+#[test]
+fn archers_in_rank_shoot_at_whom_a_wall_does_not_hide() {
+    let mut sim = Sim::new();
+    sim.build(rectangle(at(600, -1500), at(700, 1500)));
+    let mut archer = soldier(bow(ProjectileDef::default()));
+    (archer.sight.enable, archer.weapons[0].range, archer.weapons[0].hits_air) = (false, 8000.0, true);
+    let troop = sim.troop_of(archer, at(0, 0), Vec2::X);
+    sim.spawn(dummy(1000), &block(at(2000, 0), [10, 10], 100.0));
+    let flyer = sim.spawn_one(def!(AgentDef { team: Team(2), health: 100_000, flying: true }), at(3000, 0));
+    let in_the_open = sim.spawn_one(dummy(100_000), at(0, 6000));
+    for target in [flyer, in_the_open] {
+        sim.run(3 * SECOND);
+        assert!(troop.men.iter().all(|&man| sim.world.target(man).unwrap().agent == target));
+        sim.apply(Command::Kill { agents: vec![target], seconds: 0.0 });
+    }
+}
+
+#[test]
+fn a_squad_waits_for_a_column_far_longer_than_the_others() {
+    let mut sim = Sim::new();
+    let troop = sim.troop(at(-2500, 0), Vec2::X);
+    (0..12).for_each(|number| _ = sim.troop(at(3000 * number, -50_000), Vec2::X));
+    let men = sim.spawn(def!(AgentDef { speed: 600.0 }), &block(at(0, -2000), [2, 100], SPACING));
+    let shape = def!(FormationDef { assignment: Assignment::Keep, direction: Vec2::Y });
+    let Applied::Squad(squad) = sim.apply(Command::FormSquad { agents: men.clone(), ranks: Vec::new(), shape }) else {
+        panic!()
+    };
+    let column = Troop { squad, men };
+    sim.march(&troop, at(2500, 0), MarchDef::default());
+    sim.march(&column, at(0, 12_000), MarchDef::default());
+    sim.arrive(2, 60, |sim| assert_eq!(mingled(sim, &troop, &column), 0));
 }

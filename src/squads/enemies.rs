@@ -1,0 +1,219 @@
+//! Finds the enemy of each member of a squad.
+
+use fearless_simd::{Simd, dispatch};
+use glam::Vec2;
+
+use super::engage::Foe;
+use super::pass::Situation;
+use super::squad::Squad;
+use super::{SquadHandle, row_of_member};
+use crate::agents::Agents;
+use crate::base::math::max;
+use crate::combat::{can_engage, can_lob_at, chase_range, needs_line};
+use crate::perception::Shadows;
+use crate::spatial::{self, Cone, Seeker, Tree, key, mask, row_of};
+use crate::teams::{Attitude, Team};
+
+/// A member steps out of its place when it is not this many cm within its range, and goes as far again.
+pub const STEP_IN: f32 = 12.0;
+/// The least range, in cm, as in a chase.
+const LEAST_RANGE: f32 = 5.0;
+
+/// The nearest enemy of one member.
+pub struct Enemy {
+    pub row: usize,
+    pub gap: f32,
+    pub range: f32,
+}
+
+impl Enemy {
+    /// The agent in `other`, for the member in `row` at its `place`.
+    fn new(agents: &Agents, row: usize, place: Vec2, other: usize) -> Self {
+        let gap = agents.gap_from(place, other).width - agents.profile(row).def.radius;
+        Self { row: other, gap, range: max(chase_range(agents, row, other), LEAST_RANGE) }
+    }
+
+    /// The gap within which a nudge does not take it out of range.
+    pub fn firm_range(&self) -> f32 {
+        max(self.range - STEP_IN, 0.5 * self.range)
+    }
+}
+
+impl Squad {
+    /// `None` if no member can have an enemy within `look` cm of its range.
+    pub fn search<'a>(&self, tree: &'a Tree, look: f32, situation: &'a Situation<'a>) -> Option<Search<'a>> {
+        let agents = situation.agents;
+        let team = self.team(agents);
+        let is_hostile = |other| situation.attitudes.between(team, other) == Attitude::Hostile;
+        let foe = self.status.foe;
+        let has_friendly_foe = foe.is_some_and(|foe| !foe.is_hostile);
+        let teams = if has_friendly_foe { mask::EVERYBODY } else { tree.mask(is_hostile) | mask::UNSEEN };
+        let is_shut_out = self.status.leg.is_some() && self.route.origin.is_unreachable;
+        let search = Search { tree, situation, team, teams, foe, is_shut_out, look };
+        let outline = self.status.outline;
+        let longest = self.rows(agents).map(|row| longest_range(row, agents)).fold(0.0, max);
+        let size = max(outline.front, outline.rear) + outline.half_width + outline.radius;
+        let (centre, farthest) = (self.status.frame.centre, size + longest + look);
+        let is_near_enemy = |row: usize| search.is_enemy(row) && agents.gap_from(centre, row).width <= farthest;
+        let reach = farthest + agents.profiles().largest_unit_radius() + 1.0;
+        let mut has_enemy = tree.any_in_box(centre - reach, centre + reach, teams, is_near_enemy);
+        search.each_building(centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
+        has_enemy.then_some(search)
+    }
+}
+
+pub struct Search<'a> {
+    tree: &'a Tree,
+    situation: &'a Situation<'a>,
+    team: Team,
+    /// The mask that finds all enemies.
+    teams: u32,
+    foe: Option<Foe>,
+    /// Its route does not lead to its goal, so it takes on the walls that can be broken.
+    is_shut_out: bool,
+    look: f32,
+}
+
+impl Search<'_> {
+    fn is_enemy(&self, row: usize) -> bool {
+        let body = self.situation.agents.body(row);
+        let is_hostile = self.situation.attitudes.between(self.team, body.team) == Attitude::Hostile;
+        body.is_living() && (is_hostile || (self.foe.is_some_and(|foe| !foe.is_hostile) && self.is_foe(row)))
+    }
+
+    /// Whether the squad was ordered to attack this agent.
+    fn is_foe(&self, row: usize) -> bool {
+        let Situation { agents, memberships, .. } = *self.situation;
+        let is_in = |squad: SquadHandle| row_of_member(agents.id(row), squad.index(), memberships, agents).is_some();
+        self.foe.is_some_and(|foe| foe.agent == agents.id(row) || (foe.squad != SquadHandle::NULL && is_in(foe.squad)))
+    }
+
+    /// Whether the member in `row` would take on the enemy in `other` without an order, as one who fights alone would.
+    fn would_take(&self, row: usize, other: usize) -> bool {
+        let Situation { agents, terrain, fog, .. } = *self.situation;
+        let [own, theirs] = [row, other].map(|row| agents.profile(row));
+        !own.def.targeting.ignores(&theirs.def.targeting)
+            && (self.is_shut_out || !theirs.is_wall())
+            && fog.allows_target(row, other, agents, terrain)
+    }
+
+    /// Whether the member in `row` has any use of the enemy in `other`, from its `place`.
+    fn can_fight(&self, row: usize, place: Vec2, other: usize) -> bool {
+        let Situation { agents, terrain, .. } = *self.situation;
+        let has_shot = || can_lob_at(agents, row, other) || agents.has_clear_shot_from(terrain, place, row, other);
+        other != row
+            && self.is_enemy(other)
+            && can_engage(agents, row, other)
+            && (self.would_take(row, other) || self.is_foe(other))
+            && (terrain.is_open() || has_shot())
+    }
+
+    /// The tree has buildings only by their centres, which may lie far behind their outlines.
+    fn each_building(&self, centre: Vec2, reach: f32, mut found: impl FnMut(usize)) {
+        let Situation { agents, terrain, .. } = *self.situation;
+        terrain
+            .buildings
+            .each_in((centre - reach, centre + reach), |id| agents.row(id).into_iter().for_each(&mut found));
+    }
+
+    /// The enemy nearest to the `place` of the member in `row`, or its target for as long as that is in range.
+    pub fn enemy_of(&self, row: usize, place: Vec2) -> Option<Enemy> {
+        let agents = self.situation.agents;
+        let target = self.situation.ai.target(row);
+        let is_kept = |&other: &usize| target.in_range && (self.would_take(row, other) || self.is_foe(other));
+        let present =
+            agents.living_row(target.agent).filter(is_kept).map(|other| Enemy::new(agents, row, place, other));
+        present.filter(|it| it.gap <= it.range).or_else(|| Scan::new(self, row, place).nearest())
+    }
+}
+
+/// One member's look for the nearest enemy that it can fight.
+struct Scan<'a> {
+    search: &'a Search<'a>,
+    row: usize,
+    place: Vec2,
+    /// The widest gap that is still of interest.
+    farthest: f32,
+    /// From a gap to the most that two centres are apart, buildings aside.
+    radii: f32,
+    best: Option<Enemy>,
+    /// Those of the walls that it has met, if walls stop all its blows.
+    shadows: Option<Shadows>,
+}
+
+impl<'a> Scan<'a> {
+    fn new(search: &'a Search<'a>, row: usize, place: Vec2) -> Self {
+        let Situation { agents, terrain, .. } = *search.situation;
+        let def = &agents.profile(row).def;
+        let heeds_walls = !terrain.is_open() && !def.flying && def.weapons.iter().all(needs_line);
+        Self {
+            search,
+            row,
+            place,
+            farthest: longest_range(row, agents) + search.look,
+            radii: def.radius + agents.profiles().largest_unit_radius() + 1.0,
+            best: None,
+            shadows: heeds_walls.then(Shadows::default),
+        }
+    }
+
+    fn nearest(mut self) -> Option<Enemy> {
+        let &Search { tree, teams, situation, .. } = self.search;
+        let all_round = spatial::Search { eye: self.place, cone: Cone::all_round(), teams };
+        tree.charge(1);
+        dispatch!(situation.level, simd => all_round.run(simd, tree, &mut self));
+        let reach = situation.agents.profile(self.row).def.radius + max(self.farthest, 0.0) + 1.0;
+        self.search.each_building(self.place, reach, |building| _ = self.rejects(building));
+        self.best
+    }
+
+    /// Takes `other` if it is the best so far. True if it is near enough for that, but cannot be fought.
+    fn rejects(&mut self, other: usize) -> bool {
+        let enemy = Enemy::new(self.search.situation.agents, self.row, self.place, other);
+        let is_nearer = self.best.as_ref().is_none_or(|best| (enemy.gap, other) < (best.gap, best.row));
+        if !is_nearer || enemy.gap > self.farthest {
+            return false;
+        }
+        let can_fight = self.search.can_fight(self.row, self.place, other);
+        if can_fight {
+            (self.farthest, self.best) = (enemy.gap, Some(enemy));
+        }
+        !can_fight
+    }
+
+    fn is_in_shadow(&self, low: Vec2, high: Vec2) -> bool {
+        self.shadows.as_ref().is_some_and(|shadows| shadows.cover(low, high))
+    }
+}
+
+impl<S: Simd> Seeker<S> for Scan<'_> {
+    #[inline(always)]
+    fn bound(&self) -> u64 {
+        let reach = max(self.farthest + self.radii, 0.0);
+        key(reach * reach, u32::MAX)
+    }
+
+    #[inline(always)]
+    fn rules_out(&self, low: Vec2, high: Vec2) -> bool {
+        self.is_in_shadow(low, high)
+    }
+
+    fn offer(&mut self, _: S, key: u64, offset: Vec2) {
+        let (Situation { agents, terrain, .. }, other) = (*self.search.situation, row_of(key));
+        if self.is_in_shadow(offset, offset) && !agents.profile(other).def.flying {
+            return;
+        }
+        if self.rejects(other)
+            && let Some(shadows) = &mut self.shadows
+            // Unlike a body, a place may lie in a wall, from where that has no outline to cast a shadow.
+            && terrain.sight().is_free(self.place, 1.0)
+        {
+            terrain.is_screened(self.place, agents.body(other).position, |right, left| shadows.add(right, left));
+        }
+    }
+}
+
+fn longest_range(row: usize, agents: &Agents) -> f32 {
+    let def = &agents.profile(row).def;
+    def.weapons.iter().map(|weapon| weapon.range).reduce(max).unwrap_or(def.chase.range)
+}
