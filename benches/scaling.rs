@@ -13,7 +13,7 @@ const TICKS: u32 = 60;
 type Build = fn(&mut World, usize) -> Result<()>;
 
 /// With the usual size. Weapons and corners go up to their limits.
-const ROWS: [(&str, [usize; 2], Build); 21] = [
+const ROWS: [(&str, [usize; 2], Build); 22] = [
     ("Weapons of each of 1,000 agents", [1, limits::MAX_WEAPONS], weapons),
     ("Archers, with homing projectiles at one target", [1000, 10_000], projectiles),
     ("Archers, with splashes and effects", [1000, 10_000], splashes),
@@ -25,6 +25,7 @@ const ROWS: [(&str, [usize; 2], Build); 21] = [
     ("Members of a column that loses its first 50", [1000, 10_000], column),
     ("Archers in two squads, all in range", [1000, 10_000], |world, size| volleys(world, size, false)),
     ("The same, with a wall between them", [1000, 10_000], |world, size| volleys(world, size, true)),
+    ("The same, hidden from each other by the fog", [1000, 10_000], blind_volleys),
     ("Squads of 20 on the march, and a long column", [100, 1000], convoy),
     ("Guns in range of as many under the fog", [1000, 10_000], blind_guns),
     ("Fog cells that each of 200 observers sees", [2000, 20_000], fog_cells),
@@ -179,6 +180,11 @@ fn volleys(world: &mut World, size: usize, has_wall: bool) -> Result<()> {
         world.apply(&Command::FormSquad { agents, ranks: Vec::new(), shape: FormationDef::default() })?;
     }
     Ok(())
+}
+
+fn blind_volleys(world: &mut World, size: usize) -> Result<()> {
+    world.apply(&Command::SetFog(Some(with(|fog: &mut FogDef| fog.limits_targets = true))))?;
+    volleys(world, size, false)
 }
 
 fn blind_guns(world: &mut World, count: usize) -> Result<()> {

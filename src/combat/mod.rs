@@ -25,7 +25,7 @@ pub use damage_table::DamageTable;
 pub use fighter::{Action, CombatState};
 pub use hit_def::HitDef;
 pub use projectiles::ProjectileState;
-pub use reach::{can_engage, can_lob_at, chase_range, needs_line};
+pub use reach::{can_engage, can_lob_at, chase_range, may_ever_engage, needs_line};
 
 use self::attack::Outbox;
 use self::damage::Hit;

@@ -9,7 +9,8 @@ use super::squad::Squad;
 use super::{SquadHandle, row_of_member};
 use crate::agents::Agents;
 use crate::base::math::max;
-use crate::combat::{can_engage, can_lob_at, chase_range, needs_line};
+use crate::base::short_list::ShortList;
+use crate::combat::{can_engage, can_lob_at, chase_range, may_ever_engage, needs_line};
 use crate::perception::Shadows;
 use crate::spatial::{self, Cone, Seeker, Tree, key, mask, row_of};
 use crate::teams::{Attitude, Team};
@@ -18,6 +19,10 @@ use crate::teams::{Attitude, Team};
 pub const STEP_IN: f32 = 12.0;
 /// The least range, in cm, as in a chase.
 const LEAST_RANGE: f32 = 5.0;
+/// Among so many enemies, a search of the tree is quicker than a look at each.
+const MANY: usize = 16;
+/// In a squad with more kinds of member than this, any enemy counts as one that some of them may take.
+const MOST_KINDS: usize = 8;
 
 /// The nearest enemy of one member.
 pub struct Enemy {
@@ -49,16 +54,38 @@ impl Squad {
         let has_friendly_foe = foe.is_some_and(|foe| !foe.is_hostile);
         let teams = if has_friendly_foe { mask::EVERYBODY } else { tree.mask(is_hostile) | mask::UNSEEN };
         let is_shut_out = self.status.leg.is_some() && self.route.origin.is_unreachable;
-        let search = Search { tree, situation, team, teams, foe, is_shut_out, look };
+        let search = Search { tree, situation, team, teams, foe, is_shut_out, look, few: None };
         let outline = self.status.outline;
         let longest = self.rows(agents).map(|row| longest_range(row, agents)).fold(0.0, max);
         let size = max(outline.front, outline.rear) + outline.half_width + outline.radius;
         let (centre, farthest) = (self.status.frame.centre, size + longest + look);
         let is_near_enemy = |row: usize| search.is_enemy(row) && agents.gap_from(centre, row).width <= farthest;
         let reach = farthest + agents.profiles().largest_unit_radius() + 1.0;
-        let mut has_enemy = tree.any_in_box(centre - reach, centre + reach, teams, is_near_enemy);
+        let (kinds, mut few, mut has_enemy) = (self.kinds(agents), ShortList::new(), false);
+        let has_many = tree.any_in_box(centre - reach, centre + reach, teams, |other| {
+            if is_near_enemy(other) {
+                has_enemy = true;
+                let may_take = |kinds: &ShortList<_>| kinds.rows().any(|row| search.may_take(row, other));
+                few.push_if(other as u32, !agents.profile(other).is_building() && kinds.as_ref().is_none_or(may_take));
+            }
+            few.as_slice().len() == MANY
+        });
         search.each_building(centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
-        has_enemy.then_some(search)
+        has_enemy.then_some(Search { few: (!has_many).then_some(few), ..search })
+    }
+
+    /// The row of one member for each team and set of settings, unless there are too many of those.
+    fn kinds(&self, agents: &Agents) -> Option<ShortList<MOST_KINDS>> {
+        let (mut kinds, kind) = (ShortList::new(), |row: usize| (agents.body(row).team, agents.body(row).profile));
+        for row in self.rows(agents) {
+            if !kinds.rows().any(|known| kind(known) == kind(row)) {
+                if kinds.as_slice().len() == MOST_KINDS {
+                    return None;
+                }
+                kinds.push_if(row as u32, true);
+            }
+        }
+        Some(kinds)
     }
 }
 
@@ -72,6 +99,9 @@ pub struct Search<'a> {
     /// Its route does not lead to its goal, so it takes on the walls that can be broken.
     is_shut_out: bool,
     look: f32,
+    /// All near enemies that a member may take, buildings aside, unless they are many. An army that none can take, such
+    /// as one under the fog, then costs one look for the whole squad.
+    few: Option<ShortList<MANY>>,
 }
 
 impl Search<'_> {
@@ -95,6 +125,11 @@ impl Search<'_> {
         !own.def.targeting.ignores(&theirs.def.targeting)
             && (self.is_shut_out || !theirs.is_wall())
             && fog.allows_target(row, other, agents, terrain)
+    }
+
+    /// False if no member with the team and the settings of the one in `row` can fight the enemy in `other`.
+    fn may_take(&self, row: usize, other: usize) -> bool {
+        may_ever_engage(self.situation.agents, row, other) && (self.would_take(row, other) || self.is_foe(other))
     }
 
     /// Whether the member in `row` has any use of the enemy in `other`, from its `place`.
@@ -159,9 +194,13 @@ impl<'a> Scan<'a> {
 
     fn nearest(mut self) -> Option<Enemy> {
         let &Search { tree, teams, situation, .. } = self.search;
-        let all_round = spatial::Search { eye: self.place, cone: Cone::all_round(), teams };
-        tree.charge(1);
-        dispatch!(situation.level, simd => all_round.run(simd, tree, &mut self));
+        if let Some(few) = &self.search.few {
+            few.rows().for_each(|other| _ = self.rejects(other));
+        } else {
+            let all_round = spatial::Search { eye: self.place, cone: Cone::all_round(), teams };
+            tree.charge(1);
+            dispatch!(situation.level, simd => all_round.run(simd, tree, &mut self));
+        }
         let reach = situation.agents.profile(self.row).def.radius + max(self.farthest, 0.0) + 1.0;
         self.search.each_building(self.place, reach, |building| _ = self.rejects(building));
         self.best
