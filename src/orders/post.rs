@@ -27,12 +27,22 @@ impl Post<'_, '_> {
         let (agents, own) = (&*self.movers.agents, self.movers.profile(self.row));
         let size = own.bounding_radius() * own.def.return_to_goal.space_probe_mult;
         let tree = self.index.current(agents, &Executor::default());
-        let reach = size + agents.profiles().largest_radius() + 1.0;
-        !tree.any_in_box(point - reach, point + reach, mask::EVERYBODY, |other| {
-            let (body, profile) = (agents.body(other), agents.profile(other));
-            let is_in_the_way = other != self.row && body.activity != Activity::Dying && own.collides_with(profile);
-            is_in_the_way && length(body.position - point) < size + profile.bounding_radius()
-        })
+        let is_solid = |other: usize| {
+            other != self.row
+                && agents.body(other).activity != Activity::Dying
+                && own.collides_with(agents.profile(other))
+        };
+        let mut is_taken = false;
+        self.movers.terrain.buildings.each_in((point - size, point + size), |id| {
+            is_taken |=
+                agents.row(id).is_some_and(|other| is_solid(other) && agents.gap_from(point, other).width < size);
+        });
+        let reach = size + agents.profiles().largest_unit_radius() + 1.0;
+        let is_unit_in_the_way = |other: usize| {
+            let (distance, profile) = (length(agents.body(other).position - point), agents.profile(other));
+            !profile.is_building() && is_solid(other) && distance < size + profile.bounding_radius()
+        };
+        !is_taken && !tree.any_in_box(point - reach, point + reach, mask::EVERYBODY, is_unit_in_the_way)
     }
 }
 

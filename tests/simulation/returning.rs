@@ -180,6 +180,13 @@ fn a_goal_is_occupied_by_whoever_would_collide_there() {
 }
 
 #[test]
+fn a_long_building_occupies_only_the_posts_at_its_outline() {
+    let wall = def!(AgentDef { footprint: rectangle(at(-1500, -50), at(1500, 50)) });
+    let probe = returns!(check_goal_space: true, space_probe_mult: 3.0);
+    assert_eq!([169, 171].map(|y| is_held(probe, 2000, wall.clone(), at(-1000, y))), [true, false]);
+}
+
+#[test]
 fn only_a_near_goal_has_tolerance_points() {
     let probe = |space_probe_tolerance| returns!(check_goal_space: true, space_probe_tolerance);
     let held = |tolerance, distance| is_held(probe(tolerance), distance, AgentDef::default(), at(0, 0));
