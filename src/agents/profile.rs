@@ -151,29 +151,53 @@ struct Summary {
     digest: u64,
     /// How many rank targets.
     ranked: usize,
-    /// How many have each bounding radius, by its bits, which have its order. The second is for buildings.
-    radii: [BTreeMap<u32, usize>; 2],
+    /// The bounding radii of units.
+    unit_radii: Tally,
+    building_radii: Tally,
+    collider_radii: Tally,
+    earshots: Tally,
+}
+
+/// How many have each length, by its bits, which have its order.
+#[derive(Default)]
+struct Tally(BTreeMap<u32, usize>);
+
+impl Tally {
+    fn add(&mut self, length: f32) {
+        *self.0.entry(length.abs().to_bits()).or_default() += 1;
+    }
+
+    fn remove(&mut self, length: f32) {
+        if let Some(count @ 2..) = self.0.remove(&length.abs().to_bits()) {
+            self.0.insert(length.abs().to_bits(), count - 1);
+        }
+    }
+
+    fn greatest(&self) -> f32 {
+        self.0.last_key_value().map_or(0.0, |(&bits, _)| f32::from_bits(bits))
+    }
 }
 
 impl Summary {
     fn add(&mut self, index: u32, profile: &Profile) {
         self.digest ^= entry_digest(index, profile.key);
         self.ranked += usize::from(profile.def.targeting.has_ranks());
-        *self.radii[usize::from(profile.is_building())].entry(profile.bounding_radius().to_bits()).or_default() += 1;
+        self.tally(profile, Tally::add);
     }
 
     fn remove(&mut self, index: u32, profile: &Profile) {
         self.digest ^= entry_digest(index, profile.key);
         self.ranked -= usize::from(profile.def.targeting.has_ranks());
-        let (radii, radius) =
-            (&mut self.radii[usize::from(profile.is_building())], profile.bounding_radius().to_bits());
-        if let Some(count @ 2..) = radii.remove(&radius) {
-            radii.insert(radius, count - 1);
-        }
+        self.tally(profile, Tally::remove);
     }
 
-    fn largest_radius(&self, of_buildings: bool) -> f32 {
-        self.radii[usize::from(of_buildings)].last_key_value().map_or(0.0, |(&bits, _)| f32::from_bits(bits))
+    fn tally(&mut self, profile: &Profile, change: fn(&mut Tally, f32)) {
+        let radii = if profile.is_building() { &mut self.building_radii } else { &mut self.unit_radii };
+        change(radii, profile.bounding_radius());
+        change(&mut self.collider_radii, profile.def.radius);
+        if profile.def.hearing.enable {
+            change(&mut self.earshots, profile.def.hearing.range);
+        }
     }
 }
 
@@ -224,12 +248,22 @@ impl Profiles {
 
     /// The greatest [bounding radius](Profile::bounding_radius) of any agent. A search by centres must reach this much farther.
     pub fn largest_radius(&self) -> f32 {
-        max(self.largest_unit_radius(), self.summary.largest_radius(true))
+        max(self.largest_unit_radius(), self.summary.building_radii.greatest())
     }
 
     /// The same without the buildings, for a search that asks the terrain for those. One keep would widen it many times.
     pub fn largest_unit_radius(&self) -> f32 {
-        self.summary.largest_radius(false)
+        self.summary.unit_radii.greatest()
+    }
+
+    /// The greatest radius of a capsule, which a building's outline has no part in.
+    pub fn largest_collider_radius(&self) -> f32 {
+        self.summary.collider_radii.greatest()
+    }
+
+    /// The longest range of any agent that hears.
+    pub fn longest_earshot(&self) -> f32 {
+        self.summary.earshots.greatest()
     }
 
     /// More than any index.
@@ -291,5 +325,18 @@ mod tests {
             profiles.largest_radius()
         });
         assert_eq!(largest, [900.0, 300.0, 0.0]);
+    }
+
+    #[test]
+    fn so_does_the_longest_earshot_which_leaves_out_the_deaf() {
+        let mut profiles = Profiles::default();
+        let [owl, ..] = [(true, 9000.0), (true, 500.0), (false, 20_000.0)].map(|(enable, range)| {
+            let mut def = AgentDef::default();
+            (def.hearing.enable, def.hearing.range) = (enable, range);
+            profiles.acquire(&def, 1, 0.1)
+        });
+        assert_eq!(profiles.longest_earshot(), 9000.0);
+        profiles.release(owl);
+        assert_eq!(profiles.longest_earshot(), 500.0);
     }
 }

@@ -86,10 +86,11 @@ impl Combat {
     /// Gathers hits on all within the payload's radius, in the order of their slots.
     pub(super) fn splash(&mut self, impact: &Impact, field: Battlefield, tree: &Tree) {
         let (agents, radius) = (field.agents, impact.payload.radius);
-        impact.each_near(field, tree, radius, |row| self.bystanders.push(row));
-        self.bystanders.sort_unstable_by_key(|&row| agents.id(row).slot());
-        for row in self.bystanders.drain(..) {
-            let Some(gap) = impact.gap_within(field, row, radius) else { continue };
+        impact.each_near(field, tree, radius, |row| {
+            self.bystanders.extend(impact.gap_within(field, row, radius).map(|gap| (row, gap)));
+        });
+        self.bystanders.sort_unstable_by_key(|&(row, _)| agents.id(row).slot());
+        for (row, gap) in self.bystanders.drain(..) {
             let payload = impact.payload.faded(gap);
             let origin = if gap == 0.0 { impact.origin } else { impact.point.truncate() };
             let hit = Hit::new(agents, &self.table, row, impact.source.id, &payload);

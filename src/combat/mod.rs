@@ -83,7 +83,8 @@ pub struct Combat {
     // Scratch space, which is empty between commands and steps.
     outboxes: Vec<Outbox>,
     hits: Vec<Hit>,
-    bystanders: Vec<usize>,
+    /// Those whom a splash hits, each with its gap.
+    bystanders: Vec<(usize, f32)>,
 }
 
 impl Combat {

@@ -8,7 +8,6 @@ use super::turns::{ALERTED, next_check};
 use super::{Environment, is_listener};
 use crate::agents::{Column, Reorder};
 use crate::base::error::Result;
-use crate::base::math::max;
 use crate::base::memory::{check_available, held};
 use crate::events::{Events, Packed};
 use crate::exec::{prefetch, prefetch_whole};
@@ -47,8 +46,6 @@ pub struct Perception {
 
     // Nothing below affects results.
     pub(super) count: usize,
-    /// At least the longest hearing range of any listener.
-    pub(super) earshot: f32,
     pub(super) outboxes: Vec<Outbox>,
     /// Of the agents that see anybody, for the team sense.
     pub(super) informants: Tree,
@@ -143,9 +140,6 @@ impl Perception {
         self.count += usize::from(!self.has(row));
         let memories = &mut self.listeners[row].memories;
         memories.reserve_exact(capacity(def).clamp(1, MOST_RESERVED).saturating_sub(memories.len()));
-        if def.hearing.enable {
-            self.earshot = max(self.earshot, def.hearing.range);
-        }
     }
 
     /// Whether the agent in `row` was admitted, which is what gives it room for memories.

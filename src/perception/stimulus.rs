@@ -103,7 +103,7 @@ impl Perception {
             let receiver = agents.row(stimulus.receiver).filter(notices);
             return receiver.into_iter().for_each(|row| self.visit(env, row, events, |mind| mind.note(memory)));
         }
-        let reach = min(stimulus.reach(self.earshot), 3.0 * MAX_COORDINATE) + 1.0;
+        let reach = min(stimulus.reach(agents.profiles().longest_earshot()), 3.0 * MAX_COORDINATE) + 1.0;
         let mut rows = Vec::new();
         let tree = index.current(agents, &Executor::default());
         tree.each_in_box(at - reach, at + reach, mask::EVERYBODY, |row| rows.push(row));

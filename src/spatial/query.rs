@@ -155,7 +155,7 @@ impl<'a> Query<'a> {
     /// The first capsule that a ray enters up to the distance `end`, if it entered none before `start`.
     fn first_hit(&self, from: Vec3, way: Vec3, start: f32, end: f32) -> Option<RayHit> {
         let [a, b] = [start, end].map(|distance| (from + way * distance).truncate());
-        let (margin, mut first) = (self.agents.profiles().largest_radius() + 1.0, None::<RayHit>);
+        let (margin, mut first) = (self.agents.profiles().largest_collider_radius() + 1.0, None::<RayHit>);
         self.tree.each_in_box(a.min(b) - margin, a.max(b) + margin, self.teams(), |row| {
             let entry = self.enter_capsule(row, from, way).filter(|&distance| distance <= end && self.accepts(row));
             let hit =
