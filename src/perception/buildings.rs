@@ -10,6 +10,9 @@ use crate::base::math::{length, max};
 use crate::settings::Sense;
 use crate::spatial::{Cone, key, row_of};
 
+/// Buildings that are put in order together, before any line is drawn to them.
+const BATCH: usize = 128;
+
 /// Adds the nearest buildings in view to the first `count` of `found`, and gives the new count. They displace others
 /// from at most half of the places, so that a long wall does not blind a soldier to its defenders.
 pub fn add_buildings(env: &Environment, row: usize, memories: &[Memory], found: &mut [Found], count: usize) -> usize {
@@ -20,6 +23,7 @@ pub fn add_buildings(env: &Environment, row: usize, memories: &[Memory], found: 
 
     let mut nearest = [u64::MAX; MAX_SEEN as usize];
     let nearest = &mut nearest[..room];
+    let (mut batch, mut waiting) = ([0; BATCH], 0);
     env.terrain.buildings.each_in((eye - lose_radius, eye + lose_radius), |id| {
         let Some(other) = env.agents.row(id).filter(|&other| env.admits(row, other, Sense::SIGHT, def.detect)) else {
             return;
@@ -27,14 +31,18 @@ pub fn add_buildings(env: &Environment, row: usize, memories: &[Memory], found: 
         let distance = max(env.agents.gap_from(eye, other).width, 0.0);
         let is_known = current(memories, Sense::SIGHT).any(|memory| memory.other == id);
         let key = key(if is_known { max(distance - LOYALTY, 0.0) } else { distance }, other as u32);
-        let is_near = distance <= if is_known { lose_radius } else { def.radius };
         // A building stays where it was last in view.
-        let is_assumed = is_known && def.auto_success_range > 0.0;
-        if key < nearest[room - 1] && (is_assumed || (is_near && is_in_view(env, row, other))) {
-            nearest[room - 1] = key;
-            nearest.sort_unstable();
+        if is_known && def.auto_success_range > 0.0 {
+            keep_if_nearer(nearest, key);
+        } else if key < nearest[room - 1] && distance <= if is_known { lose_radius } else { def.radius } {
+            batch[waiting] = key;
+            waiting = (waiting + 1) % BATCH;
+            if waiting == 0 {
+                keep_those_in_view(env, row, &mut batch, nearest);
+            }
         }
     });
+    keep_those_in_view(env, row, &mut batch[..waiting], nearest);
 
     let seen = nearest.partition_point(|&key| key != u64::MAX);
     let kept = count.min(most - seen);
@@ -42,6 +50,24 @@ pub fn add_buildings(env: &Environment, row: usize, memories: &[Memory], found: 
         *found = Found::of(env.agents, row_of(key));
     }
     kept + seen
+}
+
+/// `nearest` ascends.
+fn keep_if_nearer(nearest: &mut [u64], key: u64) {
+    if let Some(last) = nearest.last_mut().filter(|last| key < **last) {
+        *last = key;
+        nearest.sort_unstable();
+    }
+}
+
+/// Lines are dear, and nearest first most of the `keys` need none.
+fn keep_those_in_view(env: &Environment, row: usize, keys: &mut [u64], nearest: &mut [u64]) {
+    keys.sort_unstable();
+    for &mut key in keys {
+        if key < nearest[nearest.len() - 1] && is_in_view(env, row, row_of(key)) {
+            keep_if_nearer(nearest, key);
+        }
+    }
 }
 
 fn is_in_view(env: &Environment, row: usize, building: usize) -> bool {

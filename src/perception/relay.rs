@@ -12,7 +12,7 @@ use super::pass::CHECK_WEIGHT;
 use crate::exec::Executor;
 use crate::settings::Sense;
 use crate::spatial::{Cone, Search, Seeker, key, mask, row_of};
-use crate::teams::Team;
+use crate::teams::{AttitudeSet, Team};
 
 pub const MOST_RELAYED: usize = 8;
 const INFORMANTS: usize = 4;
@@ -59,7 +59,9 @@ impl Perception {
         if due == 0 {
             return;
         }
-        self.informants.refit(env.agents, |row| self.seeing[row], exec);
+        let (wanted, mut informants) = (self.wanted_attitudes(env), std::mem::take(&mut self.informants));
+        informants.refit(env.agents, |row| self.seeing[row] && self.may_have_news(env, row, wanted), exec);
+        self.informants = informants;
         self.informants.charge(due);
         let mut outboxes = std::mem::take(&mut self.outboxes);
         let exec = exec.for_agents(CHECK_WEIGHT * due);
@@ -80,6 +82,26 @@ impl Perception {
             }
             relayed.clear();
         });
+    }
+
+    /// The attitudes of their teams toward all whom the listeners that are due may want to hear of.
+    fn wanted_attitudes(&self, env: &Environment) -> AttitudeSet {
+        let rows = self.outboxes.iter().flat_map(|outbox| &outbox.relays).map(|&(row, _)| row as usize);
+        let wanted_by = |row: usize| match env.attitudes.personal.concerns(env.agents.id(row)) {
+            true => AttitudeSet::ALL,
+            false => env.agents.profile(row).def.team_sense.detect,
+        };
+        rows.fold(AttitudeSet(0), |all, row| AttitudeSet(all.0 | wanted_by(row).0))
+    }
+
+    /// Leaves out one who sees only what nobody asks about, such as friends. Every search would have to pass all of those.
+    #[inline]
+    fn may_have_news(&self, env: &Environment, row: usize, wanted: AttitudeSet) -> bool {
+        let Environment { agents, attitudes, .. } = *env;
+        let is_wanted =
+            |other: usize| wanted.contains(attitudes.between(agents.body(row).team, agents.body(other).team));
+        agents.profile(row).def.sight.detect.0 & !wanted.0 == 0
+            || current(self.memories(row), Sense::SIGHT).filter_map(|memory| agents.row(memory.other)).any(is_wanted)
     }
 
     #[inline(always)]

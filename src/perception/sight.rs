@@ -18,6 +18,8 @@ use crate::spatial::{NOBODY, Seeker, Tree, key, row_of};
 use crate::teams::{AttitudeSet, Team};
 
 const MOST: usize = MAX_SEEN as usize;
+/// Among so many blocked lines, at least one is searched for a wall.
+const MOST_MISSES: u32 = 32;
 
 /// The scratch space of the looks of one step.
 pub struct Eye<'a> {
@@ -45,6 +47,8 @@ struct Look<'a, 'b> {
     is_personal: bool,
     /// Whether each newcomer's line of sight is tested as it is offered.
     is_careful: bool,
+    /// The lines that were blocked since it last found a wall, on a map with heights.
+    misses: u32,
 }
 
 impl<'a> Eye<'a> {
@@ -76,7 +80,7 @@ impl<'a> Eye<'a> {
     pub fn look(&mut self, gaze: &Gaze, memories: &[Memory], is_careful: bool) -> &[Found] {
         let (level, is_personal) = (self.level, self.env.attitudes.personal.concerns(gaze.body.id));
         let horizon = key(gaze.def.radius * gaze.def.radius, u32::MAX);
-        let mut look = Look { eye: self, gaze, horizon, is_personal, is_careful };
+        let mut look = Look { eye: self, gaze, horizon, is_personal, is_careful, misses: 0 };
         let assumed = dispatch!(level, simd => look.choose(simd, memories));
         gaze.report(self.nearest.rows(), memories, assumed, &mut self.found)
     }
@@ -202,8 +206,19 @@ impl Look<'_, '_> {
             return false;
         }
         let [from, to] = [self.gaze.row, other].map(|row| agents.body(row).position);
-        let is_screened = terrain.is_screened(from, to, |right, left| shadows.add(right, left));
-        if terrain.has_heights() { lacks_line() } else { is_screened }
+        if !terrain.has_heights() {
+            return terrain.is_screened(from, to, |right, left| shadows.add(right, left));
+        }
+        // The ground casts no shadows, so where that is what hides, it looks for a wall ever more seldom.
+        let is_hidden = lacks_line();
+        self.misses += u32::from(is_hidden);
+        if is_hidden && (self.misses.is_power_of_two() || self.misses.is_multiple_of(MOST_MISSES)) {
+            terrain.is_screened(from, to, |right, left| {
+                shadows.add(right, left);
+                self.misses = 0;
+            });
+        }
+        is_hidden
     }
 }
 

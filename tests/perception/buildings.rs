@@ -106,6 +106,19 @@ fn walls_do_not_crowd_troops_out_of_sight() {
 }
 
 #[test]
+fn the_nearest_houses_of_a_large_town_are_seen() {
+    let mut field = Field::new();
+    let lots = (0..400).map(|lot| Vec2::new((lot % 20) as f32, (lot / 20) as f32) * 200.0 - Vec2::new(1913.0, 1871.0));
+    let mut houses = field.spawn_all(&building(2, 20.0, 20.0), lots);
+    let watchman = watcher(1, |def| (def.sight.half_angle, def.sight.line_of_sight) = (180.0, false));
+    let watchman = field.spawn(&watchman, 0.0, 0.0);
+    field.run(10);
+    houses.sort_by_key(|&house| (field.position(house).abs() - 20.0).length().to_bits());
+    let seen: Vec<AgentId> = field.world.memories(watchman).unwrap().iter().map(|memory| memory.other).collect();
+    assert_eq!(seen, houses[..8]);
+}
+
+#[test]
 fn a_tower_shoots_from_its_outline_and_does_not_turn() {
     let mut field = Field::new();
     let def = watcher(1, |def| {

@@ -140,3 +140,15 @@ fn a_sighting_is_passed_to_teammates_in_range_and_no_further() {
     field.teleport(enemy, 9000.0, 0.0);
     assert_eq!(field.watch(near, 15), [(Lost, enemy)]);
 }
+
+#[test]
+fn one_who_also_sees_friends_tells_of_an_enemy() {
+    let mut field = Field::new();
+    let scout = watcher(1, |def| def.sight.detect = AttitudeSet::ALL);
+    field.spawn(&scout, 0.0, 0.0);
+    field.spawn(&plain(1), 500.0, 0.0);
+    let radio = field.spawn(&soldier(1, |def| def.team_sense.enable = true), -900.0, 0.0);
+    assert_eq!(story(&field.run(40), radio, SENSING), []);
+    let enemy = field.spawn(&plain(2), 2000.0, 0.0);
+    assert_eq!(story(&field.run(40), radio, SENSING), [(Sensed, enemy)]);
+}
