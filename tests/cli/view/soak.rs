@@ -5,7 +5,8 @@ use std::fs;
 use serde_json::json;
 
 use super::client::Server;
-use super::{full_look, serve};
+use super::full_look;
+use crate::support::Folder;
 
 const TICK_RATE: u32 = 10;
 const ROUND: u32 = 30 * TICK_RATE;
@@ -81,7 +82,12 @@ fn play_round(server: &Server, round: u32) {
 
 #[test]
 fn an_hour_of_viewing_keeps_memory_files_and_threads_flat() {
-    let (_folder, server) = serve(ENDLESS);
+    let folder = Folder::new();
+    folder.write("scene.toml", ENDLESS);
+    let mut command = folder.command(&["view", "scene.toml"]);
+    // Left to itself, glibc raises this, and then keeps the freed buffers of closed replays, which would look like a leak.
+    command.env("MALLOC_MMAP_THRESHOLD_", "65536");
+    let server = Server::start(command);
     (0..ROUNDS / 2).for_each(|round| play_round(&server, round));
     let before = Holdings::of(&server);
     (ROUNDS / 2..ROUNDS).for_each(|round| play_round(&server, round));
