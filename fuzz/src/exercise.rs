@@ -32,8 +32,9 @@ pub fn verify(recording: &[u8]) {
     assert_eq!(end, Some(Played::Ended), "at tick {} of the recording", replay.world().tick());
 }
 
-/// Steps, reads, orders, saves and empties a world.
-pub fn exercise(world: &mut World) {
+/// Steps, reads, orders, saves and empties a world. `network` is its mode, which its copy must share: only in network
+/// mode are the packets of a peer that takes no part dropped.
+pub fn exercise(world: &mut World, network: bool) {
     step(world, 3);
     read(world);
     let agents: Vec<_> = world.agent_ids().collect();
@@ -41,12 +42,11 @@ pub fn exercise(world: &mut World) {
     order(world, &Command::Move { agents: some, goals, def: MoveDef::default() });
     step(world, 1);
 
-    let mut copy = restored(&world.save(&[]).unwrap(), true);
+    let mut copy = restored(&world.save(&[]).unwrap(), network);
     assert_eq!(copy.hash(), world.hash(), "a snapshot lost something");
     step(world, 2);
     step(&mut copy, 2);
-    // Only a world in network mode waits for its peers.
-    assert!(copy.tick() != world.tick() || copy.hash() == world.hash(), "a restored world went another way");
+    assert_eq!(copy.hash(), world.hash(), "a restored world went another way");
 
     order(world, &Command::Remove { agents });
     step(world, 1);

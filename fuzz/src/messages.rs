@@ -53,7 +53,7 @@ pub fn play(input: &[u8]) -> bool {
     host.session.close_turns(&mut host.world).unwrap();
     step(&mut host.world, 1);
     assert_eq!(host.world.tick(), tick + 1, "the host is stalled");
-    guests.into_iter().for_each(|mut guest| exercise(&mut guest.world));
+    guests.into_iter().for_each(|mut guest| exercise(&mut guest.world, true));
     !wire.has_failed
 }
 

@@ -53,7 +53,7 @@ fn play(scene: &[u8], map: &[u8]) -> Result<()> {
     if is_small(&scene) {
         let mut runner = set_up(&scene)?;
         (0..scene.ticks.min(MOST_TICKS)).try_for_each(|_| runner.advance())?;
-        exercise(&mut runner.world);
+        exercise(&mut runner.world, false);
     }
     Ok(())
 }

@@ -12,7 +12,11 @@ pub static REPLAYS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::replays);
 
 /// The input's last bit, which belongs to a checksum, chooses the network mode.
 fn busy_world(input: &[u8]) -> World {
-    restored(&SNAPSHOTS[0], input.last().is_some_and(|byte| byte % 2 == 1))
+    restored(&SNAPSHOTS[0], is_networked(input))
+}
+
+fn is_networked(input: &[u8]) -> bool {
+    input.last().is_some_and(|byte| byte % 2 == 1)
 }
 
 pub fn snapshot(bytes: &[u8]) -> bool {
@@ -23,7 +27,7 @@ pub fn snapshot(bytes: &[u8]) -> bool {
         return false;
     }
     SnapshotInfo::read(bytes).unwrap();
-    exercise(&mut world);
+    exercise(&mut world, is_networked(bytes));
     true
 }
 
@@ -33,7 +37,7 @@ pub fn packet(bytes: &[u8]) -> bool {
         return false;
     }
     Packet::decode(bytes).unwrap();
-    exercise(&mut world);
+    exercise(&mut world, is_networked(bytes));
     true
 }
 
