@@ -73,6 +73,13 @@ impl Profile {
 }
 
 impl Agents {
+    /// Calls `found` with the row of each building that may be within `reach` of `point`, in no fixed order.
+    /// The index of agents has buildings only by their centres, which may lie far behind their outlines.
+    #[inline]
+    pub fn each_building_near(&self, terrain: &Terrain, point: Vec2, reach: f32, mut found: impl FnMut(usize)) {
+        terrain.buildings.each_in((point - reach, point + reach), |id| self.row(id).into_iter().for_each(&mut found));
+    }
+
     /// From `point` to the outline of the agent in `row`.
     #[inline(always)]
     pub fn gap_from(&self, point: Vec2, row: usize) -> Gap {

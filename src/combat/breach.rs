@@ -123,8 +123,9 @@ impl Breaches {
                 let may_break = |wall| may_break(agents, attitudes, row, wall);
                 let gate =
                     known_gates.iter().rfind(|known| known.0 == search).map(|known| known.1).unwrap_or_else(|| {
-                        let (way, teams) = ([body.position, goal], possible_foes(agents, attitudes, row));
-                        let walls = walls.most_promising::<GATE_CANDIDATES>(way, f32::MAX, teams, may_break);
+                        let teams = |team| attitudes.may_have_enemy_in(body.party(), team);
+                        let walls =
+                            walls.most_promising::<GATE_CANDIDATES>([body.position, goal], f32::MAX, teams, may_break);
                         let gate = gates.find(row, goal, walls, agents, navigation);
                         known_gates.push((search, gate));
                         gate
@@ -167,12 +168,6 @@ fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) ->
     would_break(agents, attitudes, row, wall) && can_engage(agents, row, wall)
 }
 
-/// Tells the teams in which the agent in `row` may have an enemy. One with attitudes of its own may have one in any.
-fn possible_foes(agents: &Agents, attitudes: &Attitudes, row: usize) -> impl Fn(Team) -> bool {
-    let body = agents.body(row);
-    move |team| attitudes.personal.concerns(body.id) || attitudes.between(body.team, team) == Attitude::Hostile
-}
-
 fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &Walls, row: usize) -> Option<usize> {
     let (agents, course) = (field.agents, locomotion.course(row));
     let from = agents.body(row).position;
@@ -181,7 +176,7 @@ fn wall_in_the_way(field: Battlefield, locomotion: &Locomotion, walls: &Walls, r
         if route <= length(goal - from) + agents.profile(row).def.radius {
             return None;
         }
-        let teams = possible_foes(agents, field.attitudes, row);
+        let teams = |team| field.attitudes.may_have_enemy_in(agents.body(row).party(), team);
         let candidates = walls.most_promising::<CANDIDATES>([from, goal], route, teams, |wall| way.may_break(wall));
         let priced = candidates.filter_map(|wall| Some((way.through(wall)?, wall)));
         priced.filter(|&(price, _)| price < route).min_by_key(|&(price, _)| price.to_bits()).map(|(_, wall)| wall)

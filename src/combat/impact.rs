@@ -54,9 +54,7 @@ impl Impact {
         mut found: impl FnMut(usize),
     ) {
         let (center, reach) = (self.point.truncate(), radius + 1.0);
-        terrain
-            .buildings
-            .each_in((center - reach, center + reach), |id| agents.row(id).into_iter().for_each(&mut found));
+        agents.each_building_near(terrain, center, reach, &mut found);
         let margin = reach + agents.profiles().largest_unit_radius();
         tree.each_in_box(center - margin, center + margin, mask::EVERYBODY, |row| {
             if !agents.profile(row).is_building() {

@@ -119,8 +119,7 @@ impl<F: Fn(Team, usize) -> bool + Sync> Spotting<'_, F> {
         };
         let range = profile.def.weapons.iter().map(WeaponDef::reach).fold(profile.def.chase.range, max);
         let reach = range + profile.outer_radius() + agents.profiles().largest_radius() + 1.0;
-        let is_personal = attitudes.personal.concerns(body.id);
-        let teams = tree.mask(|team| is_personal || attitudes.between(body.team, team) == Attitude::Hostile);
+        let teams = tree.mask(|team| attitudes.may_have_enemy_in(body.party(), team));
         let search = Search { eye: body.position, cone: Cone::all_round(), teams };
         let mut nearest = Nearest { is_wanted, bound: key(reach * reach, u32::MAX), found: None, tries: 0 };
         tree.charge(1);

@@ -33,9 +33,8 @@ impl Post<'_, '_> {
                 && own.collides_with(agents.profile(other))
         };
         let mut is_taken = false;
-        self.movers.terrain.buildings.each_in((point - size, point + size), |id| {
-            is_taken |=
-                agents.row(id).is_some_and(|other| is_solid(other) && agents.gap_from(point, other).width < size);
+        agents.each_building_near(self.movers.terrain, point, size, |other| {
+            is_taken |= is_solid(other) && agents.gap_from(point, other).width < size;
         });
         let reach = size + agents.profiles().largest_unit_radius() + 1.0;
         let is_unit_in_the_way = |other: usize| {

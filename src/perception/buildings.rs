@@ -24,12 +24,12 @@ pub fn add_buildings(env: &Environment, row: usize, memories: &[Memory], found: 
     let mut nearest = [u64::MAX; MAX_SEEN as usize];
     let nearest = &mut nearest[..room];
     let (mut batch, mut waiting) = ([0; BATCH], 0);
-    env.terrain.buildings.each_in((eye - lose_radius, eye + lose_radius), |id| {
-        let Some(other) = env.agents.row(id).filter(|&other| env.admits(row, other, Sense::SIGHT, def.detect)) else {
+    env.agents.each_building_near(env.terrain, eye, lose_radius, |other| {
+        if !env.admits(row, other, Sense::SIGHT, def.detect) {
             return;
-        };
+        }
         let distance = max(env.agents.gap_from(eye, other).width, 0.0);
-        let is_known = current(memories, Sense::SIGHT).any(|memory| memory.other == id);
+        let is_known = current(memories, Sense::SIGHT).any(|memory| memory.other == env.agents.id(other));
         let key = key(if is_known { max(distance - LOYALTY, 0.0) } else { distance }, other as u32);
         // A building stays where it was last in view.
         if is_known && def.auto_success_range > 0.0 {

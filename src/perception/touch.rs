@@ -46,9 +46,8 @@ pub fn feel(env: &Environment, row: usize, locomotion: &Locomotion, level: Level
 fn first_buildings(env: &Environment, row: usize, touches: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
     let (position, reach) = (env.agents.body(row).position, env.agents.profile(row).def.radius + BEGINS);
     let mut rows = [usize::MAX; MOST_TOUCHED];
-    env.terrain.buildings.each_in((position - reach, position + reach), |id| {
-        let is_wanted = |&other: &usize| other != row && other < rows[MOST_TOUCHED - 1] && touches(other);
-        if let Some(other) = env.agents.row(id).filter(is_wanted) {
+    env.agents.each_building_near(env.terrain, position, reach, |other| {
+        if other != row && other < rows[MOST_TOUCHED - 1] && touches(other) {
             rows[MOST_TOUCHED - 1] = other;
             rows.sort_unstable();
         }

@@ -1,5 +1,7 @@
 //! Finds the enemy of each member of a squad.
 
+use std::cell::LazyCell;
+
 use fearless_simd::{Simd, dispatch};
 use glam::Vec2;
 
@@ -61,7 +63,7 @@ impl Squad {
         let (centre, farthest) = (self.status.frame.centre, size + longest + look);
         let is_near_enemy = |row: usize| search.is_enemy(row) && agents.gap_from(centre, row).width <= farthest;
         let reach = farthest + agents.profiles().largest_unit_radius() + 1.0;
-        let (kinds, mut few, mut has_enemy) = (self.kinds(agents), ShortList::new(), false);
+        let (kinds, mut few, mut has_enemy) = (LazyCell::new(|| self.kinds(agents)), ShortList::new(), false);
         let has_many = tree.any_in_box(centre - reach, centre + reach, teams, |other| {
             if is_near_enemy(other) {
                 has_enemy = true;
@@ -70,7 +72,8 @@ impl Squad {
             }
             few.as_slice().len() == MANY
         });
-        search.each_building(centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
+        agents
+            .each_building_near(situation.terrain, centre, farthest, |row| has_enemy = has_enemy || is_near_enemy(row));
         has_enemy.then_some(Search { few: (!has_many).then_some(few), ..search })
     }
 
@@ -143,14 +146,6 @@ impl Search<'_> {
             && (terrain.is_open() || has_shot())
     }
 
-    /// The tree has buildings only by their centres, which may lie far behind their outlines.
-    fn each_building(&self, centre: Vec2, reach: f32, mut found: impl FnMut(usize)) {
-        let Situation { agents, terrain, .. } = *self.situation;
-        terrain
-            .buildings
-            .each_in((centre - reach, centre + reach), |id| agents.row(id).into_iter().for_each(&mut found));
-    }
-
     /// The enemy nearest to the `place` of the member in `row`, or its target for as long as that is in range.
     pub fn enemy_of(&self, row: usize, place: Vec2) -> Option<Enemy> {
         let agents = self.situation.agents;
@@ -202,7 +197,9 @@ impl<'a> Scan<'a> {
             dispatch!(situation.level, simd => all_round.run(simd, tree, &mut self));
         }
         let reach = situation.agents.profile(self.row).def.radius + max(self.farthest, 0.0) + 1.0;
-        self.search.each_building(self.place, reach, |building| _ = self.rejects(building));
+        situation
+            .agents
+            .each_building_near(situation.terrain, self.place, reach, |building| _ = self.rejects(building));
         self.best
     }
 

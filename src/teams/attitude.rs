@@ -182,6 +182,12 @@ impl Attitudes {
         self.personal.grudge(from.id, to.id).unwrap_or_else(|| self.toward_team(from, to.team))
     }
 
+    /// Whether an agent may have an enemy in `team`. One with attitudes of its own may have one in any.
+    #[inline]
+    pub fn may_have_enemy_in(&self, from: Party, team: Team) -> bool {
+        self.personal.concerns(from.id) || self.between(from.team, team) == Attitude::Hostile
+    }
+
     /// Whether two agents refuse to be shoved by each other.
     #[inline]
     pub fn agents_block(&self, a: Party, b: Party) -> bool {
