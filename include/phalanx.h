@@ -2456,7 +2456,8 @@ PhxResult phx_squads_march(struct PhxWorld *world,
                            size_t goal_count);
 
 // Orders squads to attack `target` as a body, and with it any squad that it is in. It ends as a march does, with
-// PHX_EVENT_SQUAD_ARRIVED once they are gone. A stale `target` gives PHX_ERROR_STALE.
+// PHX_EVENT_SQUAD_ARRIVED once they are gone. The target's own squad is skipped.
+// A stale `target` gives PHX_ERROR_STALE.
 PhxResult phx_squads_attack(struct PhxWorld *world, const PhxSquadHandle *squads, size_t count, PhxAgentId target);
 
 // Ends any march. The squads keep their ranks.

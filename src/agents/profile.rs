@@ -153,7 +153,6 @@ struct Summary {
     ranked: usize,
     /// The bounding radii of units.
     unit_radii: Tally,
-    building_radii: Tally,
     collider_radii: Tally,
     earshots: Tally,
 }
@@ -192,8 +191,9 @@ impl Summary {
     }
 
     fn tally(&mut self, profile: &Profile, change: fn(&mut Tally, f32)) {
-        let radii = if profile.is_building() { &mut self.building_radii } else { &mut self.unit_radii };
-        change(radii, profile.bounding_radius());
+        if !profile.is_building() {
+            change(&mut self.unit_radii, profile.bounding_radius());
+        }
         change(&mut self.collider_radii, profile.def.radius);
         if profile.def.hearing.enable {
             change(&mut self.earshots, profile.def.hearing.range);
@@ -246,12 +246,8 @@ impl Profiles {
         self.summary.ranked > 0
     }
 
-    /// The greatest [bounding radius](Profile::bounding_radius) of any agent. A search by centres must reach this much farther.
-    pub fn largest_radius(&self) -> f32 {
-        max(self.largest_unit_radius(), self.summary.building_radii.greatest())
-    }
-
-    /// The same without the buildings, for a search that asks the terrain for those. One keep would widen it many times.
+    /// The greatest [bounding radius](Profile::bounding_radius) of any agent but a building. A search by centres must reach
+    /// this much farther. One keep would widen it many times, so it asks the terrain for buildings.
     pub fn largest_unit_radius(&self) -> f32 {
         self.summary.unit_radii.greatest()
     }
@@ -322,7 +318,7 @@ mod tests {
         let in_order_of_leaving = [add(900.0, 100.0), add(900.0, 200.0), add(300.0, 100.0)];
         let largest = in_order_of_leaving.map(|index| {
             profiles.release(index);
-            profiles.largest_radius()
+            profiles.largest_unit_radius()
         });
         assert_eq!(largest, [900.0, 300.0, 0.0]);
     }

@@ -4,11 +4,13 @@ use glam::Vec2;
 
 use super::agenda::{GLANCE_TIME, Thought};
 use super::places::Reason;
+use super::situation::OVERSHOOT;
 use super::{Chaser, Stance};
-use crate::agents::{Activity, Gap};
+use crate::agents::{Activity, Gap, Profile};
 use crate::base::math::{length, max, min};
+use crate::combat::can_bear_on;
 use crate::events::EventKind;
-use crate::locomotion::{Deference, Pause};
+use crate::locomotion::{Deference, Pause, has_run_up};
 
 /// A target that walks away faster than this, in cm/s, is followed even in range.
 pub(super) const FLEEING: f32 = 60.0;
@@ -103,6 +105,9 @@ impl Chaser<'_> {
             }
             _ => {}
         }
+        if self.rides_down(quarry) || !can_bear_on(self.situation.agents, self.row, quarry.row) {
+            return self.run_at(quarry);
+        }
         // It steps back in from half the margin, so that drift never adds up to an event. A weapon allows no drift.
         let def = &self.mover.profile.def;
         let slack = if is_walking || !def.weapons.is_empty() { 0.0 } else { 0.5 * def.chase.range_margin };
@@ -142,7 +147,11 @@ impl Chaser<'_> {
     fn advance(&mut self, quarry: Quarry, thought: Thought) {
         let escape = self.escape_speed(quarry.row, quarry.gap.toward);
         let lacks_shot = quarry.gap.width <= quarry.range;
-        self.walk_at(quarry, escape, if lacks_shot { 0.0 } else { quarry.range });
+        if self.rides_down(quarry) {
+            self.run_at(quarry);
+        } else {
+            self.walk_at(quarry, escape, if lacks_shot { 0.0 } else { quarry.range });
+        }
         let can_keep_course = self.is_far_from(quarry, escape) && self.leash() == 0.0;
         self.chase.take(if can_keep_course { Stance::Steady } else { Stance::Closing }, 0);
         if thought == Thought::None {
@@ -245,9 +254,29 @@ impl Chaser<'_> {
         let def = &self.mover.profile.def;
         let goal = self.situation.goal_at(self.row, quarry.row);
         let touch = length(goal - self.mover.body.position) - quarry.gap.width;
-        let short = touch + max(0.5 * range, range - 50.0);
+        let short = touch + max(0.5 * range, range - OVERSHOOT);
         let pace = if self.chase.has_target() { def.chase.speed_mult } else { 1.0 };
         self.mover.follow(goal, pace, escape * escape / (2.0 * def.deceleration) - short);
+    }
+
+    /// Whether it is in a charge that its target is to meet. It takes a run-up, or a rider would trample each enemy
+    /// over and over instead of fighting him.
+    #[inline(always)]
+    fn rides_down(&self, quarry: Quarry) -> bool {
+        let (body, profile) = (self.mover.body, self.mover.profile);
+        let can_be_run_into = |theirs: &Profile| !theirs.is_building() && profile.collides_with(theirs);
+        has_run_up(body, profile)
+            && body.velocity.dot(quarry.gap.toward) > 0.0
+            && !self.situation.is_ranged(self.row, quarry.range)
+            && self.situation.is_hostile(self.row, quarry.row)
+            && can_be_run_into(self.situation.agents.profile(quarry.row))
+    }
+
+    /// Heads for the target without braking for it.
+    #[cold]
+    fn run_at(&mut self, quarry: Quarry) {
+        let def = &self.mover.profile.def;
+        self.walk_at(quarry, def.speed * def.chase.speed_mult, 0.0);
     }
 
     /// Whether it walks, but has not got any nearer for a while.

@@ -23,6 +23,10 @@ const RANGED: f32 = 4.0;
 /// file shuffling.
 const QUEUE_GAP: f32 = 2.0;
 const RESERVES_GAP: f32 = 3.0;
+/// A chaser brakes for a point up to this many cm within the gap that it wants.
+pub(super) const OVERSHOOT: f32 = 50.0;
+/// A shooter stays so many radii beyond its `min_range`, since friends who press from behind move it on.
+const SHOVE: f32 = 4.0;
 
 pub(super) struct Situation<'a> {
     pub agents: &'a Agents,
@@ -95,7 +99,11 @@ impl Situation<'_> {
     /// The gap down to which a shooter with this `range` steps in.
     #[inline(always)]
     pub fn nearest_stand(&self, row: usize, range: f32) -> f32 {
-        max(0.25 * range, 2.0 * self.agents.profile(row).def.radius)
+        let def = &self.agents.profile(row).def;
+        let dead_zones =
+            def.weapons.iter().map(|weapon| weapon.min_range).filter(|&least| least > 0.0 && least < range);
+        let clear_of_them = dead_zones.map(|least| least + OVERSHOOT + SHOVE * def.radius);
+        clear_of_them.fold(max(0.25 * range, 2.0 * def.radius), max)
     }
 
     /// The gap to the one ahead beyond which the agent in `row` moves up.

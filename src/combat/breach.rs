@@ -6,7 +6,7 @@
 use glam::{IVec2, Vec2};
 
 use super::Battlefield;
-use super::gates::{Door, Gates};
+use super::gates::{Door, GateFinder, Gates};
 use super::reach::{can_engage, longest_suited};
 use super::walls::Walls;
 use crate::agents::{Activity, Agents};
@@ -26,9 +26,7 @@ const NEIGHBOURS: usize = 128;
 const INTERVAL: f32 = 0.4;
 /// The walls that are priced in full, out of those that promise most.
 const CANDIDATES: usize = 6;
-/// The walls among which a shut-out agent looks for a gate.
-const GATE_CANDIDATES: usize = 24;
-/// Agents of one kind share that search if they stand in one square of this side, in cm, and so do their goals.
+/// Agents of one kind share a search for a gate if they stand in one square of this side, in cm, and so do their goals.
 const GATE_SQUARE: f32 = 2000.0;
 /// The most walls on the way from the first to the goal.
 const MOST_WALLS: usize = 8;
@@ -123,10 +121,7 @@ impl Breaches {
                 let may_break = |wall| may_break(agents, attitudes, row, wall);
                 let gate =
                     known_gates.iter().rfind(|known| known.0 == search).map(|known| known.1).unwrap_or_else(|| {
-                        let teams = |team| attitudes.may_have_enemy_in(body.party(), team);
-                        let walls =
-                            walls.most_promising::<GATE_CANDIDATES>([body.position, goal], f32::MAX, teams, may_break);
-                        let gate = gates.find(row, goal, walls, agents, navigation);
+                        let gate = gates.find(row, goal, walls, agents, attitudes, navigation);
                         known_gates.push((search, gate));
                         gate
                     });
@@ -150,6 +145,11 @@ impl Breaches {
         }
     }
 
+    /// For searches later in the step, by when some of the walls that [`find`](Self::find) listed may have fallen.
+    pub fn gate_finder<'a>(&'a mut self, attitudes: &'a Attitudes) -> GateFinder<'a> {
+        GateFinder { walls: &mut self.walls, gates: &mut self.gates, attitudes, is_listed: false }
+    }
+
     pub fn pop(&mut self) -> Option<(usize, usize)> {
         self.found.iter_mut().find_map(|found| found.breaches.pop())
     }
@@ -164,7 +164,7 @@ pub fn would_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usi
 }
 
 /// The same, and it is not too near for that.
-fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
+pub(super) fn may_break(agents: &Agents, attitudes: &Attitudes, row: usize, wall: usize) -> bool {
     would_break(agents, attitudes, row, wall) && can_engage(agents, row, wall)
 }
 

@@ -2,10 +2,15 @@
 
 use glam::Vec2;
 
+use super::breach::may_break;
+use super::walls::Walls;
 use crate::agents::Agents;
 use crate::pathfinding::Navigation;
+use crate::teams::Attitudes;
 use crate::terrain::MoveFilter;
 
+/// The walls among which a shut-out agent looks for a gate.
+const CANDIDATES: usize = 24;
 /// The most enclosures that may lie within each other, or side by side, between an agent and its goal.
 const MOST_YARDS: usize = 8;
 /// A body stands this many cm off a wall.
@@ -30,17 +35,21 @@ pub struct Gates {
 }
 
 impl Gates {
-    /// Where the agent in `row` gets at the first of the `walls` whose fall brings it an enclosure nearer to its `goal`.
+    /// Where the agent in `row` gets at the most promising wall whose fall brings it an enclosure nearer to its `goal`.
     pub fn find(
         &mut self,
         row: usize,
         goal: Vec2,
-        walls: impl Iterator<Item = usize>,
+        walls: &Walls,
         agents: &Agents,
+        attitudes: &Attitudes,
         navigation: &mut Navigation,
     ) -> Option<Door> {
         let (from, radius, filter) =
             (agents.body(row).position, agents.profile(row).def.radius, agents.move_filter(row));
+        let teams = |team| attitudes.may_have_enemy_in(agents.body(row).party(), team);
+        let may_break = |wall| may_break(agents, attitudes, row, wall);
+        let walls = walls.most_promising::<CANDIDATES>([from, goal], f32::MAX, teams, may_break);
         let goal = navigation.terrain().space_for(filter).nearest_free(goal, radius)?;
         self.list_doors(walls, radius, filter, agents, navigation);
         let mut joins = |from: Vec2, to: Vec2| navigation.reachable(from, to, radius, filter);
@@ -88,5 +97,24 @@ impl Gates {
             });
             self.doors.extend(doors.filter(|door| space.is_free(door.at, radius)));
         }
+    }
+}
+
+/// Finds gates for those who plan their own routes, as squads do. It lists the walls only if one of them asks.
+pub struct GateFinder<'a> {
+    pub(super) walls: &'a mut Walls,
+    pub(super) gates: &'a mut Gates,
+    pub attitudes: &'a Attitudes,
+    pub(super) is_listed: bool,
+}
+
+impl GateFinder<'_> {
+    /// As [`Gates::find`].
+    pub fn find(&mut self, row: usize, goal: Vec2, agents: &Agents, navigation: &mut Navigation) -> Option<Door> {
+        if !self.is_listed {
+            self.walls.list(agents, navigation.terrain());
+            self.is_listed = true;
+        }
+        self.gates.find(row, goal, self.walls, agents, self.attitudes, navigation)
     }
 }

@@ -39,10 +39,11 @@ impl Impact {
         hits.then_some(gap)
     }
 
-    /// Heights count from the ground, so that a slope lets nobody off.
-    fn is_level_with(&self, field: Battlefield, row: usize, radius: f32) -> bool {
-        let rise = field.terrain.height(field.agents.body(row).position) - field.terrain.height(self.point.truncate());
-        height_gap(field.agents, row, [self.point.z + rise; 2]) <= radius
+    /// Heights count from the ground, so that a slope lets nobody off. Nor does the edge of a cliff under a flyer.
+    fn is_level_with(&self, Battlefield { agents, terrain, .. }: Battlefield, row: usize, radius: f32) -> bool {
+        let rise = terrain.height(agents.body(row).position) - terrain.height(self.point.truncate());
+        let is_near = |z: f32| height_gap(agents, row, [z; 2]) <= radius;
+        is_near(self.point.z + rise) || (agents.profile(row).def.flying && is_near(self.point.z))
     }
 
     /// Calls `found` once with each agent that may be within `radius`, in no fixed order.

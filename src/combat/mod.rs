@@ -23,9 +23,10 @@ pub use breach::{Breaches, would_break};
 pub use damage::Consequences;
 pub use damage_table::DamageTable;
 pub use fighter::{Action, CombatState};
+pub use gates::{Door, GateFinder};
 pub use hit_def::HitDef;
 pub use projectiles::ProjectileState;
-pub use reach::{can_engage, can_lob_at, chase_range, may_ever_engage, needs_line};
+pub use reach::{can_bear_on, can_engage, can_lob_at, chase_range, may_ever_engage, needs_line};
 
 use self::attack::Outbox;
 use self::damage::Hit;

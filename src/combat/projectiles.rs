@@ -8,7 +8,7 @@ use super::impact::Impact;
 use super::payload::Payload;
 use super::reach::{aim_point, middle};
 use super::{Battlefield, Combat};
-use crate::agents::Agents;
+use crate::agents::{Agents, Profile};
 use crate::base::clock::Clock;
 use crate::base::id::AgentId;
 use crate::base::limits::{MAX_COORDINATE, MAX_PROJECTILES};
@@ -183,8 +183,13 @@ impl Projectile {
     }
 
     fn destination(&self, agents: &Agents, terrain: &Terrain) -> Vec3 {
-        let followed = agents.row(self.target).filter(|_| self.flags & Self::HOMING != 0);
-        followed.map_or(self.to, |other| aim_point(agents, terrain, self.from.truncate(), other))
+        let is_aloft = |profile: &Profile| profile.def.flying && self.payload.reaches_layer_of(profile);
+        match agents.row(self.target) {
+            Some(other) if self.flags & Self::HOMING != 0 => aim_point(agents, terrain, self.from.truncate(), other),
+            // A flyer climbs ahead of rising ground, so no height that was fixed at the launch would meet it.
+            Some(other) if is_aloft(agents.profile(other)) => self.to.with_z(middle(agents, other).z),
+            _ => self.to,
+        }
     }
 
     fn state(&self, agents: &Agents, terrain: &Terrain, clock: Clock) -> ProjectileState {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::Battlefield;
 use crate::agents::{Agents, Profile};
-use crate::base::math::{direction, length, max};
+use crate::base::math::{direction, length, max, min};
 use crate::settings::WeaponDef;
 use crate::terrain::Terrain;
 
@@ -80,6 +80,21 @@ fn is_in_arc(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> b
     agents.profile(row).is_building()
         || ahead >= (1.0 - ARC_SLACK) * distance
         || ahead >= (direction(weapon.half_angle).x - ARC_SLACK) * distance
+}
+
+/// False for a vehicle that must drive to turn, while `other` is outside the arcs of the weapons that it would use.
+#[inline(always)]
+pub fn can_bear_on(agents: &Agents, row: usize, other: usize) -> bool {
+    let own = agents.profile(row);
+    !own.is_vehicle || own.def.steering.pivot || own.def.weapons.is_empty() || has_in_arc(agents, row, other)
+}
+
+#[inline(never)]
+fn has_in_arc(agents: &Agents, row: usize, other: usize) -> bool {
+    let needed = min(gap(agents, row, other), chase_range(agents, row, other));
+    let weapons = agents.profile(row).def.weapons.iter();
+    let mut used = weapons.filter(|weapon| weapon.reach() >= needed && suits(weapon, agents, row, other)).peekable();
+    used.peek().is_none() || used.any(|weapon| is_in_arc(weapon, agents, row, other))
 }
 
 /// Whether a blow at `other` can start.

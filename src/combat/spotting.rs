@@ -14,7 +14,7 @@ use super::{Battlefield, Combat};
 use crate::base::id::AgentId;
 use crate::base::math::max;
 use crate::exec::Executor;
-use crate::settings::WeaponDef;
+use crate::settings::{Sense, WeaponDef};
 use crate::spatial::{Cone, Index, Search, Seeker, Tree, key, row_of};
 use crate::teams::{Attitude, Team};
 
@@ -36,6 +36,15 @@ struct Nearest<F> {
     tries: usize,
 }
 
+impl<F: Fn(usize) -> bool> Nearest<F> {
+    fn consider(&mut self, key: u64) {
+        if key <= self.bound && (self.is_wanted)(row_of(key)) {
+            self.bound = key;
+            self.found = Some(row_of(key));
+        }
+    }
+}
+
 impl<S: Simd, F: Fn(usize) -> bool> Seeker<S> for Nearest<F> {
     fn bound(&self) -> u64 {
         self.bound
@@ -43,10 +52,7 @@ impl<S: Simd, F: Fn(usize) -> bool> Seeker<S> for Nearest<F> {
 
     fn offer(&mut self, _simd: S, key: u64, _offset: Vec2) {
         self.tries += 1;
-        if key <= self.bound && (self.is_wanted)(row_of(key)) {
-            self.bound = key;
-            self.found = Some(row_of(key));
-        }
+        self.consider(key);
     }
 }
 
@@ -99,6 +105,7 @@ impl<F: Fn(Team, usize) -> bool + Sync> Spotting<'_, F> {
     fn suits_kind(&self, row: usize, other: usize) -> bool {
         let agents = self.field.agents;
         agents.body(other).is_living()
+            && agents.profile(other).def.sources.contains(Sense::SIGHT)
             && !agents.profile(other).is_wall()
             && !agents.profile(row).def.targeting.ignores(&agents.profile(other).def.targeting)
             && may_ever_engage(agents, row, other)
@@ -107,7 +114,7 @@ impl<F: Fn(Team, usize) -> bool + Sync> Spotting<'_, F> {
 
     /// The nearest hostile in `tree` that the agent in `row` would take and has in range, or null.
     fn search(&self, tree: &Tree, row: usize) -> AgentId {
-        let Battlefield { agents, attitudes, .. } = self.field;
+        let Battlefield { agents, attitudes, terrain, .. } = self.field;
         let (body, profile) = (agents.body(row), agents.profile(row));
         let is_wanted = |other: usize| {
             other != row
@@ -118,12 +125,16 @@ impl<F: Fn(Team, usize) -> bool + Sync> Spotting<'_, F> {
                 && !self.combat.spares(agents, row, other)
         };
         let range = profile.def.weapons.iter().map(WeaponDef::reach).fold(profile.def.chase.range, max);
-        let reach = range + profile.outer_radius() + agents.profiles().largest_radius() + 1.0;
+        let reach = range + profile.outer_radius() + agents.profiles().largest_unit_radius() + 1.0;
         let teams = tree.mask(|team| attitudes.may_have_enemy_in(body.party(), team));
         let search = Search { eye: body.position, cone: Cone::all_round(), teams };
         let mut nearest = Nearest { is_wanted, bound: key(reach * reach, u32::MAX), found: None, tries: 0 };
         tree.charge(1);
         dispatch!(self.level, simd => search.run(simd, tree, &mut nearest));
+        agents.each_building_near(terrain, body.position, reach, |building| {
+            let distance = max(agents.gap_from(body.position, building).width, 0.0);
+            nearest.consider(key(distance * distance, building as u32));
+        });
         if nearest.tries > USUAL_TRIES {
             self.waste.fetch_add(nearest.tries - USUAL_TRIES, Relaxed);
         }

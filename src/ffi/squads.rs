@@ -158,7 +158,8 @@ pub unsafe extern "C" fn phx_squads_march(
 }
 
 /// Orders squads to attack `target` as a body, and with it any squad that it is in. It ends as a march does, with
-/// PHX_EVENT_SQUAD_ARRIVED once they are gone. A stale `target` gives PHX_ERROR_STALE.
+/// PHX_EVENT_SQUAD_ARRIVED once they are gone. The target's own squad is skipped.
+/// A stale `target` gives PHX_ERROR_STALE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn phx_squads_attack(
     world: *mut PhxWorld,

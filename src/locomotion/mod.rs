@@ -22,7 +22,7 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 use active::Active;
-pub use charge::is_charging;
+pub use charge::{has_run_up, is_charging};
 use describe::Describe;
 use kinds::Kinds;
 pub use mover::{Mover, MoverChunk, Movers};

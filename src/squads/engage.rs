@@ -95,7 +95,7 @@ impl Squad {
             };
             let lunge = if enemy.gap > enemy.firm_range() { enemy.gap - enemy.firm_range() + STEP_IN } else { 0.0 };
             let toward = agents.gap_from(place, enemy.row).toward;
-            let has_it = ai.target(row).in_range || ai.target(row).agent == agents.id(enemy.row);
+            let has_it = (ai.target(row).in_range && !enemy.is_better) || ai.target(row).agent == agents.id(enemy.row);
             *bout = Bout {
                 lunge: toward * min(lunge, LUNGE * outline.pitch),
                 is_engaged: true,
@@ -196,10 +196,12 @@ impl Squads {
 
     /// Where to march to meet a foe: its centre, or once that is within `reach` of `from`, its nearest member.
     fn locate(&mut self, foe: Foe, from: Vec2, reach: f32, agents: &Agents) -> Option<Vec2> {
-        let Some(index) = self.index(foe.squad) else {
+        let squad = self.index(foe.squad).and_then(|index| Some((index, self.extent_of(index, agents)?)));
+        let Some((index, (low, high))) = squad else {
+            // The agent that was named may have left its squad, and outlived it.
             return agents.living_row(foe.agent).map(|row| agents.body(row).position);
         };
-        let ((low, high), centre) = (self.extent_of(index, agents)?, self.squads[index].status.frame.centre);
+        let centre = self.squads[index].status.frame.centre;
         let is_far = |point: Vec2| length(point - from) > reach && length(centre - from) > reach;
         let by_centre = within_limits(centre + foe.aside);
         // One that attacks abreast of others keeps to its lane.

@@ -6,12 +6,14 @@
 //! An agent is a member for as long as its activity is [`Activity::InRank`]. So whatever gives it another order, or
 //! kills it, takes it out of its squad without having to know about squads.
 
+mod assault;
 mod bystanders;
 mod claims;
 mod commands;
 mod defs;
 mod enemies;
 mod engage;
+mod favourites;
 mod footprint;
 mod frame;
 mod ground;
@@ -34,6 +36,7 @@ use serde::Serialize;
 
 pub use commands::Recruit;
 pub use defs::{MarchDef, SquadActivity, SquadHandle, SquadPlace, SquadState};
+pub use pass::Advisers;
 use squad::{Member, Squad};
 use traffic::Traffic;
 

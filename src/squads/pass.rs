@@ -17,6 +17,7 @@ use crate::ai::Ai;
 use crate::base::clock::Clock;
 use crate::base::id::AgentId;
 use crate::base::math::centroid;
+use crate::combat::{Combat, GateFinder};
 use crate::events::{EventKind, Events};
 use crate::exec::Executor;
 use crate::fog::Fog;
@@ -42,6 +43,7 @@ pub struct Situation<'a> {
     pub(super) memberships: &'a Column<Membership>,
     pub traffic: &'a Traffic,
     pub ai: &'a Ai,
+    pub combat: &'a Combat,
     pub attitudes: &'a Attitudes,
     pub fog: &'a Fog,
     /// `None` if no squad looks for enemies or bystanders on this step.
@@ -55,6 +57,15 @@ pub struct Situation<'a> {
     pub period: f32,
 }
 
+/// What squads ask of other features, to choose their enemies.
+#[derive(Clone, Copy)]
+pub struct Advisers<'a> {
+    pub ai: &'a Ai,
+    pub combat: &'a Combat,
+    pub attitudes: &'a Attitudes,
+    pub fog: &'a Fog,
+}
+
 impl Squads {
     pub fn is_unused(&self) -> bool {
         self.squads.entries().is_empty()
@@ -66,6 +77,7 @@ impl Squads {
         agents: &Agents,
         attitudes: &Attitudes,
         navigation: &mut Navigation,
+        mut gates: GateFinder,
         clock: Clock,
         events: &mut Events,
     ) {
@@ -79,17 +91,16 @@ impl Squads {
                 self.track_foe(index, agents, attitudes, navigation.terrain(), clock.tick, events);
             }
         }
-        self.plan(agents, navigation, clock);
+        self.plan(agents, navigation, &mut gates, clock);
     }
 
     /// The second: moves the frames on, and steers the members after them.
     pub fn advance(
         &mut self,
         movers: &mut Movers,
-        ai: &Ai,
-        attitudes: &Attitudes,
-        fog: &Fog,
-        (index, level): (&mut Index, Level),
+        Advisers { ai, combat, attitudes, fog }: Advisers,
+        index: &mut Index,
+        level: Level,
         exec: &Executor,
     ) {
         let Self { squads, memberships, traffic, .. } = self;
@@ -108,6 +119,7 @@ impl Squads {
             memberships,
             traffic,
             ai,
+            combat,
             attitudes,
             fog,
             tree,

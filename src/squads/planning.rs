@@ -5,11 +5,11 @@ use glam::Vec2;
 use super::ground::{Footing, Walls};
 use super::route::{Origin, Route};
 use super::squad::{Leg, Needs, Squad};
-use super::survey::Path;
 use super::{Squads, survey};
 use crate::agents::Agents;
 use crate::base::clock::Clock;
 use crate::base::math::{length, max};
+use crate::combat::GateFinder;
 use crate::formation::{assign_now, assign_quickly};
 use crate::pathfinding::Navigation;
 
@@ -31,7 +31,7 @@ const ABOUT: f32 = -0.87;
 const ROUTE_LIFE: u32 = 2;
 
 impl Squads {
-    pub(super) fn plan(&mut self, agents: &Agents, navigation: &mut Navigation, clock: Clock) {
+    pub(super) fn plan(&mut self, agents: &Agents, navigation: &mut Navigation, gates: &mut GateFinder, clock: Clock) {
         let budget = BUDGET + (agents.count() / AGENTS_PER_UNIT) as u32;
         let mut spent = self.overdraft;
         let count = self.squads.entries().len() as u32;
@@ -44,11 +44,11 @@ impl Squads {
             for index in (first..count).chain(0..first) {
                 let Some(squad) = self.squads.get_mut(index).filter(|_| spent < budget) else { continue };
                 if is_urgent && squad.has_needs() {
-                    spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, clock));
+                    spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, gates, clock));
                     self.cursor = index + 1;
                 } else if !is_urgent && squad.is_route_stale(terrain, clock) {
                     squad.status.needs.route = true;
-                    spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, clock));
+                    spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, gates, clock));
                     self.cursor = index + 1;
                 }
             }
@@ -69,14 +69,21 @@ impl Squad {
     }
 
     /// Gives the work that it took.
-    fn meet_needs(&mut self, is_rush: bool, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
+    fn meet_needs(
+        &mut self,
+        is_rush: bool,
+        agents: &Agents,
+        navigation: &mut Navigation,
+        gates: &mut GateFinder,
+        clock: Clock,
+    ) -> u32 {
         let mut work = 0;
         if let Some(column) = self.status.needs.layout {
             self.lay_out_behind_front(column, agents);
         }
         if let Some(leg) = self.status.leg.filter(|_| self.status.needs.route) {
             self.shape_for(&leg, agents);
-            work += ROUTE_WORK + self.find_route(&leg, agents, navigation, clock);
+            work += ROUTE_WORK + self.find_route(&leg, agents, navigation, gates, clock);
         }
         self.status.needs.route = false;
         if self.status.needs.deal {
@@ -98,16 +105,20 @@ impl Squad {
     }
 
     /// Gives the work that it took.
-    fn find_route(&mut self, leg: &Leg, agents: &Agents, navigation: &mut Navigation, clock: Clock) -> u32 {
+    fn find_route(
+        &mut self,
+        leg: &Leg,
+        agents: &Agents,
+        navigation: &mut Navigation,
+        gates: &mut GateFinder,
+        clock: Clock,
+    ) -> u32 {
         let (footing, full) = (Footing::of(self, agents), self.full_outline());
         if let Some(walls) = footing.walls(navigation.terrain()) {
             self.leave_wall(leg.goal, &walls);
         }
         let from = self.status.frame.centre;
-        let mut path = survey::find_path(from, leg.goal, &full, footing, navigation);
-        if let Some(side) = self.open_side_of_foe(&path, footing, agents, navigation) {
-            path = Path { work: 2 * path.work, ..survey::find_path(from, side, &full, footing, navigation) };
-        }
+        let mut path = self.find_path(leg.goal, agents, navigation, gates);
         let walls = footing.walls(navigation.terrain());
         let ahead = Route::through(path.points.iter().copied());
         if let Some(walls) = walls.as_ref().filter(|_| self.queue.is_empty() && !ahead.is_empty()) {
@@ -144,22 +155,6 @@ impl Squad {
         {
             frame.centre = survey::make_room(free, frame.facing, &full, walls);
         }
-    }
-
-    /// Where it can get at a building that it is to attack, if its `path` falls short of that, as it does behind a gate.
-    fn open_side_of_foe(
-        &self,
-        path: &Path,
-        footing: Footing,
-        agents: &Agents,
-        navigation: &mut Navigation,
-    ) -> Option<Vec2> {
-        let (foe, end) = (agents.living_row(self.status.foe?.agent)?, *path.points.last()?);
-        if agents.gap_from(end, foe).width < self.full_outline().reach() + footing.radius {
-            return None;
-        }
-        let mut sides = agents.profile(foe).before_sides(agents.body(foe), 1.25 * footing.radius);
-        sides.find(|&side| footing.can_reach(self.status.frame.centre, side, navigation))
     }
 
     /// Whether the way is so short that turning toward it and back would take longer than the walk.

@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result, check_points};
 use crate::base::id::AgentId;
 use crate::exec::FloatMode;
 use crate::formation::FormationDef;
-use crate::squads::{MarchDef, Recruit, SquadHandle, SquadPlace, SquadState};
+use crate::squads::{Advisers, MarchDef, Recruit, SquadHandle, SquadPlace, SquadState};
 
 impl World {
     /// The squads that exist, in an order that is equal on all peers.
@@ -40,9 +40,10 @@ impl World {
         if self.squads.is_unused() {
             return;
         }
-        self.squads.prepare(&self.agents, &self.attitudes, &mut self.navigation, self.clock, &mut self.events);
-        let index = (unlocked(&mut self.index), self.simd);
-        self.squads.advance(movers!(self), &self.ai, &self.attitudes, &self.fog, index, &self.exec);
+        let gates = self.breaches.gate_finder(&self.attitudes);
+        self.squads.prepare(&self.agents, &self.attitudes, &mut self.navigation, gates, self.clock, &mut self.events);
+        let advisers = Advisers { ai: &self.ai, combat: &self.combat, attitudes: &self.attitudes, fog: &self.fog };
+        self.squads.advance(movers!(self), advisers, unlocked(&mut self.index), self.simd, &self.exec);
         let mut targets = std::mem::take(&mut self.squads.new_targets);
         self.squads.conclude(&self.agents, self.clock.tick, &mut self.events, &mut targets);
         for (row, target) in targets.drain(..) {

@@ -102,6 +102,69 @@ fn a_squad_goes_round_to_the_open_side_of_a_gate() {
     assert_eq!(sim.ticks(EventKind::Died).len(), 1);
 }
 
+#[test]
+fn a_squad_that_is_shut_out_finds_the_gates_round_the_corner() {
+    for (start, halves) in [(at(-5000, 0), &[1500][..]), (at(500, 5000), &[1500]), (at(-6000, -3000), &[3500, 1500])] {
+        let mut sim = Sim::new();
+        let gates: Vec<AgentId> = halves.iter().map(|&half| yard(&mut sim, half)).collect();
+        let troop = sim.troop_of(soldier(1, 50.0, 100), start, Vec2::X);
+        sim.march(&troop, Vec2::ZERO, def!(MarchDef { attack: true }));
+        sim.run(10 * SECOND);
+        let mut twin = sim.restored();
+        for sim in [&mut sim, &mut twin] {
+            sim.arrive(1, 120, |_| {});
+        }
+        assert!(gates.iter().all(|&gate| !sim.world.contains(gate)), "from {start}");
+        assert_eq!(twin.world.hash(), sim.world.hash());
+    }
+}
+
+#[test]
+fn a_squad_meets_the_gate_with_its_front() {
+    let mut sim = Sim::new();
+    yard(&mut sim, 1500);
+    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-5000, 300), Vec2::X);
+    sim.march(&troop, Vec2::ZERO, def!(MarchDef { attack: true }));
+    sim.until(60, |sim| !sim.ticks(EventKind::Died).is_empty());
+    assert_in!(sim.squad(&troop).facing.x, ..-0.9);
+}
+
+#[test]
+fn a_squad_that_is_sent_at_somebody_within_finds_the_gate_too() {
+    let mut sim = Sim::new();
+    yard(&mut sim, 1500);
+    let lord = sim.spawn_one(def!(AgentDef { team: Team(2), health: 100 }), Vec2::ZERO);
+    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-4000, 0), Vec2::X);
+    attack(&mut sim, &troop, lord);
+    sim.arrive(1, 90, |_| {});
+    assert_eq!(sim.events.iter().filter(|event| event.kind == EventKind::Died && event.agent == lord).count(), 1);
+}
+
+#[test]
+fn but_one_on_a_plain_march_stops_at_the_near_wall() {
+    let mut sim = Sim::new();
+    yard(&mut sim, 1500);
+    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-4000, 0), Vec2::X);
+    sim.march(&troop, at(-500, 0), MarchDef::default());
+    sim.until(30, |sim| !sim.ticks(EventKind::SquadUnreachable).is_empty());
+    assert_in!(sim.squad(&troop).center.x, ..-1500.0);
+}
+
+#[test]
+fn a_rider_with_a_run_up_charges_its_target_once_and_then_fights_it() {
+    for (start, range, mass, impacts) in [(-4000, 50.0, 100.0, 1), (-4000, 200.0, 900.0, 1), (-400, 50.0, 100.0, 0)] {
+        let mut sim = Sim::new();
+        let mut rider = soldier(1, range, 100);
+        (rider.radius, rider.mass, rider.speed, rider.charge.enable) = (70.0, 600.0, 900.0, true);
+        let rider = sim.spawn_one(rider, at(start, 0));
+        let foot = sim.spawn_one(def!(AgentDef { team: Team(2), health: 300, mass }), Vec2::ZERO);
+        sim.apply(Command::Chase { agents: vec![rider], targets: vec![foot] });
+        sim.until(20, |sim| !sim.ticks(EventKind::Died).is_empty());
+        let speeds = sim.events.iter().filter(|event| event.kind == EventKind::Impact).map(|event| event.amount);
+        assert_eq!(speeds.collect::<Vec<_>>(), vec![900; impacts], "from {start}, range {range}");
+    }
+}
+
 /// Five riders charge a line of foot. Gives the foot.
 fn charge(sim: &mut Sim, foot: AgentDef) -> Vec<AgentId> {
     let charge = def!(ChargeDef { enable: true, damage: 40 });

@@ -342,6 +342,22 @@ fn artillery_stays_where_it_is_when_its_target_is_too_near() {
 }
 
 #[test]
+fn artillery_is_not_called_in_to_where_it_cannot_fire() {
+    for (files, min_range) in [(6, 1500.0), (20, 1000.0)] {
+        let mut sim = Sim::new();
+        let mut weapon = bow(ProjectileDef::default());
+        (weapon.range, weapon.min_range) = (2000.0, min_range);
+        let battery = sim.spawn(soldier(weapon), &block(at(-5000, 0), [files, 10], 100.0));
+        let target = sim.spawn_one(dummy(1_000_000), Vec2::ZERO);
+        sim.apply(Command::Chase { agents: battery.clone(), targets: vec![target] });
+        sim.run(40 * SECOND);
+        let gaps = || sim.positions(&battery).into_iter().map(|position| position.length() - 80.0);
+        assert_eq!(gaps().filter(|&gap| gap < min_range).count(), 0);
+        assert_in!(gaps().filter(|&gap| gap <= 2000.0).count(), battery.len() * 9 / 10..);
+    }
+}
+
+#[test]
 fn a_tower_on_a_slope_and_an_archer_above_or_below_it_hit_each_other() {
     for x in [900, 4100] {
         let mut sim = Sim::on(map([50, 20], |_, _| 1, |column, _| 30.0 * column as f32));

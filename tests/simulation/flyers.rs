@@ -3,6 +3,7 @@
 use phalanx::EventKind::*;
 use phalanx::*;
 
+use crate::combat::{bow, soldier};
 use crate::support::*;
 
 /// Flies over a plateau of this `height`. Gives the seconds that it took, and the least height above the ground.
@@ -42,4 +43,25 @@ fn the_moves_of_flyers_that_contend_for_goals_on_a_slope_end() {
     sim.order(&flyers, &goals, def!(MoveDef { acceptance_radius: 1.0 }));
     sim.finish(120);
     assert!(flyers.iter().all(|&flyer| sim.endings(flyer).len() == 1));
+}
+
+#[test]
+fn a_leading_shot_hits_a_flyer_as_often_over_a_plateau_as_over_a_plain() {
+    let damage = |height: f32, lock_z: bool| {
+        let mut sim =
+            Sim::on(map([90, 9], |_, _| 1, |column, _| if (40..50).contains(&column) { height } else { 0.0 }));
+        let mut turret = soldier(bow(def!(ProjectileDef { lead: true })));
+        (turret.movable, turret.weapons[0].range) = (false, 5000.0);
+        let turret = sim.spawn_one(turret, at(3500, 50));
+        let def = def!(AgentDef { team: Team(2), health: 1000, flying: true, speed: 600.0, lock_z });
+        let flyer = sim.spawn_one(def, at(200, 450));
+        sim.send(&[flyer], at(8800, 450));
+        sim.run(SECOND);
+        sim.apply(Command::Chase { agents: vec![turret], targets: vec![flyer] });
+        sim.run(11 * SECOND);
+        1000 - sim.world.combat_state(flyer).unwrap().health
+    };
+    let over_a_plain = damage(0.0, false);
+    assert_in!(over_a_plain, 80..);
+    assert_eq!([damage(1000.0, false), damage(300.0, true)], [over_a_plain; 2]);
 }

@@ -173,3 +173,19 @@ fn a_reveal_within_a_building_shows_it() {
     sim.apply(Command::Reveal { team: Team(1), center: at(0, 0), radius: 500.0, seconds: 5.0 });
     assert_eq!(sim.world.sees_agents(Team(1), &[keep]), Ok(vec![true]));
 }
+
+#[test]
+fn a_gun_shells_the_buildings_that_its_team_sees_but_no_wall_and_nothing_unseen() {
+    let hall = || def!(AgentDef { team: Team(2), health: 100, footprint: rectangle(at(-900, -200), at(900, 200)) });
+    let [mut wall, mut unseen] = [hall(), hall()];
+    (wall.breach_cost, unseen.sources) = (1000.0, SenseSet::of(&[Sense::HEARING]));
+    for (target, is_shelled) in [(hall(), true), (wall, false), (unseen, false)] {
+        let mut sim = Sim::new();
+        let mut gun = soldier(bow(ProjectileDef::default()));
+        (gun.sight.enable, gun.uses_spotters) = (false, true);
+        sim.spawn_one(gun, Vec2::ZERO);
+        sim.spawn_one(target, at(3200, 0));
+        sim.run(4 * SECOND);
+        assert_eq!(!sim.ticks(EventKind::Damaged).is_empty(), is_shelled);
+    }
+}

@@ -28,6 +28,7 @@ mod random_battles;
 mod returning;
 mod routes;
 mod squad_changes;
+mod squad_targets;
 mod squad_traffic;
 mod squads;
 mod terrain;

@@ -2,6 +2,7 @@
 
 use phalanx::*;
 
+use crate::combat::{bow, dummy, soldier};
 use crate::support::*;
 
 const TURN_RADIUS: f32 = 500.0;
@@ -94,4 +95,36 @@ fn a_slow_one_is_not_stuck_while_it_turns_round() {
     let steering = def!(SteeringDef { turn_radius: 600.0, reverse: 0.0 });
     let cart = sim.spawn_one(def!(AgentDef { radius: 120.0, speed: 90.0, steering }), Vec2::ZERO);
     drive(&mut sim, cart, at(-1500, 0));
+}
+
+fn tank(weapon: WeaponDef, reverse: f32) -> AgentDef {
+    let mut def = soldier(weapon);
+    def.steering = def!(SteeringDef { turn_radius: 300.0, reverse });
+    def
+}
+
+#[test]
+fn it_drives_until_its_weapon_bears_on_a_target_to_its_side_or_behind_it() {
+    for weapon in [bow(ProjectileDef::default()), WeaponDef::default()] {
+        for (place, reverse) in
+            [at(400, 1200), at(0, 120), at(-700, 0)].into_iter().flat_map(|it| [(it, 0.0), (it, 0.5)])
+        {
+            let mut sim = Sim::new();
+            let tank = sim.spawn_one(tank(weapon, reverse), Vec2::ZERO);
+            sim.spawn_one(dummy(30), place);
+            sim.order(&[tank], &[at(6000, 0)], def!(MoveDef { attack: true }));
+            sim.until(60, |sim| !sim.endings(tank).is_empty());
+            assert_eq!(sim.ticks(EventKind::Died).len(), 1, "range {}, at {place}, reverse {reverse}", weapon.range);
+        }
+    }
+}
+
+#[test]
+fn a_squad_of_them_does_not_halt_for_an_enemy_that_it_cannot_bear_on() {
+    let mut sim = Sim::new();
+    let troop = sim.troop_of(tank(bow(ProjectileDef::default()), 0.0), Vec2::ZERO, Vec2::X);
+    let [aside, _] = [at(-300, 2000), at(5000, 0)].map(|place| sim.spawn_one(dummy(30), place));
+    sim.march(&troop, at(4000, 0), def!(MarchDef { attack: true }));
+    sim.arrive(1, 60, |_| {});
+    assert!(sim.world.contains(aside) && sim.ticks(EventKind::Died).len() == 1);
 }
