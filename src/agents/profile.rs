@@ -117,6 +117,12 @@ impl Profile {
         self.def.mask & other.def.layers != 0 && bottom < other_top && other_bottom < top
     }
 
+    /// Whether it is a vehicle that cannot turn while it stands.
+    #[inline(always)]
+    pub fn drives_to_turn(&self) -> bool {
+        self.is_vehicle && !self.def.steering.pivot
+    }
+
     /// Whether it walks by itself.
     pub fn takes_orders(&self) -> bool {
         self.def.movable && !self.def.host_driven && !self.is_building()

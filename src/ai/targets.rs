@@ -8,7 +8,7 @@ use super::{Chase, Chaser, Decision, Motive, Stance};
 use crate::agents::Activity;
 use crate::base::id::AgentId;
 use crate::base::math::{length, max};
-use crate::combat::would_break;
+use crate::combat::{can_bear_on, would_break};
 use crate::events::EventKind;
 use crate::perception::Memory;
 use crate::settings::{Sense, SenseSet};
@@ -83,7 +83,7 @@ impl Chaser<'_> {
         let best = self.is_aggressive().then(|| self.best_target(present)).flatten();
         match best {
             Some(other) => self.set_target(other),
-            None if self.chase.has_target() => self.decide(Decision::End { ignore_for: 0 }),
+            None if self.chase.has_target() => self.give_up_lost(present),
             None => {}
         }
         best
@@ -109,11 +109,24 @@ impl Chaser<'_> {
         if self.try_next_side() {
             return;
         }
+        self.grow_wary();
+        self.decide(Decision::End { ignore_for: 0 });
+    }
+
+    /// Ends a chase for want of a target. If the way to the `last` one leads out of its sight, as a ford does, the agent
+    /// would otherwise turn back, see it again, and go to and fro for ever.
+    fn give_up_lost(&mut self, last: Option<usize>) {
+        if last.is_some_and(|last| self.is_mobile() && !self.situation.can_walk_straight(self.row, last)) {
+            self.grow_wary();
+        }
+        self.decide(Decision::End { ignore_for: 0 });
+    }
+
+    fn grow_wary(&mut self) {
         let is_repeat = self.situation.clock.since(self.chase.wary_until) < self.situation.clock.ticks(4.0 * WARY_TIME);
         let doublings = if is_repeat { self.chase.dead_ends.min(MOST_DOUBLINGS) } else { 0 };
         self.chase.wary_until = self.situation.after(WARY_TIME * f32::from(1u8 << doublings));
         self.chase.dead_ends = doublings + 1;
-        self.decide(Decision::End { ignore_for: 0 });
     }
 
     pub fn set_target(&mut self, other: usize) {
@@ -195,7 +208,7 @@ impl Chaser<'_> {
         let kept = present.filter(is_known);
         if self.chase.in_range
             && !self.situation.has_ranks
-            && kept.is_some_and(|it| self.situation.may_take(self.row, it))
+            && kept.is_some_and(|it| self.situation.may_take(self.row, it) && can_bear_on(agents, self.row, it))
         {
             return kept;
         }
@@ -288,8 +301,9 @@ impl Chaser<'_> {
             return None;
         }
         let (gap, range) = (max(agents.gap(self.row, other).width, 0.0), situation.range(self.row, other));
-        let is_engaged = is_present && self.chase.in_range;
-        let is_near = is_engaged || gap <= range;
+        let bears = can_bear_on(agents, self.row, other);
+        let is_engaged = is_present && self.chase.in_range && bears;
+        let is_near = is_engaged || (gap <= range && bears);
         let seed = situation.intelligence.map_or(0, |intelligence| intelligence.seed);
         let spread = self.mover.profile.def.targeting.spread * taste(self.mover.body.id, agents.id(other), seed);
         let distance = match is_present {

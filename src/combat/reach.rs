@@ -86,7 +86,7 @@ fn is_in_arc(weapon: &WeaponDef, agents: &Agents, row: usize, other: usize) -> b
 #[inline(always)]
 pub fn can_bear_on(agents: &Agents, row: usize, other: usize) -> bool {
     let own = agents.profile(row);
-    !own.is_vehicle || own.def.steering.pivot || own.def.weapons.is_empty() || has_in_arc(agents, row, other)
+    !own.drives_to_turn() || own.def.weapons.is_empty() || has_in_arc(agents, row, other)
 }
 
 #[inline(never)]

@@ -29,6 +29,7 @@ pub struct Kinds {
     pub kinds: Vec<Kind>,
     pub gaits: Vec<Gait>,
     pub has_chargers: bool,
+    pub has_vehicles: bool,
     /// Of the profile that each entry was made from.
     keys: Vec<u128>,
     /// Of all the profiles, and the seconds in a tick, when it last caught up.
@@ -46,6 +47,7 @@ impl Kinds {
             self.keys.clear();
         }
         self.has_chargers = profiles.iter().any(|(_, profile)| profile.def.charge.enable);
+        self.has_vehicles = profiles.iter().any(|(_, profile)| profile.is_vehicle);
         self.kinds.resize(profiles.end(), Kind::default());
         self.gaits.resize(profiles.end(), Gait::default());
         self.keys.resize(profiles.end(), 0);

@@ -168,6 +168,11 @@ impl Locomotion {
         self.kinds.has_chargers
     }
 
+    /// Whether any is a vehicle, likewise.
+    pub fn has_vehicles(&self) -> bool {
+        self.kinds.has_vehicles
+    }
+
     /// The first row from `from` on that this step has left in need of a decision.
     pub fn next_reported(&self, from: usize) -> Option<usize> {
         let mut words = self.reported.iter().enumerate().skip(from / 64);

@@ -262,6 +262,12 @@ impl Mover<'_> {
         self.choose_anew();
     }
 
+    /// The same for a vehicle on the ground that gives way to another.
+    pub fn give_way(&mut self) {
+        self.wait();
+        self.walk.pause = Pause::GivingWay;
+    }
+
     /// Sends a walker on the ground to `place` until it [goes on](Self::go_on). Its goal stays.
     pub fn divert(&mut self, place: Vec2) {
         self.go_on();
@@ -279,7 +285,7 @@ impl Mover<'_> {
             Pause::None => {}
             Pause::Diverted => self.walk_to(goal, pace, run_out),
             Pause::Waiting if self.profile.def.flying => self.walk_to(goal, pace, run_out),
-            Pause::Waiting => {
+            Pause::Waiting | Pause::GivingWay => {
                 self.walk.pause = Pause::None;
                 self.walk.is_cruising = false;
                 self.walk.way = length(self.course.target() - self.body.position) + self.course.beyond();

@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use super::{Aim, Walk};
-use crate::agents::{Body, Profile};
+use crate::agents::{Activity, Body, Profile};
 use crate::base::clock::Clock;
 use crate::base::math::{degrees, direction, length, max, min, within_limits};
 use crate::crowd::{Intent, Outcome};
@@ -24,6 +24,10 @@ const NOTCHES: i32 = 4;
 /// It looks for walls as far along an arc as this part of its turn radius, in so many chords.
 const LOOK: f32 = 0.9;
 const CHORDS: u32 = 4;
+/// It needs so many cm of room straight ahead to begin any arc.
+const FIRST_STEP: f32 = 5.0;
+/// It stops so many cm before a wall. From right on it, a line that leaves at a flat angle would count as blocked too.
+const STOP_SHORT: f32 = 1.0;
 /// Where it can, it keeps this part of its radius from walls.
 const WALL_MARGIN: f32 = 0.3;
 /// The cosine of the bearing beyond which it pivots, if it may.
@@ -32,6 +36,8 @@ const PIVOT: f32 = 0.7;
 const ASTERN: f32 = 0.9;
 /// A target must be so many cm inside the turning circle to be out of reach, and so many outside to be in reach again.
 const CIRCLE_SLACK: [f32; 2] = [10.0, 30.0];
+/// For a run at a target, that must be this part of the turn radius outside the circle.
+const RUN_IN: f32 = 0.5;
 /// While it makes no progress, it reverses for the last of every so many seconds.
 const BACK_OFF_PERIOD: u32 = 4;
 /// Slower than this, in cm/s, it is in no gear.
@@ -53,6 +59,8 @@ pub struct Vehicle<'a> {
     walls: Option<Space<'a>>,
     /// It has been held up for a while, and now makes room for another try.
     backs_off: bool,
+    /// It will do to reach its goal tail first. A chaser wants to face that, and one with a run-out has farther to go.
+    may_back_up: bool,
     dt: f32,
 }
 
@@ -61,7 +69,8 @@ impl<'a> Vehicle<'a> {
         let has_walls = !terrain.is_open() && !profile.def.flying;
         let walls = has_walls.then(|| terrain.space_for(profile.def.move_filter(body.team)));
         let backs_off = clock.since(walk.progress_tick) / clock.rate % BACK_OFF_PERIOD == BACK_OFF_PERIOD - 1;
-        Self { body, profile, walls, backs_off, dt: clock.dt }
+        let may_back_up = body.activity != Activity::Chasing && walk.run_out < profile.def.steering.turn_radius;
+        Self { body, profile, walls, backs_off, may_back_up, dt: clock.dt }
     }
 
     fn turn_radius(&self) -> f32 {
@@ -82,13 +91,20 @@ impl<'a> Vehicle<'a> {
 
         let from_pivot = length(target - Vec2::new(0.0, side * self.turn_radius()));
         let slack = if is_reversing { CIRCLE_SLACK[1] } else { -CIRCLE_SLACK[0] };
+        // One that wants to face its target turns back only when there is room for a straight run at that.
+        let slack = if self.may_back_up || target.x > 0.0 {
+            slack
+        } else {
+            RUN_IN * self.turn_radius() + self.profile.def.radius
+        };
         let is_at_bend = aim.beyond > 0.0 && distance < self.profile.def.radius + 100.0;
         let is_inside = from_pivot < self.turn_radius() + slack && target.x < 0.95 * distance && !is_at_bend;
         if steering.pivot && (is_inside || target.x < PIVOT * distance) {
             return Manoeuvre::Pivot(side);
         }
         let may_reverse = steering.reverse > 0.0;
-        if may_reverse && target.x < -ASTERN * distance && distance + aim.beyond < 2.0 * self.turn_radius() {
+        let is_close_astern = target.x < -ASTERN * distance && distance + aim.beyond < 2.0 * self.turn_radius();
+        if may_reverse && self.may_back_up && is_close_astern {
             return self.clearest(-1.0, self.lock_for(-target), look).manoeuvre(-1.0);
         }
         // A target inside its circle comes out of it if it drives straight on, or backs away.
@@ -134,6 +150,11 @@ impl<'a> Vehicle<'a> {
         let mut best = Arc { lock: wanted, room: f32::MAX };
         let is_near = |walls: &&Space| walls.clearance(self.body.position) < look + 2.0 * radius;
         let Some(walls) = self.walls.as_ref().filter(is_near) else { return best };
+        // Every arc begins straight ahead, though its first chord may point clear of a wall that the vehicle touches.
+        let start = Line::new(self.body.position, self.body.position + self.body.facing * (gear * FIRST_STEP));
+        if walls.room(&start, radius) < start.length {
+            return Arc { lock: wanted, room: 0.0 };
+        }
         best.room = -1.0;
         for radius in [(1.0 + WALL_MARGIN) * radius, radius] {
             let notches = (0..=4 * NOTCHES).map(|index| if index % 2 == 0 { index / 2 } else { -1 - index / 2 });
@@ -208,7 +229,7 @@ impl<'a> Vehicle<'a> {
             .map_or(line.length, |walls| walls.room(&line, self.profile.def.radius));
         let mut result = *outcome;
         if room < line.length {
-            result.position = line.at(room);
+            result.position = line.at(max(room - STOP_SHORT, 0.0));
             result.velocity = (result.position - position) / self.dt;
             result.facing = facing;
         } else {

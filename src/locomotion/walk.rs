@@ -39,6 +39,15 @@ pub enum Pause {
     Waiting,
     /// Its route leads to a place that is out of the way of others.
     Diverted,
+    /// As `Waiting`, for a vehicle that lets another into a gap first.
+    GivingWay,
+}
+
+impl Pause {
+    #[inline(always)]
+    pub fn stands(self) -> bool {
+        matches!(self, Self::Waiting | Self::GivingWay)
+    }
 }
 
 /// It has no padding, so its bytes can be hashed as they lie.
@@ -109,7 +118,7 @@ impl Walk {
     /// The same, but for the stop latch.
     #[inline(always)]
     pub(super) fn is_free_to_walk(&self) -> bool {
-        self.is_walking & !self.is_rooted() & (self.pause != Pause::Waiting)
+        self.is_walking & !self.is_rooted() & !self.pause.stands()
     }
 
     #[inline(always)]

@@ -208,8 +208,16 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
     fn roll(&self, agent: &mut Agent, outcome: &Outcome) -> bool {
         let Agent { row, profile, body, walk, .. } = agent;
         let aim = walk.is_under_way(profile).then(|| Aim::new(profile, walk, &self.courses[*row], self.terrain));
+        let wants_to_pivot = profile.def.steering.pivot && outcome.facing != body.facing;
         let outcome = Vehicle::new(body, profile, walk, self.terrain, self.clock).constrain(outcome, aim.as_ref());
-        let Some(aim) = aim else { return self.stand(agent, &outcome) };
+        let Some(aim) = aim else {
+            let needs_decision = self.stand(agent, &outcome);
+            // It pivots only once it has stopped, and must not fall asleep on the tick between.
+            if wants_to_pivot && *agent.wake == Wake::Asleep {
+                *agent.wake = Wake::Awake;
+            }
+            return needs_decision;
+        };
         // Turning round takes long and gains no way, so at most a quarter of the time counts toward being stuck.
         let is_turning = outcome.facing.dot(aim.target - body.position) < 0.7 * length(aim.target - body.position);
         let speed = max(walk.speed(profile) * self.terrain.speed(body.position), 1.0);

@@ -13,7 +13,7 @@ use super::{SquadHandle, row_of_member};
 use crate::agents::Agents;
 use crate::base::math::max;
 use crate::base::short_list::ShortList;
-use crate::combat::{can_bear_on, can_engage, can_lob_at, chase_range, may_ever_engage, needs_line};
+use crate::combat::{can_engage, can_lob_at, chase_range, may_ever_engage, needs_line};
 use crate::perception::Shadows;
 use crate::spatial::{self, Cone, Seeker, Tree, key, mask, row_of};
 use crate::teams::{Attitude, Team};
@@ -162,7 +162,7 @@ impl Search<'_> {
         let Situation { agents, terrain, fog, .. } = *self.situation;
         let [own, theirs] = [row, other].map(|row| agents.profile(row));
         !own.def.targeting.ignores(&theirs.def.targeting)
-            && (self.is_shut_out || !theirs.is_wall())
+            && (!theirs.is_wall() || (self.is_shut_out && theirs.def.health > 0))
             && fog.allows_target(row, other, agents, terrain)
     }
 
@@ -174,9 +174,7 @@ impl Search<'_> {
     /// What a target must be to be taken, and to be kept.
     fn is_worth_a_blow(&self, row: usize, other: usize) -> bool {
         let Situation { agents, combat, .. } = *self.situation;
-        (self.would_take(row, other) || self.is_foe(other))
-            && can_bear_on(agents, row, other)
-            && !combat.spares(agents, row, other)
+        (self.would_take(row, other) || self.is_foe(other)) && !combat.spares(agents, row, other)
     }
 
     /// Whether the member in `row` has any use of the enemy in `other`, from its `place`.

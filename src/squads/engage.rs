@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::enemies::STEP_IN;
 use super::footprint::Footprint;
+use super::footwork::{Footwork, reaches};
 use super::frame::Frame;
 use super::ground::Footing;
 use super::layout::Outline;
@@ -56,6 +57,7 @@ pub struct Bout {
     pub lunge: Vec2,
     /// It has an enemy in reach.
     pub is_engaged: bool,
+    pub footwork: Footwork,
     /// The target that it is to take, or `Some(None)` if it is to drop the one that it was given.
     pub new_target: Option<Option<usize>>,
 }
@@ -95,11 +97,14 @@ impl Squad {
             };
             let lunge = if enemy.gap > enemy.firm_range() { enemy.gap - enemy.firm_range() + STEP_IN } else { 0.0 };
             let toward = agents.gap_from(place, enemy.row).toward;
-            let has_it = (ai.target(row).in_range && !enemy.is_better) || ai.target(row).agent == agents.id(enemy.row);
+            let present = agents.living_row(ai.target(row).agent);
+            let is_kept = |&other: &usize| ai.target(row).in_range && !enemy.is_better && reaches(agents, row, other);
+            let target = present.filter(is_kept).unwrap_or(enemy.row);
             *bout = Bout {
                 lunge: toward * min(lunge, LUNGE * outline.pitch),
                 is_engaged: true,
-                new_target: (!has_it).then_some(Some(enemy.row)),
+                footwork: Footwork::of(row, target, situation),
+                new_target: (present != Some(target)).then_some(Some(target)),
             };
             self.status.is_engaged = true;
         }
@@ -194,22 +199,21 @@ impl Squads {
         agents.living_row(foe.agent).or_else(first_member).map(|row| agents.body(row).team)
     }
 
-    /// Where to march to meet a foe: its centre, or once that is within `reach` of `from`, its nearest member.
+    /// Where to march to meet a foe: its centre, or once the box round it is within `reach` of `from`, its nearest member.
+    /// Nobody stands at the centre of a ring, or of a squad of which only a wing is left.
     fn locate(&mut self, foe: Foe, from: Vec2, reach: f32, agents: &Agents) -> Option<Vec2> {
         let squad = self.index(foe.squad).and_then(|index| Some((index, self.extent_of(index, agents)?)));
         let Some((index, (low, high))) = squad else {
             // The agent that was named may have left its squad, and outlived it.
             return agents.living_row(foe.agent).map(|row| agents.body(row).position);
         };
-        let centre = self.squads[index].status.frame.centre;
-        let is_far = |point: Vec2| length(point - from) > reach && length(centre - from) > reach;
-        let by_centre = within_limits(centre + foe.aside);
+        let centre = self.squads[index].status.frame.centre.clamp(low, high);
+        let is_far = length(from.clamp(low, high) - from) > reach;
         // One that attacks abreast of others keeps to its lane.
-        if foe.aside != Vec2::ZERO || is_far(from.clamp(low, high)) {
-            return Some(by_centre);
+        if foe.aside != Vec2::ZERO || is_far {
+            return Some(within_limits(centre + foe.aside));
         }
-        let nearest = self.positions(index, agents).min_by_key(|at| at.distance_squared(from).to_bits())?;
-        Some(if is_far(nearest) { by_centre } else { nearest })
+        self.positions(index, agents).min_by_key(|at| at.distance_squared(from).to_bits())
     }
 
     fn positions<'a>(&'a self, index: u32, agents: &'a Agents) -> impl Iterator<Item = Vec2> {

@@ -152,6 +152,7 @@ impl Squad {
     }
 
     fn note_progress(&mut self, old: &Frame, clock: Clock) {
+        let is_at_end = self.way_left() == 0.0 && !self.has_needs();
         let (crawl, status) = (0.1 * self.top_speed(), &mut self.status);
         let is_moving = length(status.frame.velocity) > crawl || status.frame.facing != old.facing;
         let lag = status.members.mean_lag + 0.1 * status.members.worst_lag;
@@ -161,7 +162,10 @@ impl Squad {
             status.progress_tick = clock.tick;
             status.best_lag = lag;
         }
-        status.best_lag = max(status.best_lag, lag);
+        // At the end of the route, members who jostle to and fro must not pass for forming up again and again.
+        if !is_at_end {
+            status.best_lag = max(status.best_lag, lag);
+        }
     }
 
     /// The frame has come to rest at the end of the route.

@@ -15,6 +15,7 @@ mod enemies;
 mod engage;
 mod favourites;
 mod footprint;
+mod footwork;
 mod frame;
 mod ground;
 mod layout;

@@ -29,6 +29,8 @@ pub const WHEEL: f32 = 0.49;
 const ABOUT: f32 = -0.87;
 /// Seconds for which a route is kept after the terrain has changed.
 const ROUTE_LIFE: u32 = 2;
+/// So many members are asked whether they can still get to their squad.
+const SAMPLE: usize = 5;
 
 impl Squads {
     pub(super) fn plan(&mut self, agents: &Agents, navigation: &mut Navigation, gates: &mut GateFinder, clock: Clock) {
@@ -117,6 +119,9 @@ impl Squad {
         if let Some(walls) = footing.walls(navigation.terrain()) {
             self.leave_wall(leg.goal, &walls);
         }
+        if !self.route.is_empty() && self.route.origin.terrain != navigation.terrain().digest_with_buildings() {
+            self.rejoin_members(footing, agents, navigation);
+        }
         let from = self.status.frame.centre;
         let mut path = self.find_path(leg.goal, agents, navigation, gates);
         let walls = footing.walls(navigation.terrain());
@@ -154,6 +159,17 @@ impl Squad {
             && let Some(free) = walls.space.nearest_free_facing(frame.centre, walls.radius, goal)
         {
             frame.centre = survey::make_room(free, frame.facing, &full, walls);
+        }
+    }
+
+    /// Takes the frame back to its members if a new wall has cut half of them off from it, as a gate that shuts does.
+    fn rejoin_members(&mut self, footing: Footing, agents: &Agents, navigation: &mut Navigation) {
+        let (centre, stride) = (self.status.frame.centre, self.members.len().div_ceil(SAMPLE).max(1));
+        let sample = || self.rows(agents).step_by(stride).map(|row| agents.body(row).position);
+        let cut_off: Vec<Vec2> = sample().filter(|&at| !footing.can_reach(at, centre, navigation)).collect();
+        if !cut_off.is_empty() && 2 * cut_off.len() >= sample().count() {
+            self.regroup(agents);
+            self.status.frame.centre = cut_off[cut_off.len() / 2];
         }
     }
 

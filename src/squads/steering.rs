@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::bystanders::Bystanders;
+use super::footwork::Footwork;
 use super::frame::Frame;
 use super::ground::Walls;
 use super::pass::Situation;
@@ -23,6 +24,8 @@ const ARRIVED: f32 = 5.0;
 const DISPLACED: f32 = 20.0;
 /// Seconds without progress after which it gives up on a place at rest.
 const PATIENCE: u32 = 3;
+/// The same for one who can strike from where it is.
+const FIGHTERS_PATIENCE: f32 = 0.5;
 /// Seconds after which those who gave up try again. Each failure doubles that.
 const RETRY_TIME: u32 = 4;
 /// A march is steady while its velocity changes by less than this part of its speed in an update.
@@ -105,7 +108,7 @@ impl Squad {
             let place = self.place_of(&self.members[index], bout.lunge, old, walls, situation.period);
             let steering = match place.velocity {
                 _ if def.stopped || def.speed == 0.0 => Steering::Keep,
-                Vec2::ZERO if bout.is_engaged => fight(row, &place, situation),
+                Vec2::ZERO if bout.is_engaged => fight(&mut self.members[index], row, &place, bout.footwork, situation),
                 Vec2::ZERO if self.status.leg.is_none() && is_being_passed(row, situation) => {
                     tally.turnout.is_formed = false;
                     Steering::Stand(place.facing)
@@ -185,12 +188,23 @@ fn follow(row: usize, place: &Place, situation: &Situation) -> Steering {
     Steering::Follow { goal: place.at, pace: min(length(offset) / max(LEAD_TIME * speed, f32::MIN_POSITIVE), HURRY) }
 }
 
-/// One who has a target in range turns to that, and moves only if it has been pushed well off its place.
-fn fight(row: usize, place: &Place, situation: &Situation) -> Steering {
+/// It leaves the member to turn to its target by itself.
+fn fight(member: &mut Member, row: usize, place: &Place, footwork: Footwork, situation: &Situation) -> Steering {
     let (body, walk) = (situation.agents.body(row), situation.locomotion.walk(row));
-    let is_in_range = situation.ai.target(row).in_range;
-    let tolerance = if is_in_range { situation.agents.profile(row).def.radius } else { ARRIVED };
-    match length(place.at - body.position) > tolerance {
+    let (distance, clock) = (length(place.at - body.position), situation.clock);
+    let tolerance = match footwork {
+        Footwork::Closes => ARRIVED,
+        Footwork::Strikes => {
+            // While it presses toward a place that an enemy or a wall keeps it from, it does not face its target.
+            if walk.is_walking && clock.since(walk.progress_tick) > clock.ticks(FIGHTERS_PATIENCE) {
+                member.slack = distance + DISPLACED;
+            }
+            max(situation.agents.profile(row).def.radius, member.slack)
+        }
+        Footwork::Parks => f32::MAX,
+        Footwork::DrivesAt(goal) => return Steering::Follow { goal, pace: 1.0 },
+    };
+    match distance > tolerance {
         true => Steering::Approach(place.at),
         false if walk.is_walking => Steering::Stand(body.facing),
         false => Steering::Keep,

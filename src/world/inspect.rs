@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::id::AgentId;
 use crate::base::math::length;
 use crate::exec::FloatMode;
-use crate::locomotion::{Aim, Pause};
+use crate::locomotion::Aim;
 use crate::orders::MoveDef;
 use crate::teams::Team;
 
@@ -39,7 +39,7 @@ pub enum Holdup {
     NoPlace,
     /// Its persistent move waits for a way to open.
     ShutOut,
-    /// It waits for its turn at a narrow passage.
+    /// It waits for its turn at a narrow passage, or gives way to another vehicle before one.
     Queuing,
     /// Its route has not been found yet.
     RoutePending,
@@ -143,7 +143,7 @@ impl World {
 
     fn delay(&self, row: usize) -> Option<Holdup> {
         let (body, profile, walk) = (self.agents.body(row), self.agents.profile(row), self.locomotion.walk(row));
-        if walk.pause == Pause::Waiting {
+        if walk.pause.stands() {
             return Some(if self.orders.is_shut_out(row) { Holdup::ShutOut } else { Holdup::Queuing });
         }
         if !walk.is_walking {

@@ -10,6 +10,7 @@ use crate::base::id::AgentId;
 use crate::base::limits::MAX_AGENTS;
 use crate::base::memory::{check_available, try_reserve};
 use crate::events::EventKind;
+use crate::locomotion::Pause;
 use crate::locomotion::require_room;
 use crate::settings::{AgentChange, AgentDef};
 
@@ -140,6 +141,10 @@ impl World {
         if movers.body(row).activity == Activity::Returning && old.return_to_goal != new.return_to_goal {
             // The next step resumes the walk on the new terms.
             movers.mover(row).halt();
+        }
+        if movers.walk(row).pause == Pause::GivingWay {
+            // It may have been the last vehicle, after which nobody would tell it to go on.
+            movers.mover(row).go_on();
         }
         let walls = |def: &AgentDef| movers.terrain.simplest(def.move_filter(def.team));
         let footing =

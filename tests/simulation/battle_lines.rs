@@ -2,16 +2,15 @@
 
 use phalanx::*;
 
-use crate::combat::yard;
 use crate::squads::Troop;
 use crate::support::*;
 
-fn soldier(team: u16, range: f32, health: u32) -> AgentDef {
+pub fn soldier(team: u16, range: f32, health: u32) -> AgentDef {
     let weapons = vec![def!(WeaponDef { range, damage: 50 })];
     def!(AgentDef { team: Team(team), speed: 300.0, health, weapons })
 }
 
-fn attack(sim: &mut Sim, troop: &Troop, target: AgentId) {
+pub fn attack(sim: &mut Sim, troop: &Troop, target: AgentId) {
     sim.apply(Command::AttackWithSquads { squads: vec![troop.squad], target });
 }
 
@@ -79,78 +78,6 @@ fn a_squad_takes_on_what_the_fog_hides_or_it_ignores_only_on_an_order() {
 }
 
 #[test]
-fn a_squad_breaks_a_wall_only_if_that_shuts_it_out_and_then_marches_on() {
-    for (goal, is_beyond) in [(at(4000, 0), true), (at(-700, 4000), false)] {
-        let mut sim = Sim::on(def!(MapDef { size: [120, 120], origin: at(-6000, -6000) }));
-        let footprint = rectangle(at(-100, -200), at(100, 200));
-        let wall = def!(AgentDef { team: Team(2), health: 200, breach_cost: 1000.0, footprint });
-        sim.spawn(wall, &block(Vec2::ZERO, [1, 30], 400.0));
-        let troop = sim.troop_of(soldier(1, 150.0, 100), at(-2000, 0), Vec2::X);
-        sim.march(&troop, goal, def!(MarchDef { attack: true }));
-        sim.arrive(1, 60, |_| {});
-        assert_eq!(sim.ticks(EventKind::Died).is_empty(), !is_beyond);
-    }
-}
-
-#[test]
-fn a_squad_goes_round_to_the_open_side_of_a_gate() {
-    let mut sim = Sim::new();
-    let gate = yard(&mut sim, 1500);
-    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-4000, 0), Vec2::X);
-    attack(&mut sim, &troop, gate);
-    sim.arrive(1, 70, |_| {});
-    assert_eq!(sim.ticks(EventKind::Died).len(), 1);
-}
-
-#[test]
-fn a_squad_that_is_shut_out_finds_the_gates_round_the_corner() {
-    for (start, halves) in [(at(-5000, 0), &[1500][..]), (at(500, 5000), &[1500]), (at(-6000, -3000), &[3500, 1500])] {
-        let mut sim = Sim::new();
-        let gates: Vec<AgentId> = halves.iter().map(|&half| yard(&mut sim, half)).collect();
-        let troop = sim.troop_of(soldier(1, 50.0, 100), start, Vec2::X);
-        sim.march(&troop, Vec2::ZERO, def!(MarchDef { attack: true }));
-        sim.run(10 * SECOND);
-        let mut twin = sim.restored();
-        for sim in [&mut sim, &mut twin] {
-            sim.arrive(1, 120, |_| {});
-        }
-        assert!(gates.iter().all(|&gate| !sim.world.contains(gate)), "from {start}");
-        assert_eq!(twin.world.hash(), sim.world.hash());
-    }
-}
-
-#[test]
-fn a_squad_meets_the_gate_with_its_front() {
-    let mut sim = Sim::new();
-    yard(&mut sim, 1500);
-    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-5000, 300), Vec2::X);
-    sim.march(&troop, Vec2::ZERO, def!(MarchDef { attack: true }));
-    sim.until(60, |sim| !sim.ticks(EventKind::Died).is_empty());
-    assert_in!(sim.squad(&troop).facing.x, ..-0.9);
-}
-
-#[test]
-fn a_squad_that_is_sent_at_somebody_within_finds_the_gate_too() {
-    let mut sim = Sim::new();
-    yard(&mut sim, 1500);
-    let lord = sim.spawn_one(def!(AgentDef { team: Team(2), health: 100 }), Vec2::ZERO);
-    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-4000, 0), Vec2::X);
-    attack(&mut sim, &troop, lord);
-    sim.arrive(1, 90, |_| {});
-    assert_eq!(sim.events.iter().filter(|event| event.kind == EventKind::Died && event.agent == lord).count(), 1);
-}
-
-#[test]
-fn but_one_on_a_plain_march_stops_at_the_near_wall() {
-    let mut sim = Sim::new();
-    yard(&mut sim, 1500);
-    let troop = sim.troop_of(soldier(1, 50.0, 100), at(-4000, 0), Vec2::X);
-    sim.march(&troop, at(-500, 0), MarchDef::default());
-    sim.until(30, |sim| !sim.ticks(EventKind::SquadUnreachable).is_empty());
-    assert_in!(sim.squad(&troop).center.x, ..-1500.0);
-}
-
-#[test]
 fn a_rider_with_a_run_up_charges_its_target_once_and_then_fights_it() {
     for (start, range, mass, impacts) in [(-4000, 50.0, 100.0, 1), (-4000, 200.0, 900.0, 1), (-400, 50.0, 100.0, 0)] {
         let mut sim = Sim::new();
@@ -162,6 +89,19 @@ fn a_rider_with_a_run_up_charges_its_target_once_and_then_fights_it() {
         sim.until(20, |sim| !sim.ticks(EventKind::Died).is_empty());
         let speeds = sim.events.iter().filter(|event| event.kind == EventKind::Impact).map(|event| event.amount);
         assert_eq!(speeds.collect::<Vec<_>>(), vec![900; impacts], "from {start}, range {range}");
+    }
+}
+
+#[test]
+fn a_lone_rider_hunts_down_a_squad_to_the_last_man_on_its_wings() {
+    for place in ring(24, 3000.0) {
+        let mut sim = Sim::new();
+        let mut rider = soldier(1, 50.0, 100);
+        (rider.radius, rider.mass, rider.speed, rider.charge.enable) = (60.0, 500.0, 900.0, true);
+        let troop = sim.loner(rider);
+        let foot = sim.troop_of(def!(AgentDef { team: Team(2), health: 100 }), place, Vec2::X);
+        attack(&mut sim, &troop, foot.men[0]);
+        sim.until(240, |sim| sim.ticks(EventKind::Died).len() == foot.men.len());
     }
 }
 

@@ -2,6 +2,7 @@
 
 use phalanx::*;
 
+use crate::battle_lines::attack;
 use crate::combat::{bow, dummy};
 use crate::squads::Troop;
 use crate::support::*;
@@ -9,10 +10,6 @@ use crate::support::*;
 fn archer() -> AgentDef {
     let weapons = vec![bow(ProjectileDef::default())];
     def!(AgentDef { team: Team(1), speed: 300.0, weapons, chase: def!(ChaseDef { enable: true }) })
-}
-
-fn attack(sim: &mut Sim, troop: &Troop, target: AgentId) {
-    sim.apply(Command::AttackWithSquads { squads: vec![troop.squad], target });
 }
 
 fn aiming_at(sim: &Sim, troop: &Troop, targets: &[AgentId]) -> usize {
@@ -73,7 +70,7 @@ fn a_target_that_leaves_its_squad_is_followed_once_that_has_fallen() {
     let troop = sim.troop_of(archer(), Vec2::ZERO, Vec2::X);
     let theirs = sim.troop_of(dummy(10), at(4000, 0), -Vec2::X);
     attack(&mut sim, &troop, theirs.men[0]);
-    sim.apply(Command::Teleport { agents: vec![theirs.men[0]], positions: on_ground(&[at(4000, 8000)]) });
+    sim.teleport(theirs.men[0], at(4000, 8000));
     sim.send(&theirs.men[..1], at(4000, 8000));
     sim.arrive(1, 90, |_| {});
     assert_eq!(sim.ticks(EventKind::Died).len(), 40);

@@ -33,6 +33,12 @@ impl Sim {
         self.form(men, Vec::new(), grid(10, facing))
     }
 
+    /// A squad of one, at the origin.
+    pub fn loner(&mut self, def: AgentDef) -> Troop {
+        let men = self.spawn(def, &[Vec2::ZERO]);
+        self.form(men, Vec::new(), FormationDef::default())
+    }
+
     pub fn troop(&mut self, center: Vec2, facing: Vec2) -> Troop {
         self.troop_of(def!(AgentDef { speed: 300.0 }), center, facing)
     }

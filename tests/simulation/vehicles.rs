@@ -2,7 +2,6 @@
 
 use phalanx::*;
 
-use crate::combat::{bow, dummy, soldier};
 use crate::support::*;
 
 const TURN_RADIUS: f32 = 500.0;
@@ -97,34 +96,55 @@ fn a_slow_one_is_not_stuck_while_it_turns_round() {
     drive(&mut sim, cart, at(-1500, 0));
 }
 
-fn tank(weapon: WeaponDef, reverse: f32) -> AgentDef {
-    let mut def = soldier(weapon);
-    def.steering = def!(SteeringDef { turn_radius: 300.0, reverse });
-    def
+#[test]
+fn it_backs_off_a_wall_that_its_nose_only_grazes() {
+    for degrees in 1..=10 {
+        let mut sim = Sim::new();
+        sim.build(rectangle(at(100, -9000), at(500, 9000)));
+        let facing = Vec2::from_angle((degrees as f32 - 90.0).to_radians());
+        let steering = def!(SteeringDef { turn_radius: 400.0 });
+        let cart = sim.spawn_one(def!(AgentDef { radius: 100.0, facing, steering }), Vec2::ZERO);
+        sim.send(&[cart], at(-2000, -1500));
+        sim.finish(30);
+        assert_eq!(sim.endings(cart), [EventKind::Arrived], "at {degrees} degrees");
+    }
+}
+
+/// Nine carts that have set out abreast for a gate of this width.
+fn before_a_gate(width: i32, pivot: bool) -> (Sim, Vec<AgentId>) {
+    let mut sim = Sim::new();
+    for side in [-1, 1] {
+        sim.build(rectangle(at(-100, side * width / 2), at(100, side * 9000)));
+    }
+    let steering = def!(SteeringDef { turn_radius: TURN_RADIUS, pivot });
+    let carts = sim.spawn(def!(AgentDef { radius: 120.0, steering }), &block(at(-3500, 0), [3, 3], 450.0));
+    sim.send(&carts, at(4000, 0));
+    (sim, carts)
+}
+
+fn giving_way(sim: &Sim, carts: &[AgentId]) -> usize {
+    carts.iter().filter(|&&cart| sim.world.holdup(cart) == Ok(Some(Holdup::Queuing))).count()
 }
 
 #[test]
-fn it_drives_until_its_weapon_bears_on_a_target_to_its_side_or_behind_it() {
-    for weapon in [bow(ProjectileDef::default()), WeaponDef::default()] {
-        for (place, reverse) in
-            [at(400, 1200), at(0, 120), at(-700, 0)].into_iter().flat_map(|it| [(it, 0.0), (it, 0.5)])
-        {
-            let mut sim = Sim::new();
-            let tank = sim.spawn_one(tank(weapon, reverse), Vec2::ZERO);
-            sim.spawn_one(dummy(30), place);
-            sim.order(&[tank], &[at(6000, 0)], def!(MoveDef { attack: true }));
-            sim.until(60, |sim| !sim.endings(tank).is_empty());
-            assert_eq!(sim.ticks(EventKind::Died).len(), 1, "range {}, at {place}, reverse {reverse}", weapon.range);
+fn those_that_come_abreast_merge_into_a_file_before_a_gate() {
+    for (width, pivot) in [(400, false), (500, false), (700, false), (300, true), (500, true)] {
+        let (mut sim, carts) = before_a_gate(width, pivot);
+        sim.until(10, |sim| giving_way(sim, &carts) > 0);
+        let mut twin = sim.restored();
+        for sim in [&mut sim, &mut twin] {
+            sim.finish(40);
+            sim.all_ended(&carts, EventKind::Arrived);
         }
+        assert_eq!(twin.world.hash(), sim.world.hash());
     }
 }
 
 #[test]
-fn a_squad_of_them_does_not_halt_for_an_enemy_that_it_cannot_bear_on() {
-    let mut sim = Sim::new();
-    let troop = sim.troop_of(tank(bow(ProjectileDef::default()), 0.0), Vec2::ZERO, Vec2::X);
-    let [aside, _] = [at(-300, 2000), at(5000, 0)].map(|place| sim.spawn_one(dummy(30), place));
-    sim.march(&troop, at(4000, 0), def!(MarchDef { attack: true }));
-    sim.arrive(1, 60, |_| {});
-    assert!(sim.world.contains(aside) && sim.ticks(EventKind::Died).len() == 1);
+fn one_that_gives_way_goes_on_when_there_are_no_vehicles_any_more() {
+    let (mut sim, carts) = before_a_gate(500, false);
+    sim.until(10, |sim| giving_way(sim, &carts) > 0);
+    carts.iter().for_each(|&cart| sim.change(cart, def!(AgentChange { steering: Some(SteeringDef::default()) })));
+    sim.finish(40);
+    sim.all_ended(&carts, EventKind::Arrived);
 }

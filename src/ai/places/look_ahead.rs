@@ -4,10 +4,13 @@ use super::{Adviser, Reason, Request};
 use crate::agents::{Activity, Gap};
 use crate::ai::Stance;
 use crate::base::math::{length, max, min};
+use crate::spatial::mask;
 
 /// Somebody is in the way within this gap, in radii. A shooter that walks up calls on others from farther off.
 const REACH: f32 = 1.5;
 const CALL_REACH: f32 = 3.0;
+/// At the end of a route that falls short, it looks so many radii round for a friend who is in range.
+const FIGHTER_REACH: f32 = 12.0;
 /// The cosine of the greatest angle at which he is still ahead.
 const AHEAD: f32 = 0.5;
 /// Bodies of more than so many times its radius are looked for only if they are its target.
@@ -58,6 +61,19 @@ impl Adviser<'_> {
         ahead.nearest = nearest.map(|(_, other)| other);
         ahead.is_packed = ahead.nearest.is_some_and(|other| self.is_fighting(other) && !self.can_step_in(row, other));
         ahead
+    }
+
+    /// Whether a friend nearby, who does not shoot from much farther, has got into range. If none has, there is no place
+    /// to wait for.
+    pub(super) fn has_fighter_near(&self, request: &Request) -> bool {
+        let (situation, row) = (self.situation, request.row);
+        let (position, range) = (situation.agents.body(row).position, situation.range(row, request.target));
+        let reach = FIGHTER_REACH * situation.agents.profile(row).def.radius;
+        self.tree.any_in_box(position - reach, position + reach, mask::EVERYBODY, |other| {
+            self.is_fighting(other)
+                && self.is_fighting_friend(row, other)
+                && !situation.outranges(situation.agents.profile(other), range)
+        })
     }
 
     /// The friend behind whom a chaser has queued, if he is in its way as before. That spares it a look at all others.

@@ -169,7 +169,9 @@ impl Adviser<'_> {
         Some(match (request.reason, ahead.nearest) {
             (Reason::NearsFiringLine, _) if chase.in_range && ahead.is_packed => Advice::Stay,
             (Reason::NearsFiringLine, _) => return None,
-            (Reason::HasNoRoute, None) => self.find_any_place(request).unwrap_or(Advice::GiveUp),
+            (Reason::HasNoRoute, nearest) if nearest.is_none() || !self.has_fighter_near(request) => {
+                self.find_any_place(request).unwrap_or(Advice::GiveUp)
+            }
             _ if ahead.has_called && !ahead.is_packed && chase.setbacks < MOST_SETBACKS => Advice::Close,
             (Reason::HasWaited, None) => Advice::Close,
             (_, nearest) if is_flanking && chase.setbacks > 1 => Advice::Wait(nearest),

@@ -5,6 +5,7 @@
 //! signal says. The passage is forgotten when nobody has waited for a while.
 
 mod meeting;
+mod merging;
 mod passage;
 mod saved;
 mod signal;
@@ -14,6 +15,7 @@ use bytemuck::NoUninit;
 use glam::Vec2;
 use serde::Serialize;
 
+use merging::Merging;
 use passage::{NOBODY, Passage};
 use signal::{Queue, STALL_TIME};
 use survey::{Section, Spot};
@@ -57,6 +59,7 @@ pub struct Passages {
     /// By passage.
     queues: Vec<[Queue; 2]>,
     nearby: Vec<u32>,
+    merging: Merging,
 }
 
 impl Passages {
@@ -177,7 +180,13 @@ impl Orders {
         index: &mut Index,
         events: &mut Events,
     ) {
-        if !movers.clock.tick.is_multiple_of(REVIEW_PERIOD) || self.passages.is_empty() {
+        if !movers.clock.tick.is_multiple_of(REVIEW_PERIOD) {
+            return;
+        }
+        if movers.locomotion.has_vehicles() {
+            self.passages.merging.review(&self.passages.tickets, movers, attitudes, index);
+        }
+        if self.passages.is_empty() {
             return;
         }
         self.passages.prune(movers);

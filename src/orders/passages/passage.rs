@@ -125,7 +125,7 @@ impl Passage {
     /// Whether an agent that queued on `side` has got through, or has turned elsewhere.
     pub fn is_done_with(&self, row: usize, side: usize, spot: Spot, movers: &Movers) -> bool {
         let shows_its_way = match movers.walk(row).pause {
-            Pause::None => movers.walk(row).is_walking,
+            Pause::None | Pause::GivingWay => movers.walk(row).is_walking,
             // The goal of a chase or an escort may come over to its own side.
             Pause::Waiting => movers.body(row).activity != Activity::Moving,
             Pause::Diverted => false,

@@ -54,7 +54,7 @@ impl Passages {
 
     /// The bytes in use.
     pub fn memory(&self) -> usize {
-        self.passages.memory() + self.tickets.memory() + held(&self.queues) + held(&self.nearby)
+        self.passages.memory() + self.tickets.memory() + held(&self.queues) + held(&self.nearby) + self.merging.memory()
     }
 
     /// An agent's record, for a diff.
