@@ -8,12 +8,6 @@ static PhxWorld *world;
 static PhxAgentId troops[TROOPS][TROOP];
 static PhxSquadHandle squads[SQUADS], part;
 
-static void add_box(uint64_t id, int left, int top, int right, int bottom) {
-    const PhxVec3 low = at(left, top), high = at(right, bottom);
-    const PhxVec2 corners[] = {{low.x, low.y}, {high.x, low.y}, {high.x, high.y}, {low.x, high.y}};
-    OK(phx_obstacle_add(world, id, corners, COUNT(corners)));
-}
-
 // A wall across the map, with a gap for the squads at Y = 2000 and a door at Y = 6000.
 static void build_ground(void) {
     PhxMapDef map;
@@ -21,9 +15,9 @@ static void build_ground(void) {
     map.columns = 80;
     map.rows = 100;
     OK(phx_map_set(world, &map, NULL, 0, NULL, 0));
-    add_box(1, 3800, 0, 4200, 1850);
-    add_box(2, 3800, 2150, 4200, 5950);
-    add_box(3, 3800, 6050, 4200, 10000);
+    add_box(world, 1, 3800, 0, 4200, 1850);
+    add_box(world, 2, 3800, 2150, 4200, 5950);
+    add_box(world, 3, 3800, 6050, 4200, 10000);
 }
 
 static void muster(void) {

@@ -73,6 +73,12 @@ PhxWorld *move_to_new_world(PhxWorld *world, PhxBool network) {
 
 PhxVec3 at(int x, int y) { return (PhxVec3){(float)x, (float)y, 0}; }
 
+void add_box(PhxWorld *world, uint64_t id, int left, int top, int right, int bottom) {
+    const PhxVec3 low = at(left, top), high = at(right, bottom);
+    const PhxVec2 corners[] = {{low.x, low.y}, {high.x, low.y}, {high.x, high.y}, {low.x, high.y}};
+    OK(phx_obstacle_add(world, id, corners, COUNT(corners)));
+}
+
 void spawn_block(PhxWorld *world, const PhxAgentDef *def, PhxVec3 center, size_t count, PhxAgentId *agents) {
     static PhxVec3 positions[4096];
     PhxFormationDef block = default_formation();
@@ -130,6 +136,7 @@ int main(int argc, char **argv) {
     printf("melee %016" PRIx64 "\n", play_melee());
     printf("storm %016" PRIx64 "\n", play_storm());
     printf("drill %016" PRIx64 "\n", play_drill());
+    printf("raid %016" PRIx64 "\n", play_raid());
     printf("match %016" PRIx64 "\n", play_match());
     printf("fixtures %016" PRIx64 "\n", play_fixtures(argv[1]));
     EXPECT(fegetround() == rounding && denormals_are_flushed() == flushes && (tasks > 0) == (executor != NULL));

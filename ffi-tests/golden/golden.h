@@ -21,6 +21,7 @@ PhxWorld *move_to_new_world(PhxWorld *world, PhxBool network);
 int was_raised(PhxEventKind kind);
 
 PhxVec3 at(int x, int y);
+void add_box(PhxWorld *world, uint64_t id, int left, int top, int right, int bottom);
 void spawn_block(PhxWorld *world, const PhxAgentDef *def, PhxVec3 center, size_t count, PhxAgentId *agents);
 
 uint64_t play_clash(void);
@@ -29,6 +30,7 @@ uint64_t play_skirmish(void);
 uint64_t play_melee(void);
 uint64_t play_storm(void);
 uint64_t play_drill(void);
+uint64_t play_raid(void);
 uint64_t play_match(void);
 
 #endif

@@ -79,13 +79,15 @@ fn but_one_on_a_plain_march_stops_at_the_near_wall() {
 }
 
 #[test]
-fn a_gate_that_is_rebuilt_behind_the_first_ranks_is_broken_again() {
+fn a_gate_that_is_rebuilt_as_a_squad_makes_for_the_breach_is_broken_again() {
     let mut sim = Sim::new();
     let gate = yard(&mut sim, 1500);
     let (def, place) = (sim.world.agent_def(gate).unwrap(), sim.position(gate));
-    let troop = sim.troop_of(soldier(1, 150.0, 100), at(4000, 0), -Vec2::X);
+    let troop = sim.loner(soldier(1, 300.0, 100));
+    sim.teleport(troop.men[0], at(4000, 0));
     sim.march(&troop, Vec2::ZERO, def!(MarchDef { attack: true }));
-    sim.until(60, |sim| sim.squad(&troop).center.x < 1550.0);
+    sim.until(60, |sim| !sim.world.contains(gate));
+    sim.run(SECOND / 3);
     sim.spawn_one(def, place);
     sim.arrive(1, 90, |_| {});
     assert_eq!(sim.ticks(EventKind::Died).len(), 2);
