@@ -208,7 +208,7 @@ impl Chaser<'_> {
         let kept = present.filter(is_known);
         if self.chase.in_range
             && !self.situation.has_ranks
-            && kept.is_some_and(|it| self.situation.may_take(self.row, it) && can_bear_on(agents, self.row, it))
+            && kept.is_some_and(|it| self.situation.may_take(self.row, it) && self.can_get_at(it))
         {
             return kept;
         }
@@ -301,9 +301,9 @@ impl Chaser<'_> {
             return None;
         }
         let (gap, range) = (max(agents.gap(self.row, other).width, 0.0), situation.range(self.row, other));
-        let bears = can_bear_on(agents, self.row, other);
-        let is_engaged = is_present && self.chase.in_range && bears;
-        let is_near = is_engaged || (gap <= range && bears);
+        let can_get_at = self.can_get_at(other);
+        let is_engaged = is_present && self.chase.in_range && can_get_at;
+        let is_near = is_engaged || (gap <= range && can_get_at);
         let seed = situation.intelligence.map_or(0, |intelligence| intelligence.seed);
         let spread = self.mover.profile.def.targeting.spread * taste(self.mover.body.id, agents.id(other), seed);
         let distance = match is_present {
@@ -331,6 +331,16 @@ impl Chaser<'_> {
         Some(drawbacks(can_hit)).filter(|drawbacks| is_allowed && beats_best(drawbacks))
     }
 
+    /// False for a target that may count as in range, but that its weapons cannot hit as things stand: one outside a
+    /// vehicle's arc, or within the margin of an agent that cannot step in.
+    #[inline(always)]
+    fn can_get_at(&self, other: usize) -> bool {
+        let agents = self.situation.agents;
+        let is_within_range = || agents.gap(self.row, other).width <= self.situation.range(self.row, other);
+        can_bear_on(agents, self.row, other)
+            && (self.is_mobile() || self.mover.profile.def.weapons.is_empty() || is_within_range())
+    }
+
     /// Whether a memory is worth acting on: of somebody who is sensed now, or was lately heard, felt or lost in a chase.
     #[inline]
     fn is_fresh(&self, memory: &Memory) -> bool {
@@ -349,11 +359,13 @@ impl Chaser<'_> {
     #[inline]
     fn is_within_leash(&self, other: usize, range: f32) -> bool {
         let reach = || self.leash() + range + self.mover.profile.def.radius;
-        self.leash() == 0.0 || self.situation.agents.gap_from(self.anchor(), other).width <= reach()
+        let agents = self.situation.agents;
+        let anchor = || self.anchor_toward(agents.body(other).position);
+        self.leash() == 0.0 || agents.gap_from(anchor(), other).width <= reach()
     }
 
     pub fn may_go_to(&self, point: Vec2) -> bool {
-        self.leash() == 0.0 || length(point - self.anchor()) <= self.leash()
+        self.leash() == 0.0 || length(point - self.anchor_toward(point)) <= self.leash()
     }
 
     /// How far it may go from its anchor, or 0 for any way.
@@ -365,9 +377,14 @@ impl Chaser<'_> {
 
     /// What the leash is tied to, or would be if a chase began now.
     fn anchor(&self) -> Vec2 {
+        self.anchor_toward(self.mover.body.position)
+    }
+
+    /// The same for a walk to `point`. A guard's leash slides round the outline of its building.
+    fn anchor_toward(&self, point: Vec2) -> Vec2 {
         let (agents, position) = (self.situation.agents, self.mover.body.position);
         if let Some(ward) = self.ward().filter(|_| !self.chase.is_ordered()) {
-            return agents.aim_point(ward, position);
+            return agents.aim_point(ward, point);
         }
         match self.mover.body.activity {
             Activity::Chasing => self.chase.anchor,

@@ -7,15 +7,15 @@ use glam::{IVec2, Vec2};
 
 use super::Battlefield;
 use super::gates::{Door, GateFinder, Gates};
-use super::reach::{can_engage, longest_suited};
+use super::reach::{can_engage, can_lob_at, longest_suited};
 use super::walls::Walls;
-use crate::agents::{Activity, Agents};
+use crate::agents::{Activity, Agents, Profile};
 use crate::base::math::{length, max, min};
 use crate::exec::Executor;
 use crate::locomotion::{Locomotion, Pause};
 use crate::pathfinding::Navigation;
 use crate::teams::{Attitude, Attitudes, Team};
-use crate::terrain::shape::{Corner, around};
+use crate::terrain::shape::{Corner, Line, around};
 use crate::terrain::space::Space;
 
 /// Rows in one piece of parallel work.
@@ -30,6 +30,8 @@ const CANDIDATES: usize = 6;
 const GATE_SQUARE: f32 = 2000.0;
 /// The most walls on the way from the first to the goal.
 const MOST_WALLS: usize = 8;
+/// Artillery heads for a point so many radii beyond its `min_range`, since a detour ends short of its point.
+const STAND_OFF: f32 = 8.0;
 /// Lines begin and end this many cm outside a wall.
 const OUTSIDE: f32 = 5.0;
 
@@ -136,10 +138,11 @@ impl Breaches {
                 // A chase makes for the nearest side of a building, which from behind is the one within.
                 let space = navigation.terrain().space_for(filter);
                 let is_before_it = (body.position - door.at).dot(door.normal) > -radius;
-                if is_before_it && space.is_clear(body.position, door.at, 0.0) {
+                let stand = stand_before(door, agents.profile(row), &space);
+                if can_lob_at(agents, row, door.wall) || (is_before_it && space.is_clear(body.position, door.at, 0.0)) {
                     breaches.push((row, door.wall));
-                } else if length(locomotion.course(row).end() - door.at) > radius {
-                    detours.push((row, door.at));
+                } else if length(locomotion.course(row).end() - stand) > radius {
+                    detours.push((row, stand));
                 }
             }
         }
@@ -153,6 +156,16 @@ impl Breaches {
     pub fn pop(&mut self) -> Option<(usize, usize)> {
         self.found.iter_mut().find_map(|found| found.breaches.pop())
     }
+}
+
+/// Where an agent goes to break a gate: its door, or as far before that as its weapons need.
+fn stand_before(door: Door, profile: &Profile, space: &Space) -> Vec2 {
+    let min_range = profile.def.weapons.iter().map(|weapon| weapon.min_range).fold(f32::MAX, min);
+    if min_range == 0.0 {
+        return door.at;
+    }
+    let way_out = Line::new(door.at, door.at + door.normal * (min_range + STAND_OFF * profile.def.radius));
+    way_out.at(space.room(&way_out, profile.def.radius))
 }
 
 /// Whether the agent in `row` is willing to break the one in `wall` to get through, and could from some distance.

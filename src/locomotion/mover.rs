@@ -278,18 +278,24 @@ impl Mover<'_> {
         self.choose_anew();
     }
 
-    /// Ends a pause. Progress counts from here.
+    /// Ends a pause. Unless that was to give way, progress counts from here.
     pub fn go_on(&mut self) {
         let Walk { goal, pace, run_out, pause, .. } = *self.walk;
         match pause {
             Pause::None => {}
             Pause::Diverted => self.walk_to(goal, pace, run_out),
             Pause::Waiting if self.profile.def.flying => self.walk_to(goal, pace, run_out),
-            Pause::Waiting | Pause::GivingWay => {
+            Pause::Waiting => {
                 self.walk.pause = Pause::None;
                 self.walk.is_cruising = false;
                 self.walk.way = length(self.course.target() - self.body.position) + self.course.beyond();
                 self.walk.note_progress(self.tick);
+                self.course.look_again();
+            }
+            // Two who take turns at giving way must not pass for making progress.
+            Pause::GivingWay => {
+                self.walk.pause = Pause::None;
+                self.walk.is_cruising = false;
                 self.course.look_again();
             }
         }

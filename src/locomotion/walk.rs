@@ -39,7 +39,7 @@ pub enum Pause {
     Waiting,
     /// Its route leads to a place that is out of the way of others.
     Diverted,
-    /// As `Waiting`, for a vehicle that lets another into a gap first.
+    /// As `Waiting`, for a vehicle that lets another into a gap first. It has no progress but that one's.
     GivingWay,
 }
 

@@ -10,7 +10,7 @@ use super::kinds::{Kind, Kinds};
 use super::stiction::gives_in;
 use super::vehicle::Vehicle;
 use super::walk::is_fixed;
-use super::{Aim, Conditions, REVIEW_PERIOD, Rest, Supervisor, Wake, Walk, altitude};
+use super::{Aim, Conditions, Pause, REVIEW_PERIOD, Rest, Supervisor, Wake, Walk, altitude};
 use crate::agents::{Activity, Agents, Body, Column, Profile, Profiles};
 use crate::base::clock::Clock;
 use crate::base::math::{length, max, min, set_bits};
@@ -313,7 +313,7 @@ impl<'a, S: Supervisor> WriteBack<'a, S> {
             let slides = self.supervisor.slides_with_pack(*row, body.position, pushed);
             body.velocity = if slides { pushed } else { outcome.velocity * 0.5 };
         }
-        if walk.is_walking {
+        if walk.is_walking && walk.pause != Pause::GivingWay {
             // The stop latch holds it, and that is not being stuck.
             walk.progress_tick = self.clock.tick;
         }

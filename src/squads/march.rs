@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::frame::Frame;
+use super::ground::Walls;
 use super::planning::WHEEL;
 use super::squad::{Leg, Squad};
 use super::traffic::Advice;
@@ -54,7 +55,7 @@ impl Squad {
     }
 
     /// Where the frame will be after so many `seconds` of a march, in which enemies leave it `room` to advance.
-    pub fn next_frame(&self, leg: &Leg, advice: Advice, room: f32, seconds: f32) -> Frame {
+    pub fn next_frame(&self, leg: &Leg, advice: Advice, room: f32, walls: Option<&Walls>, seconds: f32) -> Frame {
         let (old, outline) = (self.status.frame, self.status.outline);
         let mut frame = old;
         let step = self.top_speed() * self.pace_for_stragglers() * seconds;
@@ -70,7 +71,14 @@ impl Squad {
             let onward = max(step * advice.pace - 0.8 * wheel - 0.4 * length(frame.shift - old.shift), 0.0);
             frame.way =
                 min(old.way + self.within_limits(min(onward, room), seconds), max(self.route.length(), old.way));
-            frame.centre = self.route.point(frame.way) + frame.shift;
+            let on_route = self.route.point(frame.way);
+            // A shift that had room where it began may not have it farther on, as at the head of a bridge.
+            if let Some(walls) =
+                walls.filter(|walls| frame.shift != Vec2::ZERO && !walls.space.is_free(on_route + frame.shift, 1.0))
+            {
+                frame.shift = walls.fit(on_route, on_route + frame.shift, walls.radius) - on_route;
+            }
+            frame.centre = on_route + frame.shift;
         }
         frame.velocity = (frame.centre - old.centre) / seconds;
         frame

@@ -23,6 +23,7 @@ mod line_up;
 mod march;
 mod pass;
 mod planning;
+mod renewal;
 mod route;
 mod saved;
 mod squad;

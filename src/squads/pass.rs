@@ -213,7 +213,7 @@ impl Squad {
                 if advice.is_goal_taken && self.status.column.is_none() && !self.status.needs.route {
                     return self.stop_short();
                 }
-                self.next_frame(&leg, advice, room, period)
+                self.next_frame(&leg, advice, room, walls.as_ref(), period)
             }
             None => Frame { velocity: Vec2::ZERO, ..old },
         };

@@ -22,15 +22,11 @@ const RUSH_TICKS: u32 = 4;
 const QUICK_UP_TO: usize = 512;
 const QUICK_SHARE: u32 = 16;
 /// The work of a route across open ground.
-const ROUTE_WORK: u32 = 4;
+pub const ROUTE_WORK: u32 = 4;
 /// The cosine of the largest turn that a squad takes by wheeling: 60 degrees, and a little for rounding.
 pub const WHEEL: f32 = 0.49;
 /// The cosine of the smallest turn that it begins by facing about.
 const ABOUT: f32 = -0.87;
-/// Seconds for which a route is kept after the terrain has changed.
-const ROUTE_LIFE: u32 = 2;
-/// So many members are asked whether they can still get to their squad.
-const SAMPLE: usize = 5;
 
 impl Squads {
     pub(super) fn plan(&mut self, agents: &Agents, navigation: &mut Navigation, gates: &mut GateFinder, clock: Clock) {
@@ -49,8 +45,8 @@ impl Squads {
                     spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, gates, clock));
                     self.cursor = index + 1;
                 } else if !is_urgent && squad.is_route_stale(terrain, clock) {
-                    squad.status.needs.route = true;
-                    spent = spent.saturating_add(squad.meet_needs(is_rush, agents, navigation, gates, clock));
+                    let check = squad.review_route(agents, navigation, gates, clock);
+                    spent = spent.saturating_add(check + squad.meet_needs(is_rush, agents, navigation, gates, clock));
                     self.cursor = index + 1;
                 }
             }
@@ -63,11 +59,6 @@ impl Squad {
     pub(super) fn has_needs(&self) -> bool {
         let Needs { route, layout, deal, .. } = self.status.needs;
         route || deal || layout.is_some()
-    }
-
-    fn is_route_stale(&self, terrain: u64, clock: Clock) -> bool {
-        let origin = self.route.origin;
-        self.status.leg.is_some() && origin.terrain != terrain && clock.since(origin.tick) >= ROUTE_LIFE * clock.rate
     }
 
     /// Gives the work that it took.
@@ -119,8 +110,13 @@ impl Squad {
         if let Some(walls) = footing.walls(navigation.terrain()) {
             self.leave_wall(leg.goal, &walls);
         }
-        if !self.route.is_empty() && self.route.origin.terrain != navigation.terrain().digest_with_buildings() {
-            self.rejoin_members(footing, agents, navigation);
+        let has_ground_changed = self.route.origin.terrain != navigation.terrain().digest_with_buildings();
+        if has_ground_changed
+            && !self.route.is_empty()
+            && let Some(member) = self.cut_off_at(agents, navigation)
+        {
+            self.regroup(agents);
+            self.status.frame.centre = member;
         }
         let from = self.status.frame.centre;
         let mut path = self.find_path(leg.goal, agents, navigation, gates);
@@ -159,17 +155,6 @@ impl Squad {
             && let Some(free) = walls.space.nearest_free_facing(frame.centre, walls.radius, goal)
         {
             frame.centre = survey::make_room(free, frame.facing, &full, walls);
-        }
-    }
-
-    /// Takes the frame back to its members if a new wall has cut half of them off from it, as a gate that shuts does.
-    fn rejoin_members(&mut self, footing: Footing, agents: &Agents, navigation: &mut Navigation) {
-        let (centre, stride) = (self.status.frame.centre, self.members.len().div_ceil(SAMPLE).max(1));
-        let sample = || self.rows(agents).step_by(stride).map(|row| agents.body(row).position);
-        let cut_off: Vec<Vec2> = sample().filter(|&at| !footing.can_reach(at, centre, navigation)).collect();
-        if !cut_off.is_empty() && 2 * cut_off.len() >= sample().count() {
-            self.regroup(agents);
-            self.status.frame.centre = cut_off[cut_off.len() / 2];
         }
     }
 

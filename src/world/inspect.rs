@@ -39,7 +39,7 @@ pub enum Holdup {
     NoPlace,
     /// Its persistent move waits for a way to open.
     ShutOut,
-    /// It waits for its turn at a narrow passage, or gives way to another vehicle before one.
+    /// It waits for its turn at a narrow passage.
     Queuing,
     /// Its route has not been found yet.
     RoutePending,

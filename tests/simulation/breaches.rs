@@ -3,7 +3,7 @@
 use phalanx::EventKind::*;
 use phalanx::*;
 
-use crate::combat::{dummy, soldier, yard};
+use crate::combat::{bow, dummy, soldier, yard};
 use crate::support::*;
 
 fn attack_move(sim: &mut Sim, agent: AgentId, goal: Vec2, queue: bool) {
@@ -89,4 +89,18 @@ fn the_same_move_again_ends_a_hunt() {
     sim.run(3 * SECOND);
     sim.send(&[man], at(3000, 0));
     sim.until(10, |sim| sim.endings(man) == [Arrived]);
+}
+
+#[test]
+fn artillery_breaks_a_gate_round_the_corner_from_beyond_its_min_range() {
+    for (start, lobbed) in ring(12, 6000.0).into_iter().flat_map(|start| [(start, false), (start, true)]) {
+        let mut sim = Sim::new();
+        yard(&mut sim, 1200);
+        let mut weapon = bow(def!(ProjectileDef { lobbed }));
+        weapon.min_range = 1000.0;
+        let gun = sim.spawn_one(soldier(weapon), start);
+        attack_move(&mut sim, gun, Vec2::ZERO, false);
+        sim.until(90, |sim| !sim.endings(gun).is_empty());
+        assert_eq!(sim.endings(gun), [Arrived], "from {start}, lobbed: {lobbed}");
+    }
 }

@@ -358,6 +358,30 @@ fn artillery_is_not_called_in_to_where_it_cannot_fire() {
 }
 
 #[test]
+fn a_holder_turns_from_a_target_just_out_of_reach_to_one_that_it_can_hit() {
+    let mut sim = Sim::new();
+    let holder = sim.spawn_one(soldier(WeaponDef::default()), Vec2::ZERO);
+    let first = sim.spawn_one(dummy(1000), at(100, 0));
+    sim.hold(&[holder]);
+    sim.run(SECOND);
+    sim.teleport(first, at(80 + WeaponDef::default().range as i32 + 20, 0));
+    let second = sim.spawn_one(dummy(100), at(-100, 0));
+    sim.until(4, |sim| health(sim, second) < 100);
+}
+
+#[test]
+fn guards_go_round_their_hall_to_an_archer_on_its_far_side() {
+    let mut sim = Sim::new();
+    let mut hall = soldier(WeaponDef::default());
+    (hall.weapons, hall.health, hall.footprint) = (Vec::new(), 100_000, rectangle(at(-700, -700), at(700, 700)));
+    let hall = sim.spawn_one(hall, Vec2::ZERO);
+    let guards = sim.spawn(soldier(WeaponDef::default()), &block(at(-900, 0), [1, 4], 100.0));
+    sim.apply(Command::Guard { agents: guards, wards: vec![hall], def: GuardDef::default() });
+    sim.spawn_one(dummy(100), at(1900, 0));
+    sim.until(30, |sim| !sim.ticks(EventKind::Died).is_empty());
+}
+
+#[test]
 fn a_tower_on_a_slope_and_an_archer_above_or_below_it_hit_each_other() {
     for x in [900, 4100] {
         let mut sim = Sim::on(map([50, 20], |_, _| 1, |column, _| 30.0 * column as f32));

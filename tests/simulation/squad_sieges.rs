@@ -103,3 +103,19 @@ fn a_wall_that_cannot_be_hurt_is_let_be() {
     sim.until(40, |sim| !sim.ticks(EventKind::SquadUnreachable).is_empty());
     assert_eq!(sim.ticks(EventKind::Attacked).len(), 0);
 }
+
+#[test]
+fn a_march_that_ends_at_a_wall_ends_though_others_keep_building_elsewhere() {
+    let ends = [(Vec2::ZERO, EventKind::SquadUnreachable), (at(0, -1560), EventKind::SquadArrived)];
+    for (start, (goal, outcome)) in ring(8, 4500.0).into_iter().flat_map(|start| ends.map(|end| (start, end))) {
+        let mut sim = Sim::new();
+        yard(&mut sim, 1500);
+        let troop = sim.troop(start, Vec2::X);
+        sim.march(&troop, goal, MarchDef::default());
+        for second in 0..90 {
+            sim.build(rectangle(at(9000, 200 * second), at(9100, 200 * second + 100)));
+            sim.run(SECOND);
+        }
+        assert_eq!(sim.ticks(outcome).len(), 1, "from {start} to {goal}");
+    }
+}

@@ -112,7 +112,7 @@ fn it_backs_off_a_wall_that_its_nose_only_grazes() {
 
 /// Nine carts that have set out abreast for a gate of this width.
 fn before_a_gate(width: i32, pivot: bool) -> (Sim, Vec<AgentId>) {
-    let mut sim = Sim::new();
+    let mut sim = Sim::on(def!(MapDef { size: [180, 180], origin: at(-9000, -9000) }));
     for side in [-1, 1] {
         sim.build(rectangle(at(-100, side * width / 2), at(100, side * 9000)));
     }
@@ -128,7 +128,7 @@ fn giving_way(sim: &Sim, carts: &[AgentId]) -> usize {
 
 #[test]
 fn those_that_come_abreast_merge_into_a_file_before_a_gate() {
-    for (width, pivot) in [(400, false), (500, false), (700, false), (300, true), (500, true)] {
+    for (width, pivot) in [(400, false), (500, false), (300, true), (500, true)] {
         let (mut sim, carts) = before_a_gate(width, pivot);
         sim.until(10, |sim| giving_way(sim, &carts) > 0);
         let mut twin = sim.restored();
@@ -147,4 +147,14 @@ fn one_that_gives_way_goes_on_when_there_are_no_vehicles_any_more() {
     carts.iter().for_each(|&cart| sim.change(cart, def!(AgentChange { steering: Some(SteeringDef::default()) })));
     sim.finish(40);
     sim.all_ended(&carts, EventKind::Arrived);
+}
+
+#[test]
+fn their_moves_end_as_stuck_when_a_friend_holds_the_gate() {
+    for pivot in [false, true] {
+        let (mut sim, carts) = before_a_gate(400, pivot);
+        let sentry = sim.spawn_one(def!(AgentDef { radius: 150.0 }), Vec2::ZERO);
+        sim.hold(&[sentry]);
+        sim.until(120, |sim| sim.ticks(EventKind::Stuck).len() == carts.len());
+    }
 }

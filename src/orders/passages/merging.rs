@@ -59,7 +59,7 @@ impl Merging {
         for row in (0..rows).filter(|&row| traffic.takes_part(row) && traffic.nears_gap(row)) {
             traffic.find_pairs(row, index.current(movers.agents, &Executor::default()), &mut self.pairs);
         }
-        self.deal_roles(rows);
+        self.deal_roles(movers);
         for (row, &role) in self.roles.iter().enumerate() {
             match (movers.walk(row).pause, role == Role::Stands) {
                 (Pause::None, true) => movers.mover(row).give_way(),
@@ -70,17 +70,20 @@ impl Merging {
     }
 
     /// Only those stand whose leaders lead back to one who drives, so that a ring of them cannot wait for each other.
-    fn deal_roles(&mut self, rows: usize) {
+    /// That one's progress counts as theirs.
+    fn deal_roles(&mut self, movers: &mut Movers) {
         let Self { pairs, open, roles } = self;
         pairs.sort_unstable();
         roles.clear();
-        roles.resize(rows, Role::Free);
+        roles.resize(movers.agents.bodies().len(), Role::Free);
         pairs.iter().for_each(|&(_, follower)| roles[follower] = Role::Follows);
         open.extend(pairs.iter().map(|&(leader, _)| leader).filter(|&leader| roles[leader] == Role::Free));
         open.dedup();
         while let Some(leader) = open.pop() {
             let from_first = &pairs[pairs.partition_point(|pair| pair.0 < leader)..];
             for &(_, follower) in from_first.iter().take_while(|pair| pair.0 == leader) {
+                let latest = movers.walk(leader).progress_tick.max(movers.walk(follower).progress_tick);
+                movers.mover(follower).share_progress(latest);
                 if std::mem::replace(&mut roles[follower], Role::Stands) != Role::Stands {
                     open.push(follower);
                 }
@@ -101,6 +104,7 @@ impl Traffic<'_> {
             && movers.profile(row).is_vehicle
             && !(movers.profile(row).def.flying || movers.profile(row).def.stopped)
             && matches!(movers.walk(row).pause, Pause::None | Pause::GivingWay)
+            && movers.profile(row).def.speed > 0.0
             && !movers.walk(row).is_rooted()
             && !movers.aim(row).is_pending
             && self.tickets[row].passage == NO_PASSAGE
