@@ -128,7 +128,7 @@ fn giving_way(sim: &Sim, carts: &[AgentId]) -> usize {
 
 #[test]
 fn those_that_come_abreast_merge_into_a_file_before_a_gate() {
-    for (width, pivot) in [(400, false), (500, false), (300, true), (500, true)] {
+    for (width, pivot) in [(400, false), (500, false), (700, false), (300, true), (500, true)] {
         let (mut sim, carts) = before_a_gate(width, pivot);
         sim.until(10, |sim| giving_way(sim, &carts) > 0);
         let mut twin = sim.restored();

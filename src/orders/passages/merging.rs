@@ -8,18 +8,21 @@ use glam::Vec2;
 use super::survey::{Section, project};
 use super::{NO_PASSAGE, Ticket};
 use crate::agents::{Activity, Column};
-use crate::base::math::length;
+use crate::base::math::{length, max, min};
 use crate::base::memory::held;
 use crate::exec::Executor;
 use crate::locomotion::{Movers, Pause};
 use crate::spatial::{Index, Tree, mask};
 use crate::teams::Attitudes;
-use crate::terrain::shape::Line;
+use crate::terrain::shape::{Line, around, grown};
 
 /// In a gap wider than so many radii, vehicles find room abreast.
 const NARROW: f32 = 9.0;
 /// They begin to merge so many turn radii and so many radii before it.
 const HORIZON: [f32; 2] = [3.0, 6.0];
+/// It looks for a gap at points so many radii apart, but at no more than so many.
+const PROBE_STEP: f32 = 1.4;
+const MOST_PROBES: f32 = 32.0;
 /// Two ways meet if they come within so many times the sum of the two radii.
 const MEETING: f32 = 1.3;
 /// The lead that the first one gets, in the same unit.
@@ -45,6 +48,14 @@ enum Role {
     Stands,
 }
 
+#[derive(Clone, Copy)]
+struct Gap {
+    /// Where one vehicle's way enters it.
+    entry: Vec2,
+    /// All measure their ways to this one point, or two could both think that they lead.
+    centre: Vec2,
+}
+
 /// What a review reads.
 struct Traffic<'a> {
     tickets: &'a Column<Ticket>,
@@ -56,8 +67,10 @@ impl Merging {
     pub fn review(&mut self, tickets: &Column<Ticket>, movers: &mut Movers, attitudes: &Attitudes, index: &mut Index) {
         let (traffic, rows) = (Traffic { tickets, movers, attitudes }, movers.agents.bodies().len());
         self.pairs.clear();
-        for row in (0..rows).filter(|&row| traffic.takes_part(row) && traffic.nears_gap(row)) {
-            traffic.find_pairs(row, index.current(movers.agents, &Executor::default()), &mut self.pairs);
+        for row in (0..rows).filter(|&row| traffic.takes_part(row)) {
+            if let Some(gap) = traffic.next_gap(row) {
+                traffic.find_pairs(row, gap, index.current(movers.agents, &Executor::default()), &mut self.pairs);
+            }
         }
         self.deal_roles(movers);
         for (row, &role) in self.roles.iter().enumerate() {
@@ -115,46 +128,44 @@ impl Traffic<'_> {
         Line::new(self.movers.body(row).position, self.movers.aim(row).target)
     }
 
-    fn horizon(&self, row: usize) -> f32 {
-        let def = &self.movers.profile(row).def;
-        HORIZON[0] * def.steering.turn_radius + HORIZON[1] * def.radius
+    /// The first gap on the vehicle's leg, if that is near enough to merge for.
+    fn next_gap(&self, row: usize) -> Option<Gap> {
+        let (def, leg, walls) = (&self.movers.profile(row).def, self.leg(row), self.movers.walls(row));
+        let (horizon, widest) = (HORIZON[0] * def.steering.turn_radius + HORIZON[1] * def.radius, NARROW * def.radius);
+        let (look, step) = (min(horizon, leg.length), max(PROBE_STEP * def.radius, horizon / MOST_PROBES));
+        if !walls.may_touch(grown(around(leg.from, leg.at(look)), 0.5 * widest)) {
+            return None;
+        }
+        let probes = (1..=(look / step).ceil() as u32).map(|probe| leg.at(min(probe as f32 * step, look)));
+        probes
+            .filter(|&point| !walls.is_free(point, 0.5 * widest))
+            .find_map(|entry| Some(Gap { entry, centre: Section::at(&walls, entry, widest)?.centre }))
     }
 
-    fn nears_gap(&self, row: usize) -> bool {
-        let (leg, widest) = (self.leg(row), NARROW * self.movers.profile(row).def.radius);
-        self.movers.aim(row).beyond > 0.0
-            && leg.length < self.horizon(row)
-            && Section::at(&self.movers.walls(row), leg.to, widest).is_some()
-    }
-
-    /// Adds those that the vehicle in `row` forms with the others who pass its corner at about the same time.
-    fn find_pairs(&self, row: usize, tree: &Tree, pairs: &mut Vec<(usize, usize)>) {
-        let (movers, leg) = (self.movers, self.leg(row));
-        let reach = leg.length + 2.0 * LEAD * movers.profile(row).def.radius;
-        tree.each_in_box(leg.to - reach, leg.to + reach, mask::EVERYBODY, |other| {
+    /// Adds those that the vehicle in `row` forms with the others who come to its `gap` at about the same time.
+    fn find_pairs(&self, row: usize, gap: Gap, tree: &Tree, pairs: &mut Vec<(usize, usize)>) {
+        let (movers, clock) = (self.movers, self.movers.clock);
+        let reach = length(gap.centre - movers.body(row).position) + 2.0 * LEAD * movers.profile(row).def.radius;
+        let is_getting_on =
+            |&(leader, _): &(usize, usize)| clock.since(movers.walk(leader).progress_tick) < PATIENCE * clock.rate;
+        tree.each_in_box(gap.centre - reach, gap.centre + reach, mask::EVERYBODY, |other| {
             let is_friend = || !self.attitudes.agents_block(movers.body(row).party(), movers.body(other).party());
             let collides = || movers.profile(row).collides_with(movers.profile(other));
             if other != row && self.takes_part(other) && is_friend() && collides() {
-                let is_getting_on = |pair: &(usize, usize)| {
-                    movers.clock.since(movers.walk(pair.0).progress_tick) < PATIENCE * movers.clock.rate
-                };
-                pairs.extend(self.order_at_corner(row, other).filter(is_getting_on));
+                pairs.extend(self.order_at(gap, row, other).filter(is_getting_on));
             }
         });
     }
 
-    /// The leader and the follower, if the two would get to the corner of the one in `row` too close together.
-    fn order_at_corner(&self, row: usize, other: usize) -> Option<(usize, usize)> {
+    /// The leader and the follower, if the two would get to the `gap` of the one in `row` too close together.
+    fn order_at(&self, gap: Gap, row: usize, other: usize) -> Option<(usize, usize)> {
         let [own, theirs] = [row, other].map(|row| self.leg(row));
         let radii = self.movers.profile(row).def.radius + self.movers.profile(other).def.radius;
-        let (_, miss) = project(own.to, &theirs);
+        let (_, miss) = project(gap.entry, &theirs);
         if own.direction.dot(theirs.direction) <= 0.0 || miss > MEETING * radii {
             return None;
         }
-        // Two who each have a corner there must measure to the same point, or both could think that they lead.
-        let has_corner_there = length(theirs.to - own.to) <= MEETING * radii;
-        let point: Vec2 = if has_corner_there { 0.5 * (own.to + theirs.to) } else { own.to };
-        let way_to_go = |leg: Line| length(point - leg.from).copysign((point - leg.from).dot(leg.direction));
+        let way_to_go = |leg: Line| length(gap.centre - leg.from).copysign((gap.centre - leg.from).dot(leg.direction));
         let [own, theirs] = [(way_to_go(own), row), (way_to_go(theirs), other)];
         let (leader, follower) = if own < theirs { (own, theirs) } else { (theirs, own) };
         (follower.0 - leader.0 < LEAD * radii).then_some((leader.1, follower.1))
