@@ -16,7 +16,8 @@ const editors = members(catalogue.settings, "", (values) => {
 const defaults = Object.fromEntries(catalogue.settings.map((setting) => [setting.key, setting.default]));
 
 const subject = make("div", { className: "dim" });
-const fields = make("fieldset", {}, ...editors.elements);
+// What was typed before the settings had come would be lost.
+const fields = make("fieldset", { disabled: true }, ...editors.elements);
 const nothing = make("p", { className: "dim", hidden: true }, "No setting has that in its name or its meaning.");
 const buttons = make(
   "div",
